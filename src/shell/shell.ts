@@ -1,0 +1,39 @@
+export interface Command {
+  /** Bash source. */
+  command: string;
+  cwd: string;
+  /** Added to our own environment, from which provider keys are removed. */
+  env?: Record<string, string> | undefined;
+  timeoutMs: number;
+  signal?: AbortSignal | undefined;
+  /** Receives all that the command prints. */
+  logFile: string;
+  /** What a confined command may touch. A shell that is not confined ignores it. */
+  reach: Reach;
+}
+
+export interface Reach {
+  /** Folders that it may write to, beside the package caches. The first is its workspace. */
+  writable: string[];
+  /** Paths inside those that it may not write to. */
+  readOnly: string[];
+  /** Its own temporary folder, which is writable. */
+  tempDir: string;
+}
+
+export interface CommandResult {
+  ok: boolean;
+  ending: "exited" | "timed-out" | "aborted";
+  exitCode: number | undefined;
+  /** Standard output and error together, as plain text with secrets masked, cut by `excerpt`. */
+  output: string;
+  /** Whether `output` is less than the log file holds. */
+  cut: boolean;
+  durationMs: number;
+}
+
+/** Runs commands with no input. When `run` resolves, nothing that the command started is left. */
+export interface Shell {
+  readonly confined: boolean;
+  run(command: Command): Promise<CommandResult>;
+}
