@@ -1,0 +1,98 @@
+// All that running commands does differently on Linux, macOS and Windows.
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { promisify } from "node:util";
+import which from "which";
+import { UserError } from "../user-error.ts";
+
+export interface Platform {
+  findBash(): Promise<string>;
+  /** Whether a command needs a session of its own to have a process group of its own. */
+  detached: boolean;
+  /** Asks the process and all that it started to end. */
+  terminate(pid: number): void;
+  /** Bash that prints the id of each process whose environment has the variable named in `$mark`. */
+  listMarked: string;
+  /** When the process started, in any stable form. Undefined if it has ended. */
+  startOf(pid: number): Promise<string | undefined>;
+  /** Where programs keep their caches. */
+  cacheFolder(): string;
+}
+
+const linux: Platform = {
+  findBash: async () =>
+    (await which("bash", { nothrow: true })) ?? noBash("Install bash, and put it on the PATH."),
+  detached: true,
+  terminate: (pid) => signalGroup(pid, "SIGTERM"),
+  listMarked: `for file in $(command -p grep -lsF "$mark=" /proc/[0-9]*/environ); do echo "\${file//[^0-9]/}"; done`,
+  async startOf(pid) {
+    const stat = await readFile(`/proc/${pid}/stat`, "utf8").catch(() => "");
+    // The fields follow the program's name, which may itself hold spaces and brackets.
+    const [state, ...fields] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    return state === "Z" || state === "X" ? undefined : fields[18];
+  },
+  cacheFolder: () => process.env.XDG_CACHE_HOME || join(homedir(), ".cache"),
+};
+
+const macOs: Platform = {
+  ...linux,
+  listMarked: `/bin/ps -axEww -o pid=,command= | /usr/bin/awk -v mark="$mark" 'index($0, mark "=") { print $1 }'`,
+  async startOf(pid) {
+    const line = await outputOf("/bin/ps", ["-o", "stat=,lstart=", "-p", String(pid)]);
+    return /^[^Z\s]\S*\s+(.+)$/.exec(line)?.[1];
+  },
+  cacheFolder: () => join(homedir(), "Library", "Caches"),
+};
+
+const windows: Platform = {
+  // The `bash` on the PATH is usually WSL's, which sees other files and other programs.
+  async findBash() {
+    const gitCore = await outputOf("git", ["--exec-path"]);
+    const roots = [
+      gitCore && resolve(gitCore, "../../.."),
+      join(process.env.ProgramFiles ?? "C:\\Program Files", "Git"),
+    ];
+    const candidates = roots.filter(Boolean).map((root) => join(root, "bin", "bash.exe"));
+    return (
+      candidates.find((path) => existsSync(path)) ??
+      noBash("Install Git for Windows (https://gitforwindows.org), which brings one.")
+    );
+  },
+  detached: false,
+  terminate: (pid) => void outputOf("taskkill", ["/T", "/F", "/PID", String(pid)]),
+  // Git's bash emulates /proc.
+  listMarked: linux.listMarked,
+  async startOf(pid) {
+    const query = `(Get-Process -Id ${pid} -ErrorAction Stop).StartTime.ToFileTimeUtc()`;
+    return (await outputOf("powershell", ["-NoProfile", "-NonInteractive", "-Command", query])) || undefined;
+  },
+  cacheFolder: () => process.env.LOCALAPPDATA ?? join(homedir(), "AppData", "Local"),
+};
+
+export const platform: Platform =
+  process.platform === "win32" ? windows : process.platform === "linux" ? linux : macOs;
+
+export function signalGroup(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(-pid, signal);
+  } catch {
+    // The group has already ended.
+  }
+}
+
+/** What the program printed, in a fixed locale and time zone. Empty if it failed. */
+async function outputOf(program: string, args: string[]): Promise<string> {
+  const env = { ...process.env, LC_ALL: "C", TZ: "UTC" };
+  // Windows looks for a program in the working folder first, and that may be a project.
+  return promisify(execFile)(program, args, { env, cwd: homedir(), windowsHide: true }).then(
+    ({ stdout }) => stdout.trim(),
+    () => "",
+  );
+}
+
+function noBash(remedy: string): never {
+  throw new UserError(`Commands run in bash, and none was found. ${remedy}`);
+}

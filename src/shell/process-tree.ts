@@ -1,0 +1,91 @@
+import { spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import type { Readable } from "node:stream";
+import { platform, signalGroup } from "./platform.ts";
+
+export interface ProcessTree {
+  /** Standard output and error, in the order written. */
+  output: Readable;
+  /** Resolves with the exit code, if there is one, once nothing that the script started is left. */
+  ended: Promise<number | undefined>;
+  stop(): void;
+}
+
+/** How long a stopped script gets to tidy up, such as to remove git's index.lock. */
+const graceMs = 500;
+/** How long to wait for the output to end: a process that shed both group and mark can hold it open. */
+const drainMs = 1000;
+
+/**
+ * Reads the script from standard input, then leaves a watcher on that pipe. The pipe closes when the
+ * script exits, when it is stopped and when we die, even by `kill -9`. The watcher then kills the
+ * process group, and those who left the group but still carry its mark in their environment.
+ */
+const launcher = `
+mark=$1
+IFS= read -r -d '' script || exit
+exec 3<&0 </dev/null 2>&1
+( (
+  trap '' HUP INT TERM PIPE
+  read -r _ <&3
+  for _ in 1 2 3 4 5; do
+    marked=$(${platform.listMarked})
+    [ -n "$marked" ] || break
+    kill -KILL $marked
+  done
+  kill -KILL 0
+) 2>/dev/null & )
+export "$mark=1"
+exec "$BASH" -c "$script" bash 3<&-
+`;
+
+let bash: string | undefined;
+
+export async function bashPath(): Promise<string> {
+  return (bash ??= await platform.findBash());
+}
+
+/** Starts a bash script with no input. Nothing that it starts outlives it, or us. */
+export async function startTree(
+  script: string,
+  cwd: string,
+  env: Record<string, string>,
+): Promise<ProcessTree> {
+  const mark = `RALPH_COMMAND_${randomBytes(8).toString("hex")}`;
+  // Without --norc, bash takes a socket on its input for a remote login and reads ~/.bashrc.
+  const child = spawn(await bashPath(), ["--norc", "-c", launcher, "bash", mark], {
+    cwd,
+    env,
+    stdio: ["pipe", "pipe", "ignore"],
+    detached: platform.detached,
+    windowsHide: true,
+  });
+  await once(child, "spawn");
+  const { pid, stdin, stdout } = child;
+  if (pid === undefined) throw new Error("bash started without a process id.");
+  // A launcher that dies before it has read the script shows in the exit code.
+  stdin.on("error", () => {}).write(`${script}\0`);
+
+  const timers: NodeJS.Timeout[] = [];
+  child.once("exit", () => {
+    stdin.destroy();
+    timers.push(setTimeout(() => stdout.destroy(), drainMs));
+  });
+  const ended = new Promise<number | undefined>((resolve) => {
+    child.once("close", (code) => {
+      timers.forEach(clearTimeout);
+      resolve(code ?? undefined);
+    });
+  });
+  const stop = (): void => {
+    if (child.exitCode !== null || child.signalCode !== null) return;
+    platform.terminate(pid);
+    timers.push(
+      setTimeout(() => stdin.destroy(), graceMs),
+      // A script can suspend its own watcher.
+      setTimeout(() => signalGroup(pid, "SIGKILL"), graceMs * 2),
+    );
+  };
+  return { output: stdout, ended, stop };
+}

@@ -1,0 +1,40 @@
+const providers =
+  "OPENAI|ANTHROPIC|CLAUDE_CODE|COPILOT|AZURE_AI|GEMINI|MISTRAL|GROQ|DEEPSEEK|OPENROUTER|XAI|TOGETHER|FIREWORKS|COHERE|OLLAMA";
+const providerVariable = new RegExp(
+  `^(?:(?:\\w+_)?(?:${providers})_(?:\\w+_)?(?:KEY|TOKEN)|(?:GH|GITHUB)_(?:\\w+_)?(?:TOKEN|PAT)|GOOGLE_API_KEY|AWS_BEARER_TOKEN_BEDROCK)$`,
+  "i",
+);
+
+/** Local servers take placeholder keys such as `ollama` or `x`, and hiding those would garble text. */
+const shortestSecret = 8;
+
+const kept = new Set<string>();
+
+/** Registers a key that came from an option or from secret storage. */
+export function keepSecret(value: string | undefined): void {
+  if (value) kept.add(value);
+}
+
+/** The text with every registered key, and the value of every provider variable, hidden. */
+export function mask(text: string): string {
+  return secrets().reduce((masked, secret) => masked.replaceAll(secret, "***"), text);
+}
+
+/** The variables that neither are a provider's key nor hold a copy of one. */
+export function withoutSecrets(variables: [string, string][]): [string, string][] {
+  const known = secrets();
+  return variables.filter(
+    ([name, value]) => !providerVariable.test(name) && !known.some((secret) => value.includes(secret)),
+  );
+}
+
+/** Longest first, so that a key that contains another is hidden whole. */
+function secrets(): string[] {
+  const fromVariables = Object.keys(process.env)
+    .filter((name) => providerVariable.test(name))
+    .map((name) => process.env[name] ?? "");
+  return [...kept, ...fromVariables]
+    .map((secret) => secret.trim())
+    .filter((secret) => secret.length >= shortestSecret)
+    .sort((a, b) => b.length - a.length);
+}
