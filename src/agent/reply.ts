@@ -30,6 +30,13 @@ export class Reply {
     await this.#last;
   }
 
+  /** Counts a call that the back end turned down itself as a failure, once those before it have ended. */
+  async fail(name: string): Promise<ToolResult> {
+    await this.settled();
+    this.#failed ??= name;
+    return refusal("Not run.");
+  }
+
   async #run(name: string, args: unknown): Promise<ToolResult> {
     if (this.finished) return refusal("Not run: the conversation had already ended.");
     const tool = this.#tools.find((candidate) => candidate.name === name);

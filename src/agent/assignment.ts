@@ -1,0 +1,226 @@
+import { mask } from "../shell/secrets.ts";
+import { messageOf } from "../user-error.ts";
+import type { Backend, Conversation, Ending, Failure, ModelEvent, Tool, ToolResult } from "./backend.ts";
+import { type Pacer, pause } from "./pacer.ts";
+import { Progress } from "./progress.ts";
+import { ASK_USER } from "./tools/ask-user.ts";
+import { defineTool, type TerminalTool, type ToolDefinition } from "./tools/tool.ts";
+import { Trail } from "./trail.ts";
+
+/** One role's piece of work. It usually takes one conversation, and more when it outgrows its model. */
+export interface Assignment<Result> {
+  model: string;
+  /** `room` starts at 1 and halves when the model proves too small: scale all but the task itself by it. */
+  prompt: (room: number) => Promise<Prompt>;
+  tools: readonly ToolDefinition[];
+  /** Without one, the work ends with the model's prose. */
+  terminal?: TerminalTool<Result> | undefined;
+  /** Gets the answer to a question that the model puts in prose. */
+  ask?: ((question: string) => Promise<string>) | undefined;
+  /** Text that has come for the model since its last step. */
+  news?: (() => string | undefined) | undefined;
+  sessionId?: string | undefined;
+  streaming?: boolean | undefined;
+}
+
+export interface Prompt {
+  /** The same from task to task, so that providers cache it. */
+  instructions: string;
+  brief: string;
+}
+
+export interface Venue {
+  backend: Backend;
+  pacer: Pacer;
+  stallMs: number;
+  signal: AbortSignal;
+  onEvent: (event: AgentEvent) => void;
+}
+
+export type AgentEvent =
+  | Exclude<ModelEvent, { type: "retrying" }>
+  | { type: "tool-started"; tool: string; subject: string }
+  | { type: "tool-finished"; tool: string; subject: string; ok: boolean; output: string }
+  | { type: "waiting"; failure: Failure; forMs?: number };
+
+export type Conclusion<Result> =
+  | { kind: "finished"; result: Result }
+  | { kind: "gave-up"; reason: string }
+  | Exclude<Ending, { kind: "finished" }>;
+
+const MAX_RESULT_CHARS = 50_000;
+const MAX_RECAP_CHARS = 24_000;
+const SMALLEST_ROOM = 1 / 32;
+/** A conversation that overflows within this many replies was too large from the start. */
+const FEW_REPLIES = 8;
+const QUESTION = /[?？]["”*_)]*(\s|$)|？/;
+
+/** Sees an assignment through provider trouble, overflow, prose in place of a result, and going in circles. */
+export function carryOut<Result>(assignment: Assignment<Result>, venue: Venue): Promise<Conclusion<Result>> {
+  return new Work(assignment, venue).run();
+}
+
+class Work<Result> {
+  readonly #assignment: Assignment<Result>;
+  readonly #venue: Venue;
+  readonly #progress = new Progress();
+  readonly #trail = new Trail();
+  readonly #limit = new AbortController();
+  readonly #signal: AbortSignal;
+  #room = 1;
+  #replies = 0;
+  #failuresInARow = 0;
+  #submitted: { result: Result } | undefined;
+
+  constructor(assignment: Assignment<Result>, venue: Venue) {
+    this.#assignment = assignment;
+    this.#venue = venue;
+    this.#signal = AbortSignal.any([venue.signal, this.#limit.signal]);
+  }
+
+  async run(): Promise<Conclusion<Result>> {
+    let sessionId = this.#assignment.sessionId;
+    for (;;) {
+      const ending = await this.#converse(sessionId);
+      if (this.#submitted) return { kind: "finished", ...this.#submitted };
+      if (this.#limit.signal.aborted) return { kind: "gave-up", reason: String(this.#limit.signal.reason) };
+      if (ending.kind === "finished") throw new Error("The back end ended without a terminal tool's result.");
+      if (ending.kind !== "failed" || ending.failure.kind !== "context-overflow") return ending;
+
+      if (this.#replies < FEW_REPLIES && !sessionId) this.#room /= 2;
+      sessionId = undefined;
+      if (this.#room < SMALLEST_ROOM) {
+        return {
+          kind: "gave-up",
+          reason: `The task does not fit ${this.#assignment.model}. ${ending.failure.message}`,
+        };
+      }
+    }
+  }
+
+  async #converse(sessionId: string | undefined): Promise<Ending> {
+    const { model, prompt, streaming } = this.#assignment;
+    const { instructions, brief } = await prompt(this.#room);
+    this.#replies = 0;
+    const conversation = await this.#venue.backend.open({
+      model,
+      instructions,
+      tools: this.#tools(),
+      stallMs: this.#venue.stallMs,
+      signal: this.#signal,
+      onEvent: (event) => this.#observe(event),
+      sessionId,
+      streaming,
+    });
+    try {
+      const opening = brief + this.#trail.recap(MAX_RECAP_CHARS * this.#room);
+      return await this.#insist(conversation, await this.#send(conversation, opening));
+    } finally {
+      await conversation.close();
+    }
+  }
+
+  /** Meets prose, where a terminal tool is due, with an answer if it asks for one and else with one reminder. */
+  async #insist(conversation: Conversation, first: Ending): Promise<Ending> {
+    const { terminal, ask } = this.#assignment;
+    let ending = first;
+    let reminded = false;
+    while (ending.kind === "replied" && terminal) {
+      if (ask && QUESTION.test(ending.text)) {
+        const answer = await ask(ending.text.trim());
+        this.#trail.called(ASK_USER, ending.text, { ok: true, text: answer });
+        ending = await this.#send(conversation, answer);
+      } else {
+        if (reminded) break;
+        reminded = true;
+        ending = await this.#send(
+          conversation,
+          `Nobody reads prose. Carry on, and end with ${terminal.name}.`,
+        );
+      }
+    }
+    return ending;
+  }
+
+  async #send(conversation: Conversation, message: string): Promise<Ending> {
+    const { pacer, onEvent } = this.#venue;
+    await pacer.clear(this.#signal);
+    if (this.#signal.aborted) return { kind: "aborted" };
+    let ending = await conversation.send(mask(message));
+    while (ending.kind === "failed") {
+      const forMs = pacer.waitAfter(ending.failure, this.#failuresInARow++);
+      if (forMs === undefined) break;
+      onEvent({ type: "waiting", failure: ending.failure, forMs });
+      await pause(forMs, this.#signal);
+      await pacer.clear(this.#signal);
+      ending = await conversation.retry();
+    }
+    return ending;
+  }
+
+  #observe(event: ModelEvent): void {
+    const { pacer, onEvent } = this.#venue;
+    if (event.type === "retrying") return onEvent({ type: "waiting", failure: event.failure });
+    onEvent(event);
+    if (event.type === "text") return this.#trail.said(event.text);
+    pacer.answered();
+    this.#replies++;
+    this.#failuresInARow = 0;
+    this.#progress.replied(event.usage);
+    if (this.#progress.exhausted) this.#limit.abort(this.#progress.exhausted);
+  }
+
+  #tools(): Tool[] {
+    const { tools, terminal } = this.#assignment;
+    const ordinary = tools.map((tool) => this.#bind(tool, false));
+    return terminal ? [...ordinary, this.#bind(this.#define(terminal), true)] : ordinary;
+  }
+
+  #define(terminal: TerminalTool<Result>): ToolDefinition {
+    return defineTool({
+      ...terminal,
+      subject: () => "",
+      run: async (result) => {
+        const news = this.#assignment.news?.();
+        if (news) throw new Error(`Not yet. Read this, act on it, and call again.\n${news}`);
+        const faults = terminal.faults?.(result) ?? [];
+        if (faults.length > 0) throw new Error(`Mend this, and call again:\n- ${faults.join("\n- ")}`);
+        this.#submitted = { result };
+        return "Received.";
+      },
+    });
+  }
+
+  #bind(definition: ToolDefinition, terminal: boolean): Tool {
+    const { name, description, parameters } = definition;
+    const run = async (args: unknown): Promise<ToolResult> => {
+      this.#progress.called(name, args);
+      const { ok, text } = await this.#call(definition, args);
+      if (terminal) return { ok, text };
+      await this.#venue.pacer.clear(this.#signal);
+      const warning =
+        this.#progress.circling && "You have made this call before. Try something else, or finish.";
+      return { ok, text: [text, warning, this.#assignment.news?.()].filter(Boolean).join("\n\n") };
+    };
+    return { name, description, parameters, terminal, run };
+  }
+
+  async #call(definition: ToolDefinition, args: unknown): Promise<ToolResult> {
+    const tool = definition.name;
+    let subject = "";
+    let result: ToolResult;
+    try {
+      const call = definition.prepare(args);
+      subject = call.subject;
+      this.#venue.onEvent({ type: "tool-started", tool, subject });
+      const given = await call.run({ signal: this.#signal, maxChars: MAX_RESULT_CHARS * this.#room });
+      result = typeof given === "string" ? { ok: true, text: given } : given;
+    } catch (error) {
+      result = { ok: false, text: messageOf(error) };
+    }
+    result = { ok: result.ok, text: mask(result.text) };
+    this.#trail.called(tool, subject, result);
+    this.#venue.onEvent({ type: "tool-finished", tool, subject, ok: result.ok, output: result.text });
+    return result;
+  }
+}

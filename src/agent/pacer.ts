@@ -1,0 +1,44 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Failure } from "./backend.ts";
+
+const MINUTE = 60_000;
+
+/** How long to wait after each failure in a row. When a list runs out, the run stops. */
+const WAITS: Partial<Record<Failure["kind"], readonly number[]>> = {
+  // Generous, since accounts have been suspended for insisting.
+  "rate-limit": [10_000, 30_000, ...[1, 2, 5, 10, 15, 30, 30, 60, 60, 60, 60].map((n) => n * MINUTE)],
+  outage: [500, 2000, 8000, 30_000, MINUTE, 2 * MINUTE, 5 * MINUTE, 10 * MINUTE],
+  unreachable: [2000, 8000, 30_000, MINUTE, 2 * MINUTE],
+  stall: [0, 2000, 30_000],
+};
+
+/** Decides, for all of a run's conversations together, when the provider may be asked again. */
+export class Pacer {
+  #pausedUntil = 0;
+  #everAnswered = false;
+
+  answered(): void {
+    this.#everAnswered = true;
+  }
+
+  /** The wait before the next try, or undefined when trying again is of no use. */
+  waitAfter(failure: Failure, earlierFailures: number): number | undefined {
+    // An address that has never answered is a mistake in the settings, not an outage.
+    if (failure.kind === "unreachable" && !this.#everAnswered) return undefined;
+    const usual = WAITS[failure.kind]?.[earlierFailures];
+    if (usual === undefined) return undefined;
+    const wait = failure.retryAfterMs ?? usual;
+    if (failure.kind === "rate-limit") this.#pausedUntil = Math.max(this.#pausedUntil, Date.now() + wait);
+    return wait;
+  }
+
+  /** Resolves when no rate limit is in force, or when the signal fires. */
+  async clear(signal: AbortSignal): Promise<void> {
+    while (Date.now() < this.#pausedUntil && !signal.aborted)
+      await pause(this.#pausedUntil - Date.now(), signal);
+  }
+}
+
+export async function pause(ms: number, signal: AbortSignal): Promise<void> {
+  await sleep(Math.min(ms, 2 ** 31 - 1), undefined, { signal }).catch(() => {});
+}

@@ -1,0 +1,44 @@
+import type { Usage } from "./backend.ts";
+import { tokensOf } from "./usage.ts";
+
+const MAX_REPLIES = 250;
+const MAX_TOKENS = 15_000_000;
+const WARN_AFTER_STALE = 4;
+const MAX_STALE = 8;
+
+/** Tells a long piece of work from one that goes nowhere. Time plays no part: healthy work may take hours. */
+export class Progress {
+  readonly #calls = new Set<string>();
+  #replies = 0;
+  #tokens = 0;
+  /** Replies in a row that made no call that had not been made before. */
+  #stale = 0;
+  #lastCall = "";
+
+  replied(usage: Usage): void {
+    this.#replies++;
+    this.#stale++;
+    this.#tokens += tokensOf(usage);
+  }
+
+  called(tool: string, args: unknown): void {
+    const call = `${tool} ${JSON.stringify(args)}`;
+    if (!this.#calls.has(call)) this.#stale = 0;
+    this.#calls.add(call);
+    this.#lastCall = tool;
+  }
+
+  get circling(): boolean {
+    return this.#stale >= WARN_AFTER_STALE;
+  }
+
+  /** Why the work must stop, if it must. */
+  get exhausted(): string | undefined {
+    if (this.#stale > MAX_STALE)
+      return `The model kept repeating the same ${this.#lastCall || "invalid"} call.`;
+    if (this.#replies > MAX_REPLIES) return `The model had not finished after ${MAX_REPLIES} steps.`;
+    if (this.#tokens > MAX_TOKENS)
+      return `The model had not finished after ${MAX_TOKENS / 1e6} million tokens.`;
+    return undefined;
+  }
+}

@@ -1,0 +1,54 @@
+import * as z from "zod";
+import { clip } from "./text-file.ts";
+import { defineTool, type ToolDefinition } from "./tool.ts";
+
+const MAX_REDIRECTS = 5;
+const MAX_BYTES = 2 ** 21;
+const MAX_CHARS = 20_000;
+const TIMEOUT_MS = 30_000;
+
+export type MayReach = (host: string, signal: AbortSignal) => Promise<boolean>;
+
+export function fetchUrlTool(mayReach: MayReach): ToolDefinition {
+  return defineTool({
+    name: "fetch_url",
+    description: "Read a web page as text.",
+    schema: z.object({ url: z.string() }),
+    subject: ({ url }) => url,
+    async run({ url }, { signal, maxChars }) {
+      const response = await follow(new URL(url), mayReach, signal);
+      const text = clip(await textOf(response), Math.min(maxChars, MAX_CHARS));
+      return response.ok ? text : { ok: false, text: `HTTP ${response.status}\n${clip(text, 500)}` };
+    },
+  });
+}
+
+/** Redirects are followed by hand, since each may lead to a host that is not allowed. */
+async function follow(start: URL, mayReach: MayReach, signal: AbortSignal): Promise<Response> {
+  let url = start;
+  for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
+    if (!/^https?:$/.test(url.protocol)) throw new Error("Only http and https addresses can be fetched.");
+    if (!(await mayReach(url.hostname, signal))) throw new Error(`The user has not allowed ${url.hostname}.`);
+    const limit = AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]);
+    const response = await fetch(url, { redirect: "manual", signal: limit });
+    const next = response.headers.get("location");
+    if (!next || response.ok) return response;
+    await response.body?.cancel();
+    url = new URL(next, url);
+  }
+  throw new Error("The page redirects too often.");
+}
+
+async function textOf(response: Response): Promise<string> {
+  const type = response.headers.get("content-type") ?? "text/plain";
+  if (!/text|json|xml|javascript|yaml/.test(type)) throw new Error(`The page is not text but ${type}.`);
+  let text = "";
+  for await (const chunk of response.body?.pipeThrough(new TextDecoderStream()) ?? []) {
+    text += chunk;
+    if (text.length > MAX_BYTES) break;
+  }
+  if (!type.includes("html")) return text;
+  const { convert } = await import("html-to-text");
+  const skipped = ["img", "nav", "footer"].map((selector) => ({ selector, format: "skip" }));
+  return convert(text, { wordwrap: false, limits: { maxDepth: 100 }, selectors: skipped });
+}

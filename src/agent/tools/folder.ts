@@ -1,0 +1,66 @@
+import { lstat, realpath } from "node:fs/promises";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+
+/** The files that a model's tools may reach. All of these are real, absolute paths. */
+export interface Folder {
+  root: string;
+  /** Where relative paths start: the root, or a package inside it. */
+  cwd: string;
+  /** What can be read although it lies outside the root, such as commands' whole output. */
+  readable?: readonly string[] | undefined;
+  /** The user's ignored files that were copied in. Commands need them; the model does not. */
+  hidden?: readonly string[] | undefined;
+}
+
+/** The real path behind a model's path. Throws when that is not the model's to touch. */
+export async function locate(folder: Folder, path: string, access: "read" | "write"): Promise<string> {
+  const asked = resolve(folder.cwd, path);
+  const { real, exists } = await follow(asked);
+  if (access === "read" && folder.readable?.some((extra) => isInside(extra, real))) return real;
+  if (!isInside(folder.root, real)) throw new Error(`${path} leads outside the workspace.`);
+  if (relative(folder.root, real).split(sep).some(isGitFolder)) throw new Error(`${path} is git's own.`);
+  if (exists && isHidden(folder, real)) throw new Error(`${path} may hold secrets, so it is closed to you.`);
+  if (!exists && access === "read") throw new Error(`${path} does not exist.`);
+  return real;
+}
+
+/** Like `locate`, but a link stands for itself and not for its target. */
+export async function locateEntry(folder: Folder, path: string): Promise<string> {
+  const asked = resolve(folder.cwd, path);
+  const entry = await lstat(asked).catch(() => undefined);
+  if (!entry) throw new Error(`${path} does not exist.`);
+  if (entry.isDirectory()) throw new Error(`${path} is a folder. Name its files one by one.`);
+  if (!entry.isSymbolicLink()) return locate(folder, path, "write");
+  return join(await locate(folder, dirname(asked), "write"), basename(asked));
+}
+
+export function isHidden(folder: Folder, path: string): boolean {
+  return isEnvFile(path) || (folder.hidden ?? []).some((hidden) => isInside(hidden, path));
+}
+
+/** `.env`, `.env.local` and the like, but not the templates that projects commit. */
+export function isEnvFile(path: string): boolean {
+  const name = basename(path).toLowerCase();
+  return (
+    /^\.env(\.|$)/.test(name) && !/\.(example|sample|template|dist|defaults|schema|[cm]?[jt]s)$/.test(name)
+  );
+}
+
+function isInside(parent: string, path: string): boolean {
+  const way = relative(parent, path);
+  return way.split(sep)[0] !== ".." && !isAbsolute(way);
+}
+
+/** Windows and macOS give the same folder several spellings. */
+function isGitFolder(name: string): boolean {
+  return /^(\.git[. ]*(:.*)?|git~1)$/i.test(name);
+}
+
+/** Resolves the links in a path whose last parts may not exist yet. */
+async function follow(path: string): Promise<{ real: string; exists: boolean }> {
+  const real = await realpath(path).catch(() => undefined);
+  if (real) return { real, exists: true };
+  if (await lstat(path).catch(() => undefined)) throw new Error(`${basename(path)} is a broken link.`);
+  if (dirname(path) === path) return { real: path, exists: false };
+  return { real: join((await follow(dirname(path))).real, basename(path)), exists: false };
+}

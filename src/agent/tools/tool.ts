@@ -1,0 +1,60 @@
+import * as z from "zod";
+import type { ToolResult } from "../backend.ts";
+
+/** A tool before it is given to a conversation. */
+export interface ToolDefinition {
+  name: string;
+  description: string;
+  parameters: Record<string, unknown>;
+  /** Throws when the arguments do not fit. */
+  prepare(args: unknown): PreparedCall;
+}
+
+export interface PreparedCall {
+  /** What the call is about, for a person: a path, a command, a pattern. */
+  subject: string;
+  /** Text is success. What it throws reaches the model as a failure. */
+  run(step: Step): Promise<string | ToolResult>;
+}
+
+export interface Step {
+  signal: AbortSignal;
+  /** How long a result the model has room for. */
+  maxChars: number;
+}
+
+export function defineTool<Args>(tool: {
+  name: string;
+  description: string;
+  schema: z.ZodType<Args>;
+  subject: (args: Args) => string;
+  run: (args: Args, step: Step) => Promise<string | ToolResult>;
+}): ToolDefinition {
+  const { $schema: _dialect, ...parameters } = z.toJSONSchema(tool.schema, { io: "input" });
+  return {
+    name: tool.name,
+    description: tool.description,
+    parameters,
+    prepare(raw) {
+      const parsed = tool.schema.safeParse(withoutNulls(raw));
+      if (!parsed.success) {
+        throw new Error(`The arguments were malformed or cut off.\n${z.prettifyError(parsed.error)}`);
+      }
+      return { subject: tool.subject(parsed.data), run: (step) => tool.run(parsed.data, step) };
+    },
+  };
+}
+
+/** The tool that ends a conversation, with the value that it carries. */
+export interface TerminalTool<Result> {
+  name: string;
+  description: string;
+  schema: z.ZodType<Result>;
+  /** What the model must mend before the value is accepted. */
+  faults?: (result: Result) => string[];
+}
+
+/** Many models send null for an argument that they mean to leave out. */
+function withoutNulls(args: unknown): unknown {
+  return JSON.parse(JSON.stringify(args ?? {}, (_key, value: unknown) => value ?? undefined));
+}
