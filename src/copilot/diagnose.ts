@@ -1,0 +1,93 @@
+import { keepSecret, mask } from "../shell/secrets.ts";
+import { messageOf, UserError } from "../user-error.ts";
+import { answered, Connection } from "./connection.ts";
+import { failureOf } from "./failure.ts";
+import { pickCopilotModel, pickProviderModel } from "./models.ts";
+import { describeProvider, type Provider, settle } from "./provider.ts";
+
+export interface Finding {
+  subject: string;
+  ok: boolean;
+  detail: string;
+}
+
+const PROBE_MS = 10_000;
+
+/** Whether the runtime starts and a model can be reached. It spends no tokens. */
+export async function diagnose(
+  provider: Provider | undefined,
+  model: string | undefined,
+  runtime?: string,
+): Promise<Finding[]> {
+  const connection = new Connection(provider, runtime);
+  const wanted = model ? [model] : [];
+  try {
+    const started = await finding("Runtime", async () => {
+      const { version } = await answered((await connection.client()).getStatus());
+      return `Copilot runtime ${version}`;
+    });
+    if (provider) return [started, await finding("Provider", () => probe(settle(provider), wanted))];
+    if (!started.ok) return [started];
+    const signIn = await finding("Sign-in", async () => `Signed in as ${await connection.account()}`);
+    if (!signIn.ok) return [started, signIn];
+    return [
+      started,
+      signIn,
+      await finding("Model", async () => pickCopilotModel(wanted, await connection.models())),
+    ];
+  } finally {
+    await connection.close();
+  }
+}
+
+async function finding(subject: string, look: () => Promise<string>): Promise<Finding> {
+  try {
+    return { subject, ok: true, detail: await look() };
+  } catch (error) {
+    return { subject, ok: false, detail: mask(messageOf(error)) };
+  }
+}
+
+/** Asks for the list of models, which is free and needs the key. */
+async function probe(provider: Provider, wanted: string[]): Promise<string> {
+  keepSecret(provider.bearerToken ?? provider.apiKey);
+  const model = pickProviderModel(wanted);
+  const { url, headers } = listingRequest(provider);
+  const signal = AbortSignal.timeout(PROBE_MS);
+  const response = await fetch(url, { headers, signal, redirect: "manual" }).catch((error: Error) => {
+    const cause = messageOf(error.cause ?? error) || error.message;
+    throw new UserError(
+      `Nothing answers at ${provider.baseUrl}: ${cause}. Check that the server is running there.`,
+    );
+  });
+  const { status } = response;
+  const text = await response.text();
+  if (response.ok) return `${describeProvider(provider)} answers`;
+  if (status === 404)
+    return `${describeProvider(provider)} answers, but lists no models, so the key is untried`;
+  throw new UserError(failureOf({ status, codes: [], text }, model, provider).message);
+}
+
+function listingRequest({ type, baseUrl, apiKey, bearerToken, azure }: Provider): {
+  url: string;
+  headers: Record<string, string>;
+} {
+  const key = (name: string, prefix = ""): Record<string, string> => {
+    if (bearerToken) return { authorization: `Bearer ${bearerToken}` };
+    return apiKey ? { [name]: prefix + apiKey } : {};
+  };
+  switch (type) {
+    case "azure":
+      return {
+        url: new URL(`/openai/models?api-version=${azure?.apiVersion}`, baseUrl).href,
+        headers: key("api-key"),
+      };
+    case "anthropic":
+      return {
+        url: `${baseUrl}/v1/models`,
+        headers: { ...key("x-api-key"), "anthropic-version": "2023-06-01" },
+      };
+    default:
+      return { url: `${baseUrl}/models`, headers: key("authorization", "Bearer ") };
+  }
+}

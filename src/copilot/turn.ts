@@ -1,0 +1,148 @@
+import type { CopilotSession, SessionEvent } from "@github/copilot-sdk";
+import prettyMs from "pretty-ms";
+import type { ConversationSetup, Ending, Failure, ToolResult } from "../agent/backend.ts";
+import { Calls } from "./calls.ts";
+import { answered } from "./connection.ts";
+import { failureOf, type Report } from "./failure.ts";
+import type { Provider } from "./provider.ts";
+
+/** The runtime's loop from one message to its ending, followed by its events. */
+export class Turn {
+  readonly #session: CopilotSession;
+  readonly #setup: ConversationSetup;
+  readonly #provider: Provider | undefined;
+  readonly #silence: NodeJS.Timeout;
+  #calls: Calls;
+  #text = "";
+  #streamed = false;
+  #runningTools = 0;
+  #retry: "unused" | "waiting" | "used" = "unused";
+  /** Set by the first thing that cuts the turn short. */
+  #cut: Ending | undefined;
+  #onCut = (): void => {};
+
+  constructor(session: CopilotSession, setup: ConversationSetup, provider: Provider | undefined) {
+    this.#session = session;
+    this.#setup = setup;
+    this.#provider = provider;
+    this.#calls = new Calls(setup.tools);
+    this.#silence = setTimeout(() => this.#onSilence(), setup.stallMs);
+  }
+
+  /** With no prompts, the model goes on from its history. Throws when the runtime is lost. */
+  async run(prompts: string[]): Promise<Ending> {
+    const { signal } = this.#setup;
+    const abort = (): void => this.#cutShort({ kind: "aborted" });
+    const unsubscribe = this.#session.on((event) => this.#onEvent(event));
+    signal.addEventListener("abort", abort);
+    try {
+      await this.#play(prompts);
+    } finally {
+      signal.removeEventListener("abort", abort);
+      unsubscribe();
+      await this.#calls.settled();
+      clearTimeout(this.#silence);
+    }
+    if (this.#calls.finished) return { kind: "finished" };
+    return this.#cut ?? { kind: "replied", text: this.#text };
+  }
+
+  get finished(): boolean {
+    return this.#calls.finished;
+  }
+
+  async runTool(id: string, args: unknown): Promise<ToolResult> {
+    this.#runningTools++;
+    const result = await this.#calls.run(id, args);
+    this.#runningTools--;
+    this.#silence.refresh();
+    return result;
+  }
+
+  async #play(prompts: string[]): Promise<void> {
+    const cut = new Promise<void>((resolve) => (this.#onCut = resolve));
+    const messages = prompts.map((prompt) => ({ prompt }));
+    const loop = this.#session.rpc.sendMessages({ messages, wait: true });
+    await Promise.race([loop, cut]);
+    if (this.#cut) await answered(Promise.all([this.#session.abort(), loop]));
+  }
+
+  #onEvent(event: SessionEvent): void {
+    this.#silence.refresh();
+    switch (event.type) {
+      case "assistant.turn_start":
+        return this.#onRequest();
+      case "assistant.message_delta":
+        this.#streamed = true;
+        return this.#setup.onEvent({ type: "text", text: event.data.deltaContent });
+      case "assistant.usage": {
+        const { inputTokens = 0, cacheReadTokens: cachedTokens = 0, outputTokens = 0 } = event.data;
+        this.#retry = "unused";
+        const usage = { requests: 1, inputTokens, cachedTokens, outputTokens };
+        return this.#setup.onEvent({ type: "usage", usage });
+      }
+      case "assistant.message": {
+        const { content, toolRequests = [] } = event.data;
+        this.#text += content;
+        if (content && !this.#streamed) this.#setup.onEvent({ type: "text", text: content });
+        return toolRequests.forEach(({ toolCallId, name }) => this.#calls.expect(toolCallId, name));
+      }
+      case "tool.execution_complete":
+        return this.#calls.close(event.data.toolCallId);
+      case "model.call_failure": {
+        const { statusCode, errorCode, errorType, errorMessage = "no reason given" } = event.data;
+        return this.#onFailedRequest({
+          status: statusCode,
+          codes: [errorType, errorCode],
+          text: errorMessage,
+        });
+      }
+      case "session.error": {
+        const { statusCode, errorType, errorCode, providerErrorCode, message } = event.data;
+        const codes = [errorType, errorCode, providerErrorCode];
+        return this.#fail(this.#failureOf({ status: statusCode, codes, text: message }));
+      }
+      case "session.truncation":
+        // The runtime drops the oldest messages to make room, and the work so far with them.
+        return this.#fail({ kind: "context-overflow", message: "The conversation has outgrown the model." });
+      default:
+    }
+  }
+
+  #onRequest(): void {
+    if (this.#retry === "waiting") this.#retry = "used";
+    this.#calls = new Calls(this.#setup.tools);
+    this.#text = "";
+    this.#streamed = false;
+  }
+
+  /**
+   * The runtime would try five more times, unseen and whatever the cause. It gets one try where it knows more
+   * than we do: only it sees Retry-After, and only it can renew a Copilot token.
+   */
+  #onFailedRequest(report: Report): void {
+    const failure = this.#failureOf(report);
+    const knowsMore = failure.kind === "rate-limit" || (failure.kind === "sign-in" && !this.#provider);
+    if (!knowsMore || this.#retry !== "unused") return this.#fail(failure);
+    this.#retry = "waiting";
+    this.#setup.onEvent({ type: "retrying", failure });
+  }
+
+  #onSilence(): void {
+    if (this.#runningTools > 0 || this.#retry === "waiting") this.#silence.refresh();
+    else this.#fail({ kind: "stall", message: `The model was silent for ${prettyMs(this.#setup.stallMs)}.` });
+  }
+
+  #failureOf(report: Report): Failure {
+    return failureOf(report, this.#setup.model, this.#provider);
+  }
+
+  #fail(failure: Failure): void {
+    this.#cutShort({ kind: "failed", failure });
+  }
+
+  #cutShort(ending: Ending): void {
+    this.#cut ??= ending;
+    this.#onCut();
+  }
+}
