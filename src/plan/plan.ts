@@ -33,6 +33,10 @@ export interface Task {
   waitsFor: string[];
   /** Paths that the text names. They may not exist. */
   files: string[];
+  /** The heading or parent item that it stands under, such as a phase. */
+  group?: string | undefined;
+  /** Lower goes first. Only prd.json gives one. */
+  priority?: number | undefined;
   model?: string | undefined;
   /** A person must approve this task's result before the tasks that wait for it start. */
   needsApproval: boolean;
@@ -56,6 +60,8 @@ export interface Plan {
   title: string;
   /** What every task should know: the overview, constraints and other sections. No tick changes it. */
   context: string;
+  /** What the user first asked for, in their own words. It is not part of the context. */
+  request?: string | undefined;
   setup: string[];
   checks: string[];
   tasks: Task[];

@@ -1,0 +1,127 @@
+import { forEachChild, parse, type SyntaxNode } from "unbash";
+import { codeSpansOf, readInline } from "./markdown/inline.ts";
+import { type Obstacle, obstacleIn, startsBackgroundJob } from "./unattended.ts";
+
+/** One step of a verification. With no obstacle, it is a check. */
+export interface Step {
+  text: string;
+  obstacle?: Obstacle | "is not a command" | undefined;
+}
+
+/** The info string of a fence that is one command, however many lines it has. */
+export const WHOLE_SCRIPT = "sh script";
+
+const SHELL_FENCE = /^(?:|sh|bash|zsh|shell|console|shell-?session|terminal|powershell|pwsh|cmd)(?:\s|$)/i;
+const PROSE =
+  /^(?:[A-Z][a-z]+(?:[-:,]\w*)?(?: |$)|[^\p{ASCII}]|[-*] |\d+[.)] |(?:verify|check|click|visit|ensure|confirm|navigate|should|manually|then|run the) )/u;
+const PROGRAM =
+  /^(?:\w+=\S* )*(?:\.{1,2}\/\S+|(?:npm|npx|pnpm|yarn|bunx?|deno|node|python3?|pip3?|uv|poetry|go|cargo|just|mvn|gradle|dotnet|bundle|composer|php|ruby|mix|swift|flutter|dart|bash|sh|test|grep|rg|git|docker|curl|cd|cmake|terraform|ruff|mypy|eslint|diff|ls) |(?:make|pytest|tsc|jest|vitest|mocha|rspec|tox|ctest)(?: |$))/;
+const EXPECTS_FAILURE =
+  /\b(?:fails?|non-?zero|exits? (?:with )?(?:code )?[1-9]|nothing|no (?:match|result|output|hit)|empty)|失[败敗]/i;
+const SETS_STATE =
+  /^(?:(?:cd|pushd|export|source|\.|set|unset) [^&|;\n]*|\w+=(?:\$\([^\n]*\)|"[^"\n]*"|'[^'\n]*'|\S*))$/;
+const PLACEHOLDER = /(?:^|[\s=/])<[a-z][\w -]*\w>/i;
+/** Lines such as `cd web` are repeated before each later command, up to this many characters. */
+const MOST_STATE = 2000;
+
+export function stepsOfFence(code: string, info = ""): Step[] {
+  if (info === WHOLE_SCRIPT) return [stepOf(code)];
+  const hasPrompts = /^[ \t]*\$ /m.test(code);
+  if (!hasPrompts && !SHELL_FENCE.test(info)) return [];
+  return inSequence(statementsOf(hasPrompts ? typedLinesOf(code) : code));
+}
+
+/** A sentence gives checks when its code spans are commands that should succeed; else it is for a person. */
+export function stepsOfSentence(sentence: string): Step[] {
+  const spans = codeSpansOf(sentence);
+  const words = sentence.replaceAll(/`[^`]*`/g, "");
+  const isBare =
+    spans.length === 0 && !/ (?:pass|succeed|should|and|is|the|sure|to)\w{0,2}\b|[.。]$/.test(sentence);
+  const isAlone = words.trim() === "" && /^[a-z][\w./-]* \S/.test(spans[0] ?? "");
+  const commands = (isBare ? [sentence] : spans).filter((span) => isAlone || PROGRAM.test(span));
+  const steps = inSequence(commands);
+  if (steps.length > 0 && steps.every((step) => !step.obstacle) && (isBare || !EXPECTS_FAILURE.test(words)))
+    return steps;
+  return words.trim() === "" && steps.length > 0
+    ? steps
+    : [{ text: readInline(sentence), obstacle: "needs a person" }];
+}
+
+export function stepOf(text: string): Step {
+  const script = parse(text);
+  const unquoted = text
+    .split("\n", 1)
+    .join()
+    .replaceAll(/"[^"]*"|'[^']*'/g, "");
+  if (script.errors || script.commands.length === 0 || PROSE.test(text) || PLACEHOLDER.test(unquoted)) {
+    return { text, obstacle: "is not a command" };
+  }
+  return { text, obstacle: script.commands.at(-1)?.background ? "never ends" : obstacleIn(script) };
+}
+
+export function sorted(steps: readonly Step[]): { checks: string[]; manual: string[] } {
+  return {
+    checks: steps.filter((step) => !step.obstacle).map((step) => step.text),
+    manual: steps.filter((step) => step.obstacle).map((step) => step.text),
+  };
+}
+
+/** In a transcript, the lines without a prompt are output. */
+function typedLinesOf(transcript: string): string {
+  const typed: string[] = [];
+  for (const line of transcript.split("\n")) {
+    if (typed.at(-1)?.endsWith("\\")) typed.push(line.replace(/^> /, ""));
+    else if (line.trimStart().startsWith("$ ")) typed.push(line.trimStart().slice(2));
+  }
+  return typed.join("\n");
+}
+
+/** Splits a script where a line ends a command. Comments go; heredocs and continued lines stay whole. */
+function statementsOf(code: string): string[] {
+  const script = parse(code);
+  if (script.errors) {
+    const lines = code.split(/(?<!\\)\n/).map((line) => line.trim());
+    return lines.filter((line) => line !== "" && !line.startsWith("#"));
+  }
+  const spans: { from: number; to: number }[] = [];
+  for (const statement of script.commands) {
+    const last = spans.at(-1);
+    const to = endOf(statement);
+    if (last && !code.slice(last.to, statement.pos).includes("\n")) last.to = Math.max(last.to, to);
+    else spans.push({ from: statement.pos, to });
+  }
+  return spans.map(({ from, to }) => code.slice(from, to));
+}
+
+function endOf(node: SyntaxNode): number {
+  if (node.type === "HereDoc") return (node.closing ?? node.body).end;
+  let { end } = node;
+  if (node.type !== "Word") forEachChild(node, (child) => void (end = Math.max(end, endOf(child))));
+  return end;
+}
+
+/** Each check runs in a shell of its own, so it takes along what earlier lines set up for it. */
+function inSequence(statements: string[]): Step[] {
+  const steps: Step[] = [];
+  let state = "";
+  let folder = "";
+  for (const [index, statement] of statements.entries()) {
+    const isLast = index === statements.length - 1;
+    if (SETS_STATE.test(statement) && !isLast && state.length < MOST_STATE) {
+      [state, folder] = [`${state}${folder}${statement} && `, ""];
+      continue;
+    }
+    const ownFolder = /^cd [^&|;\n]*&& /.exec(statement)?.[0];
+    const prefix = state + (ownFolder && !ownFolder.startsWith("cd ..") ? "" : folder);
+    if (!isLast && statement.endsWith("&") && startsBackgroundJob(parse(statement))) {
+      return [
+        ...steps,
+        stepOf(`set -e\n${prefix.replaceAll(" && ", "\n")}${statements.slice(index).join("\n")}`),
+      ];
+    }
+    const { obstacle } = stepOf(statement);
+    steps.push({ text: obstacle === "is not a command" ? statement : prefix + statement, obstacle });
+    if (ownFolder && prefix.length < MOST_STATE) folder = prefix.slice(state.length) + ownFolder;
+  }
+  return steps;
+}

@@ -1,0 +1,53 @@
+const WORD = String.raw`(?:task|sub-?task|(?:user )?story|ticket|issue|feature|item|step|任务|任務|(?:用户|使用者)?故事|步骤|步驟|タスク|tarefa|tarea|tâche|aufgabe|задача|작업|태스크)`;
+const NUMBER = String.raw`\d{1,6}[a-z]?(?:[.-]\d{1,6}[a-z]?){0,4}`;
+const CODE = String.raw`(?:[a-z][a-z\d]{0,23}[-_]){0,5}(?:[a-z]{1,12}\d{1,6}){0,3}[a-z]{0,12}${NUMBER}`;
+const LEADING = new RegExp(
+  String.raw`^(?:${WORD} ?#?(?:[a-z]{1,4}[-.]?)?${NUMBER}|task [a-z](?=[:：.])|#${NUMBER}|${CODE})(?=$|[\s:：、．)）\]*,，;；(（—–~\x60]|\.(?![a-z\d]))`,
+  "i",
+);
+
+/** The id that the text starts with, such as `Task 1`, `US-T1-01`, `T010`, `#27-001` or `1.10`. */
+export function leadingId(text: string): string | undefined {
+  const id = LEADING.exec(text)?.[0];
+  return id === undefined || /^\d{4}-\d\d-\d\d/.test(id) ? undefined : id;
+}
+
+/** The same for every spelling of one id: `Task-001`, `task 1`. */
+export function canonical(id: string): string {
+  return id
+    .toLowerCase()
+    .replaceAll(/(?<=\D)[-_ ]|[-_ ](?=\D)|#/g, "")
+    .replaceAll(/(?<![\d.])0+(?=\d)/g, "");
+}
+
+/** What comes before the number: `us` for `US-001`, and nothing for `1.2`. */
+export function stemOf(id: string): string {
+  return /^\D*/.exec(canonical(id))?.[0] ?? "";
+}
+
+/** Finds tasks by an id as people spell it, or by its bare number where that is unambiguous. */
+export function indexById<T extends { id: string; key: string }>(
+  tasks: readonly T[],
+): (id: string) => T | undefined {
+  const [exact, spelled, numbered] = [
+    new Map<string, T>(),
+    new Map<string, T>(),
+    new Map<string, T | undefined>(),
+  ];
+  const numberOf = (id: string): string => canonical(id).replace(/^\D+/, "");
+  // A given id is set last, so that it wins over another task's position.
+  for (const task of tasks.toSorted((a, b) => Number(a.id === a.key) - Number(b.id === b.key))) {
+    exact.set(task.id.toLowerCase(), task).set(task.key.toLowerCase(), task);
+    spelled.set(canonical(task.id), task);
+    numbered.set(numberOf(task.id), numbered.has(numberOf(task.id)) ? undefined : task);
+  }
+  return (id) =>
+    exact.get(id.toLowerCase()) ??
+    spelled.get(canonical(id)) ??
+    (/^(?:task|任务|任務)?\d/.test(canonical(id)) ? numbered.get(numberOf(id)) : undefined);
+}
+
+/** A title without case, spacing or punctuation. */
+export function slugOf(title: string): string {
+  return (title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join("-");
+}

@@ -1,0 +1,163 @@
+import { createScanner, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
+import { sorted, type Step, stepOf, stepsOfSentence } from "./commands.ts";
+import { type Field, fieldNamed, isYes } from "./labels.ts";
+import { requireWithin, Unreadable } from "./limits.ts";
+import { boundedContext, type Reading, type Written } from "./reading.ts";
+import { type Sign, signOfValue } from "./signs.ts";
+import type { Source } from "./source.ts";
+
+export interface JsonTask extends Written {
+  node: Node;
+  prose: string;
+}
+
+export interface JsonReading extends Reading<JsonTask> {
+  root: Node;
+}
+
+interface Property {
+  key: string;
+  field: Field | undefined;
+  value: Node;
+}
+
+const TASK_LIST = /^(?:user_?stories|stories|tasks|features|items|issues|requirements|todos?)$/i;
+const GROUP_LIST = /^(?:phases|epics|milestones|sprints|prd|project|plan)$/i;
+export const TITLE_KEY = /^(?:title|name|project(?:_?name)?|feature(?:_?name)?)$/i;
+
+export function isJson(name: string, text: string): boolean {
+  return /\.jsonc?$/i.test(name) || /^\s*(?:\[\s*)?\{\s*"/.test(text);
+}
+
+export function readJson(source: Source): JsonReading {
+  const root = treeOf(source);
+  const nodes = taskNodesIn(root);
+  requireWithin("tasks", nodes.length, source.label);
+  const properties = propertiesOf(root).filter(({ value }) => !nodes[0] || !contains(value, nodes[0]));
+  const find = (key: RegExp): Node | undefined =>
+    properties.find((property) => key.test(property.key))?.value;
+  const context = properties.filter(({ key }) => !/^(?:metadata|request|branch_?name)$/i.test(key));
+  return {
+    root,
+    title: stringsOf(find(TITLE_KEY))[0] ?? "",
+    context: boundedContext(context.map(describe).join("\n\n")),
+    request: stringsOf(find(/^request$/))[0],
+    setup: sorted(stringsOf(find(/^setup$/)).map(stepOf)).checks,
+    checks: sorted(stringsOf(find(/^checks$/)).map(stepOf)).checks,
+    tasks: nodes.map((node) => readTask(node, source)),
+    problems: [],
+  };
+}
+
+export function propertiesOf(node: Node): Property[] {
+  if (node.type !== "object") return [];
+  return (node.children ?? []).flatMap(({ children: [name, value] = [] }) => {
+    const key = String(name?.value);
+    return value ? [{ key, field: fieldNamed(key.replaceAll(/(?<=[a-z])(?=[A-Z])/g, " ")), value }] : [];
+  });
+}
+
+function treeOf(source: Source): Node {
+  const text = source.text.replace(/^\uFEFF/, " ");
+  // The parser recurses, so depth is measured before it runs.
+  const scanner = createScanner(text, true);
+  for (let depth = 0; scanner.getPosition() < text.length;) {
+    scanner.scan();
+    const token = text.charAt(scanner.getTokenOffset());
+    depth = Math.max(
+      0,
+      depth + Number(token === "{" || token === "[") - Number(token === "}" || token === "]"),
+    );
+    requireWithin("nesting", depth, source.label, scanner.getTokenStartLine() + 1);
+  }
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { allowTrailingComma: true });
+  if (root && errors.length === 0) return root;
+  const line = source.lineAt(errors[0]?.offset ?? 0) + 1;
+  throw new Unreadable(
+    line,
+    "This is not valid JSON. Look for a missing comma, quote or bracket near this line.",
+  );
+}
+
+function taskNodesIn(node: Node): Node[] {
+  if (node.type === "array") {
+    const objects = (node.children ?? []).filter(({ type }) => type === "object");
+    return objects.flatMap((object) => {
+      const inner = taskNodesIn(object);
+      return inner.length > 0 && inner.every((each) => signsOf(each).length >= signsOf(object).length)
+        ? inner
+        : [object];
+    });
+  }
+  const lists = propertiesOf(node).filter(({ key }) => TASK_LIST.test(key) || GROUP_LIST.test(key));
+  const found = lists.map(({ value }) => taskNodesIn(value)).filter((tasks) => tasks.length > 0);
+  return found.find(([first]) => first && signsOf(first).length > 0) ?? found[0] ?? [];
+}
+
+function readTask(node: Node, source: Source): JsonTask {
+  const properties = propertiesOf(node);
+  const valueOf = (name: Field): Node | undefined => properties.find(({ field }) => field === name)?.value;
+  const keyed = (key: RegExp): Node | undefined =>
+    properties.find((property) => key.test(property.key))?.value;
+  const first = (name: Field): string | undefined => stringsOf(valueOf(name))[0];
+  const prose = stringsOf(valueOf("description")).join("\n");
+  const title = first("title") ?? (prose.split("\n", 1)[0] || (first("id") ?? ""));
+  const priority = keyed(/^priority$/);
+  return {
+    node,
+    prose,
+    id: first("id"),
+    title,
+    text: properties
+      .filter(({ field }) => field !== "status")
+      .map(describe)
+      .join("\n\n"),
+    description: prose.startsWith(title) ? prose : `${title}\n\n${prose}`.trim(),
+    criteria: stringsOf(valueOf("criteria") ?? keyed(/^steps$/)),
+    ...sorted(stringsOf(valueOf("verification")).flatMap(stepsOf)),
+    depends: valueOf("depends") && stringsOf(valueOf("depends")),
+    priority: priority?.type === "number" ? Number(priority.value) : undefined,
+    model: first("model"),
+    needsApproval: isYes(first("approval") ?? ""),
+    signs: signsOf(node),
+    line: source.lineAt(node.offset) + 1,
+  };
+}
+
+function stepsOf(text: string): Step[] {
+  const step = stepOf(text);
+  return step.obstacle === "is not a command" || / pass(?:es)?$/.test(text) ? stepsOfSentence(text) : [step];
+}
+
+function signsOf(node: Node): Sign[] {
+  return propertiesOf(node).flatMap(({ field, value }): Sign[] => {
+    if (field !== "status") return [];
+    if (value.type === "boolean") return [signOfValue(String(value.value), value.offset)];
+    if (value.type !== "string") return [];
+    const { status } = signOfValue(String(value.value), 0);
+    return [{ kind: "word", status, from: value.offset + 1, to: value.offset + value.length - 1 }];
+  });
+}
+
+function stringsOf(node: Node | undefined): string[] {
+  if (!node || node.type === "null") return [];
+  if (node.type === "array") return (node.children ?? []).flatMap(stringsOf);
+  if (node.type !== "object") return [String(node.value)].filter(Boolean);
+  const described = propertiesOf(node).find(({ key }) =>
+    /^(?:description|text|title|criterion|command)$/.test(key),
+  );
+  return described ? stringsOf(described.value) : [JSON.stringify(getNodeValue(node))];
+}
+
+function describe({ key, value }: Property): string {
+  if (value.type === "object") return `${key}: ${JSON.stringify(getNodeValue(value))}`;
+  const strings = stringsOf(value);
+  return value.type === "array"
+    ? [`${key}:`, ...strings.map((text) => `- ${text}`)].join("\n")
+    : `${key}: ${strings.join("")}`;
+}
+
+function contains(outer: Node, inner: Node): boolean {
+  return outer.offset <= inner.offset && inner.offset < outer.offset + outer.length;
+}

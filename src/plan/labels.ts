@@ -1,0 +1,61 @@
+/** The words that plans use, in English and Chinese with the commonest of other languages. */
+
+const FIELDS = {
+  id: /^(?:(?:task|story)? ?id|(?:任务|任務) ?(?:id|编号|編號)|编号|編號|#|no\.?)$/,
+  title: /^(?:title|name|task|task name|story|(?:任务|任務)(?:名称|名稱)?|标题|標題|名称|名稱)$/,
+  description:
+    /^(?:description|desc|(?:任务|任務)?(?:描述|说明|說明)|説明|descrição|descripción|beschreibung)$/,
+  criteria:
+    /^(?:acceptance(?: criteria| tests?| scenarios)?|(?:success |exit |done |completion )?criteria|acs?|definition of done|dod|done when|(?:验收|驗收|完成)(?:标准|標準|条件|條件|准则|準則)?|受け?入れ?(?:基準|条件)|完了条件|crit[eé]rios de acei?p?ta\S+|critères d.acceptation|akzeptanzkriterien)$/,
+  verification:
+    /^(?:(?:verification|validation)(?: steps| commands?)?|verify(?: by| with)?|validate|how to (?:verify|test)|test commands?|checks?|(?:验证|驗證)(?:方式|方法|步骤|步驟|命令|指令)?|検証(?:方法)?|verificação|verificación)$/,
+  depends:
+    /^(?:depends(?: ?on)?|dependenc(?:y|ies)|deps|blocked ?by|prerequisites?|(?:依赖|依賴|相依)(?:于|於|任务|任務|项|項|关系|關係)?|前置(?:任务|任務)|依存(?:関係)?|depende de|depend[eê]ncias)$/,
+  status: /^(?:status|state|passes|done|completed?|状态|狀態|ステータス|状態|estado|statut)$/,
+  model: /^(?:model|模型)$/,
+  approval: /^(?:(?:needs |requires )?approval|(?:需要|人工)?(?:审批|審批|批准|核准))$/,
+};
+
+const SECTIONS = {
+  tasks:
+    /^(?:\S+ ){0,2}(?:tasks?|to-?dos?|to do|backlog|(?:user )?stories|work items|task (?:list|breakdown)|implementation (?:plan|steps|checklist))$|^.{0,4}(?:任务|任務|待办|待辦|用户故事|使用者故事|タスク)(?:列表|清单|清單|事项|事項|分解|一覧)?$|^(?:tarefas|tareas|tâches|aufgaben|задачи)$/,
+  setup: /^(?:set ?up|(?:环境|環境)?(?:准备|準備))$/,
+  checks: /^(?:(?:project )?checks|检查|檢查)$/,
+  request: /^request$/,
+  overview: /^(?:overview|objective|introduction|summary|概述|目标|目標)$/,
+  blockers: /^(?:blockers|阻塞|阻碍|阻礙)$/,
+  notes: /^(?:notes(?: for .*)?|learnings|codebase patterns|备注|備註|笔记|筆記)$/,
+  aside:
+    /\b(?:questions|criteria|definition of done|success metrics|non-goals|out of scope|legend|quality gates?|sign-?off)\b|^(?:(?:open |key )?decisions|goals|risks|assumptions|prerequisites|(?:change|progress |work )?log|format|examples?|parallel example.*|(?:validation|review|verification|completion|acceptance|quality) checklist)$|待确认|待確認|(?:开放|開放|未决|未決)(?:问题|問題)|(?:验收|驗收|成功)(?:标准|標準|指标|指標)|非目[标標]|完了条件|crit[eé]rios/,
+};
+
+export type Field = keyof typeof FIELDS;
+export type Section = keyof typeof SECTIONS;
+
+/** Headings and ids that name a group of tasks. */
+export const GROUP =
+  /^(?:phase|milestone|sprint|epic|stage|week|day|part|wave|tier|priority|fase|阶段|階段|里程碑|フェーズ|第.{1,3}[阶階]段|[mp]\d{1,2}(?!\w|[.-]\d|-[^mp]))/i;
+
+/** Stems of ids that number something other than tasks: requirements, risks, questions, versions. */
+export const NOT_A_TASK = /^(?:n?fr|req|r|ac|sc|q|oq|adr|d|dec|risk|chk|v|tc|ec|g|kpi|uc|br|iteration|loop)$/;
+
+export const fieldNamed = lookUp(FIELDS);
+export const sectionNamed = lookUp(SECTIONS);
+
+function lookUp<Name extends string>(table: Record<Name, RegExp>): (label: string) => Name | undefined {
+  const names = Object.keys(table) as Name[];
+  return (label) => {
+    const words = label
+      .slice(0, 80)
+      .toLowerCase()
+      .replaceAll(/[(（].*|[*`:：]|\p{Extended_Pictographic}|\uFE0F/gu, "")
+      .replaceAll(/[_\s]+/g, " ")
+      .replace(/^ ?(?:[\d.]+|[一二三四五六七八九十]+、)/, "")
+      .trim();
+    return names.find((name) => table[name].test(words));
+  };
+}
+
+export function isYes(value: string): boolean {
+  return /^[\s*`]*(?:required|yes|true|needed|是|需要|必[须須需])/i.test(value);
+}

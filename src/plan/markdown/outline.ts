@@ -1,0 +1,159 @@
+import MarkdownIt, { type Token } from "markdown-it";
+import { requireWithin } from "../limits.ts";
+import type { Source } from "../source.ts";
+
+/** A piece of a document. A section holds all that is under its heading, and an item all that is nested in it. */
+export interface Block {
+  /** A `line` is one line of a paragraph. `verbatim` is a quotation that holds text with no structure. */
+  kind: "section" | "item" | "line" | "code" | "row" | "verbatim";
+  /** The heading, the item's first line, the line, or the code. */
+  text: string;
+  /** Lines from 0. The end is excluded, and follows the last line that is not blank. */
+  start: number;
+  end: number;
+  children: Block[];
+  /** A heading's level; 0 for the whole document. */
+  level?: number;
+  /** The number of an item in an ordered list. */
+  number?: string;
+  /** What follows the opening fence. */
+  info?: string;
+  cells?: string[];
+  /** The header cells of a row's table. */
+  columns?: string[];
+}
+
+export const VERBATIM = "<!-- prettier-ignore -->";
+
+export const markdown = new MarkdownIt({ html: true }).disable(["reference"]);
+// Only blocks are parsed: inline parsing would take most of the time and change no structure.
+markdown.core.ruler.enableOnly(["normalize", "block"]);
+
+export function outlineOf(source: Source): Block {
+  const tokens = markdown.parse(withoutFrontMatter(source.lines).join("\n"), {});
+  const outline = new Outline(source);
+  tokens.forEach((token, index) => outline.add(token, tokens[index - 1]));
+  return outline.finish();
+}
+
+/** Every block below this one, in file order. */
+export function descendantsOf(block: Block, found: Block[] = []): Block[] {
+  for (const child of block.children) {
+    found.push(child);
+    descendantsOf(child, found);
+  }
+  return found;
+}
+
+function withoutFrontMatter(lines: string[]): string[] {
+  const opens = lines[0]?.trimEnd() === "---" && /^[\w-]+:/.test(lines[1] ?? "");
+  const end = opens ? lines.findIndex((line, index) => index > 0 && line.trimEnd() === "---") : -1;
+  return lines.map((line, index) => (index <= end ? "" : line));
+}
+
+class Outline {
+  readonly #source: Source;
+  readonly #root: Block = { kind: "section", level: 0, text: "", start: 0, end: 0, children: [] };
+  readonly #open: Block[] = [];
+  #columns: string[] = [];
+  #cells: string[] = [];
+  /** The verbatim quotation whose tokens are being passed over. */
+  #quote: Token | undefined;
+
+  constructor(source: Source) {
+    this.#source = source;
+  }
+
+  add(token: Token, previous: Token | undefined): void {
+    const [start, end] = token.map ?? previous?.map ?? [0, 0];
+    requireWithin("nesting", token.level / 2, this.#source.label, start + 1);
+    if (this.#quote) {
+      if (token.type === "blockquote_close" && token.level === this.#quote.level) this.#quote = undefined;
+      return;
+    }
+    switch (token.type) {
+      case "list_item_open":
+        this.#open.push(Object.assign(this.#append("item", "", start, end), { number: token.info }));
+        break;
+      case "list_item_close":
+        if (this.#parent.kind === "item") this.#open.pop();
+        break;
+      case "thead_open":
+        this.#columns = this.#cells = [];
+        break;
+      case "tr_open":
+        if (previous?.type === "thead_open") break;
+        this.#cells = [];
+        Object.assign(this.#append("row", "", start, end), { cells: this.#cells, columns: this.#columns });
+        break;
+      case "fence":
+      case "code_block":
+        this.#append("code", token.content.replace(/\n$/, ""), start, end).info = token.info.trim();
+        break;
+      case "blockquote_open":
+        if (previous?.content.trim() === VERBATIM) this.#addVerbatim(token, start, end);
+        break;
+      case "inline":
+        if (previous?.tag === "th" || previous?.tag === "td") this.#cells.push(token.content);
+        else if (previous && isHeading(previous, token.content)) this.#addSection(previous, token.content);
+        else this.#addLines(token.content, start);
+    }
+  }
+
+  finish(): Block {
+    while (this.#open.length > 0) this.#close(this.#source.lines.length);
+    this.#root.end = this.#trimmed(0, this.#source.lines.length);
+    return this.#root;
+  }
+
+  get #parent(): Block {
+    return this.#open.at(-1) ?? this.#root;
+  }
+
+  #append(kind: Block["kind"], text: string, start: number, end: number): Block {
+    const block: Block = { kind, text, start, end: this.#trimmed(start, end), children: [] };
+    this.#parent.children.push(block);
+    return block;
+  }
+
+  #addSection(heading: Token, text: string): void {
+    const level = Number(heading.tag.slice(1));
+    const [start, end] = heading.map ?? [0, 0];
+    while ((this.#parent.level ?? 0) >= level) this.#close(start);
+    this.#open.push(Object.assign(this.#append("section", text, start, end), { level }));
+  }
+
+  #addLines(paragraph: string, start: number): void {
+    paragraph.split("\n").forEach((line, index) => {
+      const parent = this.#parent;
+      if (parent.kind === "item" && parent.start === start + index) parent.text = line.trim();
+      else this.#append("line", line.trim(), start + index, start + index + 1);
+    });
+  }
+
+  #addVerbatim(quote: Token, start: number, end: number): void {
+    const stored = this.#source.text.slice(this.#source.offsetOf(start), this.#source.offsetOf(end));
+    const lines = stored.split(/\r\n?|\n/, end - start).map((line) => line.replace(/^\s*> ?/, ""));
+    this.#append("verbatim", lines.join("\n"), start - 1, end);
+    this.#quote = quote;
+  }
+
+  #close(end: number): void {
+    const block = this.#open.pop();
+    if (block) block.end = this.#trimmed(block.start, end);
+  }
+
+  #trimmed(start: number, end: number): number {
+    while (end > start + 1 && /^(?:-{3,}|\*{3,})?$/.test(this.#source.line(end - 1).trim())) {
+      if (end === start + 2 && this.#source.line(end - 1).trim() !== "") break;
+      end--;
+    }
+    return end;
+  }
+}
+
+/** A field or a paragraph with a rule right below it is, to Markdown, an underlined heading. Nobody means that. */
+function isHeading(opening: Token, text: string): boolean {
+  if (opening.type !== "heading_open" || opening.level > 0) return false;
+  return opening.markup !== "-" || !/\n|^\*\*[^*]+(?:\*\*[:：]|[:：]\*\*)/.test(text);
+}

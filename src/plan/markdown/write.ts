@@ -1,0 +1,91 @@
+import { stepsOfFence, WHOLE_SCRIPT } from "../commands.ts";
+import type { DraftTask } from "../draft.ts";
+import { Source } from "../source.ts";
+import { labelsOf } from "./fields.ts";
+import { headOf } from "./head.ts";
+import { oneLine, reference, writeInline, writeVerbatim } from "./inline.ts";
+import type { Block } from "./outline.ts";
+
+/** `ID: Title`, written so that no part of the title is taken for an id, a tag or a status. */
+export function writeName(id: string | undefined, title: string): string {
+  const prefix = id === undefined ? "" : `${id}: `;
+  const plain = prefix + writeInline(title);
+  const head = headOf(lineOf(plain), new Source(plain, "The title"));
+  if (head.title === oneLine(title) && head.signs.length === 0) return plain.trimEnd();
+  const [first = "", ...rest] = oneLine(title);
+  const middle = writeInline(`a${rest.slice(0, -1).join("")}a`).slice(1, -1);
+  const last = rest.slice(-1).map(reference).join("");
+  return (prefix + (first && reference(first)) + middle + last).trimEnd();
+}
+
+/** Paragraphs and simple lists stay as they are. Anything that could be read as structure is quoted. */
+export function writeProse(text: string): string {
+  const prose = tidy(text);
+  const paragraphs = prose.split("\n\n").map((paragraph) => paragraph.split("\n"));
+  const isList = (lines: string[] | undefined): boolean =>
+    lines?.every((line) => line.startsWith("- ")) === true;
+  const isPlain = paragraphs.every((lines, index) => {
+    if (!isList(lines)) return lines.every(isPlainLine);
+    return !isList(paragraphs[index - 1]) && lines.every((line) => isPlainLine(line.slice(2)));
+  });
+  return isPlain || prose === "" ? prose : writeVerbatim(prose);
+}
+
+/** What prose reads back as. */
+export function tidy(text: string): string {
+  return text.replaceAll(/\r\n?/g, "\n").trim();
+}
+
+/** One fence where its lines read back as these commands; else a fence each. */
+export function writeCommands(given: readonly string[]): string {
+  const commands = given.map(tidy).filter(Boolean);
+  const readsBack = (some: string[]): boolean => {
+    const steps = stepsOfFence(some.join("\n"));
+    return steps.length === some.length && steps.every(({ text }, index) => text === some[index]);
+  };
+  if (commands.length === 0) return "";
+  if (readsBack(commands)) return fenced(commands.join("\n"), "sh");
+  return commands.map((command) => fenced(command, readsBack([command]) ? "sh" : WHOLE_SCRIPT)).join("\n\n");
+}
+
+/** All of a task below its first line. `kept` are lines of fields that a draft has no place for. */
+export function writeBody(task: DraftTask, kept: readonly string[] = []): string {
+  const fields = [
+    ...(task.depends_on ? [`**Depends on**: ${writeInline(task.depends_on.join(", ")) || "none"}`] : []),
+    ...(task.needs_approval ? ["**Approval**: required"] : []),
+    ...kept,
+  ];
+  const criteria = task.criteria
+    .map(writeInline)
+    .filter(Boolean)
+    .map((criterion) => `- [ ] ${criterion}`);
+  return joined([
+    fields.join("\n"),
+    writeProse(task.description),
+    titled("**Acceptance Criteria**:", criteria.join("\n")),
+    titled("**Verification**:", writeCommands(task.verification ?? [])),
+  ]);
+}
+
+export function titled(title: string, body: string): string {
+  return body === "" ? "" : `${title}\n\n${body}`;
+}
+
+export function joined(blocks: readonly string[]): string {
+  return blocks.filter(Boolean).join("\n\n");
+}
+
+function fenced(code: string, info: string): string {
+  const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}${info}\n${code}\n${fence}`;
+}
+
+function isPlainLine(line: string): boolean {
+  const unbolded = line.replaceAll(/(?<=^| )\*\*(\w[\w ]*\w)\*\*(?=$|[ :.,])/g, "$1");
+  return line !== "" && writeInline(unbolded) === unbolded && labelsOf(lineOf(line)).length === 0;
+}
+
+function lineOf(text: string): Block {
+  return { kind: "line", text, start: 0, end: 1, children: [] };
+}

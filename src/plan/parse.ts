@@ -1,0 +1,162 @@
+import { createHash } from "node:crypto";
+import { dependencyReader } from "./dependencies.ts";
+import { slugOf } from "./ids.ts";
+import { isJson, type JsonReading, readJson } from "./json-plan.ts";
+import { Unreadable } from "./limits.ts";
+import { type MarkdownReading, readMarkdown } from "./markdown/read-plan.ts";
+import { linkTasks } from "./order.ts";
+import { pathsIn } from "./paths.ts";
+import type { Plan, PlanFiles, Problem, Task } from "./plan.ts";
+import { type Progress, readProgress } from "./progress.ts";
+import type { Written } from "./reading.ts";
+import { statusOf } from "./signs.ts";
+import { Source } from "./source.ts";
+
+/** A plan with the places that it was read from, for those who edit it. `reading.tasks` matches `plan.tasks`. */
+export interface OpenPlan {
+  plan: Plan;
+  source: Source;
+  reading: MarkdownReading | JsonReading;
+  progress: Progress;
+}
+
+const NO_TASK =
+  'No task was found. Write each one as a heading such as "### TASK-001: Title" or as an item such as "- [ ] Title"; in JSON, list them under "userStories" or "tasks".';
+
+/** Never throws: what is wrong with the plan is in its `problems`. */
+export function parsePlan(
+  text: string,
+  options: { name?: string; progress?: string | undefined } = {},
+): Plan {
+  return planOf({ name: options.name ?? "PRD.md", plan: text, progress: options.progress });
+}
+
+export function planOf(files: PlanFiles): Plan {
+  const opened = openPlan(files);
+  return "source" in opened ? opened.plan : opened;
+}
+
+/** Gives a plan with no tasks and one error when the files cannot be read at all. */
+export function openPlan(files: PlanFiles): OpenPlan | Plan {
+  try {
+    return read(files);
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    const { name } = files;
+    return {
+      name,
+      title: name,
+      context: "",
+      setup: [],
+      checks: [],
+      tasks: [],
+      notes: [],
+      problems: [error.problem],
+    };
+  }
+}
+
+function read({ name, plan: text, progress: record = "" }: PlanFiles): OpenPlan {
+  const source = new Source(text, "The plan");
+  const reading = isJson(name, text) ? readJson(source) : readMarkdown(source);
+  const pairs = identified(reading.tasks);
+  const tasks = pairs.map(({ task }) => task);
+  const problems = [...reading.problems, ...duplicatesIn(tasks)];
+  if (tasks.length === 0) problems.push({ severity: "error", line: 1, message: NO_TASK });
+
+  const statedBy = dependencyReader(
+    tasks,
+    pairs.some(({ written }) => written.parallelIn !== undefined),
+    problems,
+  );
+  const links = pairs.map(({ task, written }) => ({
+    ...statedBy(task, written),
+    task,
+    parallelIn: written.parallelIn,
+  }));
+  problems.push(...linkTasks(links));
+
+  const progress = readProgress(record, name, tasks);
+  for (const { task, written } of pairs) {
+    const entries = progress.entries.get(task.key) ?? [];
+    task.status = statusOf([...written.signs, ...entries.flatMap(({ head }) => head.signs)]);
+    if (task.status === "blocked") task.blocker = progress.blockers.get(task.key)?.reason;
+  }
+  problems.push(...doubtsAbout(progress));
+
+  const { title, context, request, setup, checks } = reading;
+  const { notes } = progress;
+  problems.sort((a, b) => a.line - b.line);
+  const plan = { name, title: title || name, context, request, setup, checks, tasks, notes, problems };
+  return { plan, source, reading, progress };
+}
+
+function identified(all: readonly Written[]): { task: Task; written: Written }[] {
+  const titles = tally(all.map(({ title }) => title));
+  const seen = new Map<string, number>();
+  // Equal titles are told apart by their group before their order, so that a move cannot swap their keys.
+  function keyOf({ title, group }: Written): string {
+    const name = titles.get(title) === 1 ? title : `${group}\n${title}`;
+    seen.set(name, (seen.get(name) ?? 0) + 1);
+    const hash = createHash("sha256")
+      .update(`${name}\n${seen.get(name)}`)
+      .digest("hex");
+    return `${Array.from(slugOf(title.slice(0, 100)))
+      .slice(0, 24)
+      .join("")}-${hash.slice(0, 8)}`;
+  }
+  return all.map((written, index) => {
+    const {
+      title,
+      text,
+      description,
+      criteria,
+      checks,
+      manual,
+      group,
+      priority,
+      model,
+      needsApproval,
+      line,
+    } = written;
+    const names = { id: written.id ?? String(index + 1), key: written.id ?? keyOf(written) };
+    const content = { title, text, description, criteria, checks, manual, files: pathsIn(text), group, line };
+    const task: Task = {
+      ...names,
+      ...content,
+      priority,
+      model,
+      needsApproval,
+      dependsOn: [],
+      waitsFor: [],
+      status: "pending",
+    };
+    return { task, written };
+  });
+}
+
+function tally(values: string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return counts;
+}
+
+function duplicatesIn(tasks: readonly Task[]): Problem[] {
+  const firsts = new Map(tasks.toReversed().map((task) => [task.key.toLowerCase(), task]));
+  return tasks.flatMap((task): Problem[] => {
+    const first = firsts.get(task.key.toLowerCase());
+    const message = `${task.id} is also the id of the task on line ${first?.line}. Give each task its own id.`;
+    return first === task ? [] : [{ severity: "error", line: task.line, message }];
+  });
+}
+
+function doubtsAbout({ strangers }: Progress): Problem[] {
+  return strangers
+    .filter(({ task }) => task.status !== "done")
+    .slice(0, 5)
+    .map(({ task, head, block }) => ({
+      severity: "warning",
+      line: task.line,
+      message: `The tick for ${task.id} on line ${block.start + 1} of PROGRESS.md is titled "${head.title}", so it was taken for another plan's. If it is this task's, give it this task's title.`,
+    }));
+}
