@@ -1,0 +1,121 @@
+// What a person does and sees in the window. Verbs that act wait for their target; those that read do not.
+import { join } from "node:path";
+import type { Locator, Page } from "playwright-core";
+import { root } from "./profile.ts";
+
+export type Text = string | RegExp;
+
+export const tidy = (text: string) => text.replace(/\s+/g, " ").trim();
+
+export async function textsOf(locator: Locator) {
+  return (await locator.filter({ visible: true }).allInnerTexts()).map(tidy).filter(Boolean);
+}
+
+export function workbenchVerbs(page: Page) {
+  return {
+    ...quickInputVerbs(page),
+    ...sideBarVerbs(page),
+    ...messageVerbs(page),
+    statusBar: () => textsOf(page.locator(".statusbar-item")),
+    clickStatusBar: (text: Text) => page.locator(".statusbar-item", { hasText: text }).first().click(),
+    async screenshot(name: string) {
+      const path = join(root, "test-results", `${name}.png`);
+      await page.screenshot({ path });
+      return path;
+    },
+  };
+}
+
+function quickInputVerbs(page: Page) {
+  const widget = page.locator(".quick-input-widget");
+  const input = widget.locator(".quick-input-box input");
+  const rows = widget.locator(".quick-input-list .monaco-list-row");
+  const labelled = (label: Text) => rows.locator(".label-name", { hasText: label }).first();
+  // The palette lingers for a moment after its command has begun.
+  const asked = input.and(page.locator(':not([aria-label^="Type the name of a command"])'));
+
+  return {
+    /** Takes the title as the palette shows it, category included. Does not wait for the command to end. */
+    async runCommand(title: string) {
+      await page.keyboard.press("F1");
+      await input.fill(`>${title}`);
+      await rows.locator(".label-name").getByText(title, { exact: true }).first().click();
+    },
+    async quickPickItems() {
+      await asked.waitFor();
+      await rows.first().waitFor();
+      return await textsOf(rows);
+    },
+    async pick(label: Text) {
+      await asked.waitFor();
+      await labelled(label).click();
+    },
+    async answerInput(text: string) {
+      await asked.fill(text);
+      await asked.press("Enter");
+    },
+    dismissInput: () => asked.press("Escape"),
+  };
+}
+
+function sideBarVerbs(page: Page) {
+  const sideBar = page.locator(".part.sidebar");
+  const rows = sideBar.locator(".monaco-list-row");
+  const row = (text: Text) => rows.filter({ hasText: text }).first();
+
+  return {
+    /** Shows the container that has this name in the activity bar. */
+    async openView(name: string) {
+      const tab = page.locator(".activitybar").getByRole("tab", { name }).first();
+      if ((await tab.getAttribute("aria-selected")) !== "true") await tab.click();
+      await sideBar.locator(".title-label", { hasText: name }).waitFor();
+    },
+    /** The side bar's rows that are on screen, from the top. */
+    async treeRows() {
+      const found = await rows.filter({ visible: true }).evaluateAll((elements) =>
+        elements.map((element) => ({
+          index: Number(element.getAttribute("data-index")),
+          label: element.querySelector(".label-name")?.textContent ?? "",
+          description: element.querySelector(".label-description")?.textContent ?? "",
+          icon: /codicon-(\S+)/.exec(
+            element.querySelector(".custom-view-tree-node-item-icon")?.className ?? "",
+          )?.[1],
+          level: Number(element.getAttribute("aria-level")),
+        })),
+      );
+      return found.sort((a, b) => a.index - b.index).map(({ index: _index, ...shown }) => shown);
+    },
+    clickRow: (text: Text) => row(text).locator(".label-name").click(),
+    async expandRow(text: Text) {
+      if ((await row(text).getAttribute("aria-expanded")) !== "false") return;
+      await row(text).locator(".monaco-tl-twistie").click();
+    },
+    async clickRowAction(text: Text, action: Text) {
+      await row(text).hover();
+      await row(text).getByRole("button", { name: action }).click();
+    },
+    /** A button of the view's title bar or of its welcome text. */
+    async clickViewButton(name: Text) {
+      await sideBar.hover();
+      await sideBar.getByRole("button", { name }).first().click();
+    },
+    welcomeText: async () => (await textsOf(sideBar.locator(".welcome-view-content"))).join(" "),
+  };
+}
+
+function messageVerbs(page: Page) {
+  const toasts = page.locator(".notification-list-item");
+  const dialog = page.locator(".monaco-dialog-box");
+
+  return {
+    notifications: () => textsOf(toasts.locator(".notification-list-item-message")),
+    clickNotification: (message: Text, button: Text) =>
+      toasts.filter({ hasText: message }).getByRole("button", { name: button }).first().click(),
+    /** Waits for a modal dialog, clicks the button, and returns what the dialog said. */
+    async answerDialog(button: string) {
+      const said = tidy(await dialog.locator(".dialog-message-container").innerText());
+      await dialog.getByRole("button", { name: button, exact: true }).click();
+      return said;
+    },
+  };
+}
