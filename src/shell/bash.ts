@@ -15,13 +15,18 @@ const longestTimerMs = 2 ** 31 - 1;
 /** Runs commands with all the rights of the user. */
 export const plainShell: Shell = { confined: false, run };
 
-async function run(command: Command): Promise<CommandResult> {
+/** Throws what is wrong with a command that cannot be started. */
+export function checkRunnable(command: Command): void {
   if (command.command.includes("\0")) {
     throw new UserError("A command cannot hold a NUL character. Remove it.");
   }
   if (!existsSync(command.cwd)) {
     throw new UserError(`Cannot run a command in ${command.cwd}: the folder is gone. Start again.`);
   }
+}
+
+async function run(command: Command): Promise<CommandResult> {
+  checkRunnable(command);
   const began = performance.now();
   const log = new CommandLog(command.logFile);
   const { ending, exitCode } = await runToEnd(command, log).catch((error: unknown) => {

@@ -9,6 +9,9 @@ const tailLimit = 1_000_000;
 /** An unfinished line waits for its end, since a key or an escape may be split, but only this long. */
 const longestLine = 64_000;
 const longestSecret = 8000;
+/** As `git config --list` and `git remote -v` show them: in a header, or before the host of a URL. */
+const gitCredential = /(\bextraheader ?[= ])[^\n]+/gi;
+const urlCredential = /(\bhttps?:\/\/)[^\s/@"']{8,500}(?=@)/gi;
 
 /** A command's output on its way to a file: plain, masked and bounded. */
 export class CommandLog {
@@ -73,5 +76,5 @@ export class CommandLog {
 }
 
 function clean(text: string): string {
-  return mask(plainText(text));
+  return mask(plainText(text)).replace(gitCredential, "$1***").replace(urlCredential, "$1***");
 }

@@ -20,6 +20,10 @@ export interface Platform {
   startOf(pid: number): Promise<string | undefined>;
   /** Where programs keep their caches. */
   cacheFolder(): string;
+  /** Where programs keep their settings. */
+  configFolder(): string;
+  /** Where programs keep other data. */
+  dataFolder(): string;
 }
 
 const linux: Platform = {
@@ -35,6 +39,8 @@ const linux: Platform = {
     return state === "Z" || state === "X" ? undefined : fields[18];
   },
   cacheFolder: () => process.env.XDG_CACHE_HOME || join(homedir(), ".cache"),
+  configFolder: () => process.env.XDG_CONFIG_HOME || join(homedir(), ".config"),
+  dataFolder: () => process.env.XDG_DATA_HOME || join(homedir(), ".local", "share"),
 };
 
 const macOs: Platform = {
@@ -45,6 +51,8 @@ const macOs: Platform = {
     return /^[^Z\s]\S*\s+(.+)$/.exec(line)?.[1];
   },
   cacheFolder: () => join(homedir(), "Library", "Caches"),
+  configFolder: () => join(homedir(), "Library", "Application Support"),
+  dataFolder: () => join(homedir(), "Library"),
 };
 
 const windows: Platform = {
@@ -70,6 +78,8 @@ const windows: Platform = {
     return (await outputOf("powershell", ["-NoProfile", "-NonInteractive", "-Command", query])) || undefined;
   },
   cacheFolder: () => process.env.LOCALAPPDATA ?? join(homedir(), "AppData", "Local"),
+  configFolder: () => process.env.APPDATA ?? join(homedir(), "AppData", "Roaming"),
+  dataFolder: () => windows.cacheFolder(),
 };
 
 export const platform: Platform =

@@ -1,4 +1,5 @@
 import type { Command, Word } from "unbash";
+import { isEnvFile } from "./secrets.ts";
 import { hasGlob, isInert, isLiteral } from "./syntax.ts";
 
 /** Judges a program's arguments, other than where they point. */
@@ -95,7 +96,7 @@ export function staysInside(word: Word): boolean {
   if (path === "/dev/null") return true;
   const absolute = /(^|=|^-[a-zA-Z0-9]+)([/~]|[a-zA-Z]:\/)/.test(path);
   const upward = /(^|[/=:]|^-[a-zA-Z0-9]+)\.\.(\/|$)/.test(path);
-  const secret = /(^|[/=:*]|^-[a-zA-Z0-9]+)\.env(?!\.(example|sample|template)$)(\b|rc)/i.test(path);
+  const secret = path.split(/[/=:*]|^-[a-zA-Z0-9]+/).some(isEnvFile);
   const hidden = hasGlob(word) && /(^|\/)\.[^/]*[*?[]/.test(path);
   return !(absolute || upward || secret || hidden);
 }

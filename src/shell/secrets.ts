@@ -9,15 +9,21 @@ const providerVariable = new RegExp(
 const shortestSecret = 8;
 
 const kept = new Set<string>();
+const lent = new Set<string>();
 
 /** Registers a key that came from an option or from secret storage. */
 export function keepSecret(value: string | undefined): void {
   if (value) kept.add(value);
 }
 
+/** Registers a token that commands need, such as a private registry's, but that must not be shown. */
+export function lendSecret(value: string): void {
+  lent.add(value);
+}
+
 /** The text with every registered key, and the value of every provider variable, hidden. */
 export function mask(text: string): string {
-  return secrets().reduce((masked, secret) => masked.replaceAll(secret, "***"), text);
+  return secrets(lent).reduce((masked, secret) => masked.replaceAll(secret, "***"), text);
 }
 
 /** The variables that neither are a provider's key nor hold a copy of one. */
@@ -29,12 +35,17 @@ export function withoutSecrets(variables: [string, string][]): [string, string][
 }
 
 /** Longest first, so that a key that contains another is hidden whole. */
-function secrets(): string[] {
+function secrets(further: Iterable<string> = []): string[] {
   const fromVariables = Object.keys(process.env)
     .filter((name) => providerVariable.test(name))
     .map((name) => process.env[name] ?? "");
-  return [...kept, ...fromVariables]
+  return [...kept, ...fromVariables, ...further]
     .map((secret) => secret.trim())
     .filter((secret) => secret.length >= shortestSecret)
     .sort((a, b) => b.length - a.length);
+}
+
+/** Whether a file of this name holds a project's own secrets. Templates such as `.env.example` do not. */
+export function isEnvFile(name: string): boolean {
+  return /^\.env(rc|\..+)?$/i.test(name) && !/\.(example|sample|template|dist)$/i.test(name);
 }

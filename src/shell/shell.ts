@@ -37,3 +37,18 @@ export interface Shell {
   readonly confined: boolean;
   run(command: Command): Promise<CommandResult>;
 }
+
+export interface SandboxOptions {
+  /** As `hostAllowed` reads them. A port of this machine is named as `localhost:5432`. */
+  allowedHosts: readonly string[];
+  /** The user's checkout. */
+  cwd: string;
+}
+
+export interface Sandbox extends Shell {
+  allowHost(host: string): void;
+  /** The hosts that commands asked for and that are not allowed. */
+  refusedHosts(): string[];
+  /** Call it once its commands have ended. */
+  close(): Promise<void>;
+}

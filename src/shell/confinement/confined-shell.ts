@@ -1,0 +1,123 @@
+// Built from the runtime's parts, not on its SandboxManager. That is one for the whole process, so two
+// runs would share their hosts; it takes over SIGINT; and its socat outlives a process that is killed.
+import { mkdir, mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { UserError } from "../../user-error.ts";
+import { checkRunnable, plainShell } from "../bash.ts";
+import { userNpmrc } from "../hosts.ts";
+import { bashPath } from "../process-tree.ts";
+import { quote } from "../quote.ts";
+import type { Command, CommandResult, Reach, Sandbox, SandboxOptions } from "../shell.ts";
+import { bubblewrap } from "./bubblewrap.ts";
+import { type Caches, cacheSettings, isWithin, packageCaches } from "./caches.ts";
+import { confinedNpmrc, credentialPaths, envFilesIn } from "./credentials.ts";
+import { Gateway } from "./gateway.ts";
+import type { Bounds, Jail } from "./jail.ts";
+import { seatbelt } from "./seatbelt.ts";
+
+/** What holds for every command of one sandbox. */
+interface Surroundings {
+  jail: Jail;
+  checkout: string;
+  caches: Caches;
+  /** Stands in for the user's .npmrc. */
+  npmrc: string | undefined;
+}
+
+/** Throws if commands cannot be confined here. */
+export async function confinedShell({ allowedHosts, cwd }: SandboxOptions): Promise<Sandbox> {
+  const ownFolder = await realpath(await mkdtemp(join(socketFolder(), "ralph-sandbox-")));
+  const gateway = new Gateway(allowedHosts);
+  const close = async (): Promise<void> => {
+    await gateway.close();
+    await rm(ownFolder, { recursive: true, force: true });
+  };
+  try {
+    const surroundings = {
+      jail: await (process.platform === "linux" ? bubblewrap(gateway, ownFolder) : seatbelt(gateway)),
+      checkout: cwd,
+      caches: await packageCaches(),
+      npmrc: await writeNpmrc(cwd, ownFolder),
+    };
+    await tryOut(surroundings, join(ownFolder, "trial"));
+    return {
+      confined: true,
+      run: (command) => run(command, surroundings),
+      allowHost: (host) => gateway.allow(host),
+      refusedHosts: () => gateway.refused(),
+      close,
+    };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+async function run(command: Command, surroundings: Surroundings): Promise<CommandResult> {
+  checkRunnable(command);
+  await mkdir(command.reach.tempDir, { recursive: true });
+  const { jail, npmrc } = surroundings;
+  const env = {
+    ...cacheSettings(command.cwd),
+    ...(npmrc && { npm_config_userconfig: npmrc }),
+    ...command.env,
+  };
+  return jail.hold(await scriptFor(command), await boundsFor(command.reach, surroundings), (source) =>
+    plainShell.run({ ...command, command: source, env }),
+  );
+}
+
+/** The runtime sets these variables itself, so ours are set inside. */
+async function scriptFor({ command, reach: { tempDir } }: Command): Promise<string> {
+  const temp = quote(tempDir);
+  // Only loopback goes direct: a registry on a private network is reached through the gateway too.
+  const direct = "localhost,127.0.0.1,::1";
+  return [
+    `export TMPDIR=${temp} TMP=${temp} TEMP=${temp} NO_PROXY=${direct} no_proxy=${direct}`,
+    `export JAVA_TOOL_OPTIONS="$JAVA_TOOL_OPTIONS "${quote(`"-Djava.io.tmpdir=${tempDir}"`)}`,
+    `exec ${quote(await bashPath())} -c ${quote(command)} bash`,
+  ].join("\n");
+}
+
+async function boundsFor(reach: Reach, { checkout, caches, npmrc }: Surroundings): Promise<Bounds> {
+  const worksInCheckout = reach.writable.some((folder) => isWithin(checkout, folder));
+  return {
+    writable: [...reach.writable, reach.tempDir, ...caches.writable],
+    readOnly: [...reach.readOnly, ...caches.readOnly],
+    unreadable: [...credentialPaths(), ...(worksInCheckout ? [] : await envFilesIn(checkout))],
+    replaced: npmrc ? [{ realPath: userNpmrc(), fakePath: npmrc }] : [],
+    tempDir: reach.tempDir,
+  };
+}
+
+async function writeNpmrc(project: string, folder: string): Promise<string | undefined> {
+  const text = await confinedNpmrc(project);
+  if (text === undefined) return undefined;
+  const path = join(folder, "npmrc");
+  await writeFile(path, text, { mode: 0o600 });
+  return path;
+}
+
+/** Whether the kernel and its policies allow a sandbox shows only in running one. */
+async function tryOut(surroundings: Surroundings, folder: string): Promise<void> {
+  await mkdir(folder);
+  const reach = { writable: [folder], readOnly: [], tempDir: folder };
+  const trial = {
+    command: "echo > written",
+    cwd: folder,
+    timeoutMs: 20_000,
+    logFile: `${folder}.log`,
+    reach,
+  };
+  const { ok, ending, output } = await run(trial, surroundings);
+  if (!ok)
+    throw new UserError(
+      `The sandbox does not start (${output.trim() || ending}). ${surroundings.jail.remedy}`,
+    );
+}
+
+/** A socket's path must be short, and the runtime puts it into bash source unquoted. */
+function socketFolder(): string {
+  return /^[\w/.-]{1,64}$/.test(tmpdir()) ? tmpdir() : "/tmp";
+}

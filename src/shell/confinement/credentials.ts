@@ -1,0 +1,64 @@
+import { existsSync } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { textOf, userNpmrc } from "../hosts.ts";
+import { platform } from "../platform.ts";
+import { isEnvFile, lendSecret } from "../secrets.ts";
+import { below, cargoHome } from "./caches.ts";
+
+const inHome = [
+  ".ssh .gnupg .netrc .git-credentials .password-store .pgpass .my.cnf .vault-token",
+  ".aws .azure .kube .docker .oci .terraform.d/credentials.tfrc.json .pypirc .gem/credentials",
+  ".copilot .claude .claude.json .codex .gemini .cache/huggingface/token",
+  ".bash_history .zsh_history .mozilla .local/share/keyrings .vscode-server/data",
+  "Library/Keychains Library/Cookies Library/Safari",
+].join(" ");
+
+const inSettings = [
+  "gh hub glab-cli github-copilot git/credentials gcloud doctl op rclone containers/auth.json",
+  "Code/User Cursor/User VSCodium/User code-server",
+  "google-chrome chromium microsoft-edge BraveSoftware Google/Chrome Firefox",
+].join(" ");
+
+/** The folders and files in which the user's tools keep credentials. */
+export function credentialPaths(): string[] {
+  const settingsFolders = new Set([join(homedir(), ".config"), platform.configFolder()]);
+  return [
+    ...below(homedir(), inHome),
+    ...[...settingsFolders].flatMap((folder) => below(folder, inSettings)),
+    ...below(cargoHome(), "credentials credentials.toml"),
+  ].filter((path) => existsSync(path));
+}
+
+export async function envFilesIn(folder: string): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  // A folder named .env is a Python environment.
+  return entries
+    .filter((entry) => entry.isFile() && isEnvFile(entry.name))
+    .map(({ name }) => join(folder, name));
+}
+
+/**
+ * The user's .npmrc as a confined command sees it, or undefined if it can be seen as it is.
+ *
+ * An install from a private registry needs its token, so a registry that the user's or the project's
+ * .npmrc selects keeps it. Other tokens go, above all the one from `npm login`, which can publish:
+ * npmjs.org keeps its token only when a scope is pointed at it.
+ */
+export async function confinedNpmrc(project: string): Promise<string | undefined> {
+  const [own, projects] = await Promise.all([textOf(userNpmrc()), textOf(join(project, ".npmrc"))]);
+  const settings = `${own}\n${projects}\nregistry=${process.env.npm_config_registry ?? ""}`;
+  const selected = [...settings.matchAll(/^[ \t]*(@\S+:)?registry[ \t]*=[ \t]*["']?https?:\/\/([^\s/"']+)/gm)]
+    .filter(([, scope, host]) => scope || host !== "registry.npmjs.org")
+    .map(([, , host]) => host);
+
+  const lines = own.split("\n");
+  const kept = lines.filter((line) => {
+    const [, host, token] =
+      /\/\/([^/]+)\/\S*:_(?:authToken|auth|password)\s*=\s*["']?([^\s"']*)/.exec(line) ?? [];
+    if (token && !token.startsWith("${")) lendSecret(token);
+    return host === undefined || selected.includes(host);
+  });
+  return kept.length < lines.length ? kept.join("\n") : undefined;
+}

@@ -1,0 +1,17 @@
+/** What one command may touch, in absolute paths. */
+export interface Bounds {
+  writable: string[];
+  readOnly: string[];
+  unreadable: string[];
+  /** Files that it sees with the content of another. */
+  replaced: { realPath: string; fakePath: string }[];
+  tempDir: string;
+}
+
+/** An operating system's means of holding a command within bounds. */
+export interface Jail {
+  /** What to do when a command cannot be started in it. */
+  remedy: string;
+  /** Hands `run` the bash source that runs `script` within the bounds, and tidies up after it. */
+  hold<Result>(script: string, bounds: Bounds, run: (source: string) => Promise<Result>): Promise<Result>;
+}
