@@ -1,0 +1,102 @@
+import { createHash } from "node:crypto";
+import { devNull } from "node:os";
+import { join, posix } from "node:path";
+import { lineageOf } from "./disk.ts";
+import { git, gitList, nulSeparated } from "./git.ts";
+import type { Repo } from "./repo.ts";
+import { scratchDirOf, treeEntries, withIndexOf } from "./trees.ts";
+
+/** One commit on `base`, in the checkout's object store. Its plan files are as in `base`. */
+export interface Change {
+  base: string;
+  commit: string;
+}
+
+export interface FileChange {
+  path: string;
+  status: "added" | "modified" | "deleted" | "renamed";
+  from?: string;
+  binary: boolean;
+  /** A lockfile, a minified file, or one that the project marks `linguist-generated`. */
+  generated: boolean;
+  added: number;
+  removed: number;
+  patch: string;
+}
+
+const statuses: Record<string, FileChange["status"]> = { A: "added", D: "deleted", R: "renamed" };
+
+const generatedName =
+  /^(package-lock\.json|npm-shrinkwrap\.json|packages\.lock\.json|pnpm-lock\.yaml|bun\.lockb|go(\.work)?\.sum|Package\.resolved|gradle\.lockfile|(yarn|bun|deno|Cargo|poetry|uv|pdm|Pipfile|Gemfile|composer|Podfile|pubspec|mix|flake)\.lock|.+\.min\.(m?js|css)|.+\.(m?js|css)\.map)$/;
+
+const minifiedLineLength = 1000;
+
+export async function diffOf(repo: Repo, change: Change): Promise<FileChange[]> {
+  const files = parseDiff(await plainDiff(repo, change));
+  const marked = await markedGenerated(repo, change.base, files);
+  return files.map((file) => ({ ...file, generated: marked.has(file.path) || looksGenerated(file) }));
+}
+
+/** Equal for two commits exactly when their trees are equal apart from the plan files. */
+export async function codeId(repo: Repo, commit: string, planPaths: readonly string[]): Promise<string> {
+  // Only the folders on the way to a plan file are opened. Every other one is known by its tree's id.
+  const opened = planPaths.flatMap((path) => lineageOf(path).slice(0, -1));
+  const entries = await treeEntries(repo, commit, [".", ...opened.map((folder) => `${folder}/`)]);
+  const code = entries.filter(({ path }) => !planPaths.includes(path));
+  return createHash("sha256").update(JSON.stringify(code)).digest("hex");
+}
+
+/** With no work tree and no index, git finds no `.gitattributes` that could hide a file's text. */
+function plainDiff({ gitDir, ...repo }: Repo, { base, commit }: Change): Promise<string> {
+  const site = { root: gitDir, gitDir, index: join(scratchDirOf({ gitDir, ...repo }), "absent") };
+  const settings = [
+    `core.attributesFile=${devNull}`,
+    "core.bigFileThreshold=64m",
+    "diff.suppressBlankEmpty=false",
+  ];
+  const format = ["-r", "-z", "--raw", "--numstat", "--patch", "--find-renames", "-l1000", "--abbrev=7"];
+  const config = settings.flatMap((setting) => ["-c", setting]);
+  return git(site, [...config, "diff-tree", ...format, "--ignore-submodules=none", base, commit]);
+}
+
+/** Git prints a raw record for each file, then a count for each, an empty field, and the patches. */
+function parseDiff(output: string): Omit<FileChange, "generated">[] {
+  const end = output.indexOf("\0\0");
+  if (end < 0) return [];
+  const fields = output.slice(0, end).split("\0").reverse();
+  const patches = `${output.slice(end + 2)}\n`.split(/(?<=\n)(?=diff --git )/).reverse();
+  const next = (): string => fields.pop() ?? "";
+  const records = [];
+  while (fields.at(-1)?.startsWith(":")) {
+    const letter = next().split(" ").at(-1)?.[0] ?? "";
+    records.push({ letter, ...(letter === "R" && { from: next() }), path: next() });
+  }
+  return records.map(({ letter, ...paths }) => {
+    const [added, removed] = next().split("\t");
+    if (letter === "R") fields.splice(-2);
+    // A file that became a link, or the reverse, is shown as a deletion and an addition.
+    const patch = patches
+      .splice(letter === "T" ? -2 : -1)
+      .reverse()
+      .join("");
+    const counts = { added: Number(added) || 0, removed: Number(removed) || 0 };
+    return { ...paths, status: statuses[letter] ?? "modified", binary: added === "-", ...counts, patch };
+  });
+}
+
+/** Only what `base` marks counts, so that a change cannot excuse itself from review. */
+async function markedGenerated(repo: Repo, base: string, files: { path: string }[]): Promise<Set<string>> {
+  if (files.length === 0) return new Set();
+  const input = nulSeparated(files.map((file) => file.path));
+  const fields = await withIndexOf(repo, base, (site) =>
+    gitList(site, ["check-attr", "--cached", "-z", "--stdin", "linguist-generated"], { input }),
+  );
+  const isSet = (index: number): boolean => ["set", "true"].includes(fields[index * 3 + 2] ?? "");
+  return new Set(files.filter((_, index) => isSet(index)).map((file) => file.path));
+}
+
+function looksGenerated({ path, status, added, patch }: Omit<FileChange, "generated">): boolean {
+  const isMinified =
+    status === "added" && /\.([cm]?js|css)$/.test(path) && patch.length > added * minifiedLineLength;
+  return generatedName.test(posix.basename(path)) || (added > 0 && isMinified);
+}

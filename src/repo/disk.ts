@@ -1,0 +1,116 @@
+import { chmod, lstat, mkdir, readdir, readFile, rm } from "node:fs/promises";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { writeFile } from "atomically";
+import type * as z from "zod";
+import { messageOf, UserError } from "../user-error.ts";
+
+export function codeOf(error: unknown): unknown {
+  return error instanceof Error && "code" in error ? error.code : undefined;
+}
+
+/** The result of a file operation, or undefined where there is no such file. */
+export async function ifPresent<T>(operation: Promise<T>): Promise<T | undefined> {
+  try {
+    return await operation;
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
+
+export async function exists(path: string): Promise<boolean> {
+  return (await ifPresent(lstat(path))) !== undefined;
+}
+
+export function textOf(path: string): Promise<string | undefined> {
+  return ifPresent(readFile(path, "utf8"));
+}
+
+export async function namesIn(folder: string): Promise<string[]> {
+  return (await ifPresent(readdir(folder))) ?? [];
+}
+
+/** A record that is missing or damaged reads as none. */
+export async function readRecord<T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> {
+  const text = await textOf(path);
+  try {
+    return schema.parse(JSON.parse(text ?? ""));
+  } catch {
+    return undefined;
+  }
+}
+
+export async function writeRecord(path: string, record: unknown): Promise<void> {
+  await writeFile(path, JSON.stringify(record), { fsync: false }).catch(explainDiskError);
+}
+
+export function diskFull(detail: string): UserError {
+  return new UserError(`The disk is full (${detail}). Free some space, then start again.`);
+}
+
+/** Throws the error again, as a `UserError` if the user can mend it. */
+export function explainDiskError(error: unknown): never {
+  const code = codeOf(error);
+  if (code === "ENOSPC" || code === "EDQUOT") throw diskFull(messageOf(error));
+  if (code === "EACCES" || code === "EPERM" || code === "EROFS") {
+    throw new UserError(`${messageOf(error)}. Mend the permissions of that path, then start again.`);
+  }
+  throw error;
+}
+
+/** Removes a file or a folder, even one that was made read-only. Links are not followed. */
+export async function remove(path: string): Promise<void> {
+  const attempt = (): Promise<void> => ifPresent(rm(path, { recursive: true, force: true, maxRetries: 2 }));
+  await attempt().catch(() => makeWritable(path).then(attempt).catch(explainDiskError));
+}
+
+async function makeWritable(path: string): Promise<void> {
+  if (!(await ifPresent(lstat(path)))?.isDirectory()) return;
+  await ifPresent(chmod(path, 0o700));
+  await Promise.all((await namesIn(path)).map((name) => makeWritable(join(path, name))));
+}
+
+export async function emptyFolder(path: string): Promise<void> {
+  await remove(path);
+  await mkdir(path, { recursive: true });
+}
+
+/** Makes `path` under `root` a real folder, so that no link left on the way can lead a write elsewhere. */
+export async function realFolder(root: string, path: string): Promise<string> {
+  let folder = root;
+  for (const name of path.split("/").filter((part) => part && part !== ".")) {
+    folder = join(folder, name);
+    if (!(await ifPresent(lstat(folder)))?.isDirectory()) await emptyFolder(folder);
+  }
+  return folder;
+}
+
+/** Clears `path` under `root` for a new file or folder, and gives its full path. */
+export async function makeWayFor(root: string, path: string): Promise<string> {
+  await realFolder(root, dirname(path));
+  await remove(join(root, path));
+  return join(root, path);
+}
+
+/** The path as git names it in `root`, or undefined if it lies outside. */
+export function pathWithin(root: string, path: string): string | undefined {
+  const inner = relative(root, path);
+  const parts = inner.split(sep);
+  return isAbsolute(inner) || parts[0] === ".." ? undefined : parts.join("/");
+}
+
+/** `a/b/c` gives `a`, `a/b` and `a/b/c`. */
+export function lineageOf(path: string): string[] {
+  const parts = path.split("/").filter(Boolean);
+  return parts.map((_, index) => parts.slice(0, index + 1).join("/"));
+}
+
+/** Tests whether a path is one of these, or lies in one of them. */
+export function coveredBy(paths: Iterable<string>): (path: string) => boolean {
+  const known = new Set(Array.from(paths, withoutSlash));
+  return (path) => lineageOf(path).some((part) => known.has(part));
+}
+
+export function withoutSlash(path: string): string {
+  return path.replace(/\/$/, "");
+}

@@ -1,0 +1,166 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { buffer, text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { UserError } from "../user-error.ts";
+import { codeOf, diskFull } from "./disk.ts";
+
+/** Where git runs. With `gitDir`, git never looks at a `.git` in `root`. */
+export interface Site {
+  root: string;
+  gitDir?: string | undefined;
+  /** An index of our own, in place of the user's. */
+  index?: string | undefined;
+}
+
+export interface GitOptions {
+  input?: string | Uint8Array | undefined;
+  env?: Record<string, string> | undefined;
+  /** Lets git outlive us, and is told its pid. Its errors go to the open file `errorsTo`. */
+  detached?: { errorsTo: number; onSpawn: (pid: number) => void } | undefined;
+}
+
+export interface GitResult {
+  ok: boolean;
+  exitCode: number | null;
+  stdout: Buffer;
+  stderr: string;
+}
+
+const settings = [
+  // A hook may run code that a model wrote, so none runs here. A file can hold no hooks, on any platform.
+  `core.hooksPath=${process.execPath}`,
+  "core.fsmonitor=false",
+  "core.quotePath=false",
+  "core.safecrlf=false",
+  "gc.auto=0",
+  "maintenance.auto=false",
+  "submodule.recurse=false",
+  "i18n.commitEncoding=UTF-8",
+  "i18n.logOutputEncoding=UTF-8",
+];
+
+/** An index of our own is whole and self-contained, whatever the user's is. */
+const ownIndexSettings = [
+  "core.sparseCheckout=false",
+  "core.splitIndex=false",
+  "core.untrackedCache=false",
+  "core.ignoreStat=false",
+  "core.checkStat=default",
+  "core.trustCtime=true",
+  "index.sparse=false",
+];
+
+const misleadingVariable =
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|NAMESPACE|CONFIG|DIFF_OPTS|\w*OBJECT_DIRECTOR\w+|\w+_PATHSPECS|(SHALLOW|GRAFT)_FILE|QUARANTINE_PATH|ATTR_SOURCE)$/i;
+
+const retryDelaysMs = [20, 50, 100, 200, 400, 800];
+
+/** What git printed, less the last newline. A failure throws. */
+export async function git(site: Site, args: readonly string[], options?: GitOptions): Promise<string> {
+  return printed(await succeed(site, args, options));
+}
+
+/** The fields of NUL-separated output. */
+export async function gitList(site: Site, args: readonly string[], options?: GitOptions): Promise<string[]> {
+  return (await succeed(site, args, options)).stdout.toString().split("\0").slice(0, -1);
+}
+
+/** For a question that git answers with no by failing. */
+export async function gitAnswer(site: Site, args: readonly string[]): Promise<string | undefined> {
+  const result = await tryGit(site, args);
+  return result.ok ? printed(result) : undefined;
+}
+
+export function nulSeparated(fields: readonly string[]): string {
+  return fields.map((field) => `${field}\0`).join("");
+}
+
+export async function tryGit(site: Site, args: readonly string[], options?: GitOptions): Promise<GitResult> {
+  const result = await whileLocked(() => spawnGit(site, args, options));
+  if (!result.ok && /No space left on device|Out of diskspace|quota exceeded/i.test(result.stderr)) {
+    throw gitFailure(args, result.stderr);
+  }
+  return result;
+}
+
+/** Tries again while another git, such as an editor's `git status`, holds a lock. */
+export async function whileLocked(attempt: () => Promise<GitResult>): Promise<GitResult> {
+  let result = await attempt();
+  for (const delay of retryDelaysMs) {
+    if (result.ok || !busyLock(result.stderr)) break;
+    await sleep(delay);
+    result = await attempt();
+  }
+  return result;
+}
+
+export function busyLock(stderr: string): string | undefined {
+  return /Unable to create '(.+\.lock)': File exists/.exec(stderr)?.[1];
+}
+
+/** What makes git fail lies in the user's repository or machine, so they get its own words. */
+export function gitFailure(args: readonly string[], stderr: string): UserError {
+  const lock = busyLock(stderr);
+  if (lock) {
+    return new UserError(`Another git holds ${lock}. Let it finish, or delete that file if none is running.`);
+  }
+  if (/No space left on device|Out of diskspace|quota exceeded/i.test(stderr)) return diskFull(stderr.trim());
+  const command = args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith("-"));
+  return new UserError(`git ${command} failed. Mend what it reports, then start again.\n${stderr.trim()}`);
+}
+
+async function succeed(site: Site, args: readonly string[], options?: GitOptions): Promise<GitResult> {
+  const result = await tryGit(site, args, options);
+  if (!result.ok) throw gitFailure(args, result.stderr);
+  return result;
+}
+
+function printed({ stdout }: GitResult): string {
+  return stdout.toString().replace(/\n$/, "");
+}
+
+async function spawnGit(site: Site, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+  const { input, detached } = options;
+  const child = spawn("git", [...argumentsFor(site), ...args], {
+    env: { ...environmentFor(site), ...options.env },
+    stdio: [
+      input === undefined ? "ignore" : "pipe",
+      detached ? "ignore" : "pipe",
+      detached?.errorsTo ?? "pipe",
+    ],
+    detached: detached !== undefined,
+    windowsHide: true,
+  });
+  if (child.pid !== undefined) detached?.onSpawn(child.pid);
+  // When git stops reading early, its exit code says why.
+  child.stdin?.on("error", () => undefined).end(input);
+  const [stdout, stderr] = await Promise.all([
+    child.stdout ? buffer(child.stdout) : Buffer.alloc(0),
+    child.stderr ? text(child.stderr) : "",
+    once(child, "close").catch(explainSpawnError),
+  ]);
+  return { ok: child.exitCode === 0, exitCode: child.exitCode, stdout, stderr };
+}
+
+function argumentsFor({ root, gitDir, index }: Site): string[] {
+  const config = [...settings, ...(index ? ownIndexSettings : [])].flatMap((setting) => ["-c", setting]);
+  return ["-C", root, ...(gitDir ? [`--git-dir=${gitDir}`, `--work-tree=${root}`] : []), ...config];
+}
+
+function environmentFor({ index }: Site): NodeJS.ProcessEnv {
+  return {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !misleadingVariable.test(name))),
+    LC_ALL: "C",
+    LANGUAGE: "en",
+    GIT_TERMINAL_PROMPT: "0",
+    GIT_OPTIONAL_LOCKS: "0",
+    GIT_LITERAL_PATHSPECS: "1",
+    GIT_INDEX_FILE: index,
+  };
+}
+
+function explainSpawnError(error: unknown): never {
+  if (codeOf(error) !== "ENOENT") throw error;
+  throw new UserError("Git was not found. Install git 2.34 or later, and make sure that it is on the PATH.");
+}

@@ -1,0 +1,97 @@
+import { constants } from "node:fs";
+import { access, cp, lstat, readFile, realpath, writeFile } from "node:fs/promises";
+import { join, resolve, sep } from "node:path";
+import { quote } from "../shell/quote.ts";
+import type { Reach, Shell } from "../shell/shell.ts";
+import { ifPresent, makeWayFor, namesIn, pathWithin } from "./disk.ts";
+import { gitAnswer, gitList } from "./git.ts";
+import type { Repo } from "./repo.ts";
+import { messageText } from "./trees.ts";
+
+/** The user's commit hooks, as a workspace has them. */
+export interface Hooks {
+  /** Where they run from: a path in the workspace, or an absolute one. */
+  folder: string;
+  /** Files that the workspace lacks until they are copied, because git does not track them. */
+  copies: { from: string; to: string }[];
+}
+
+export interface HookPlace {
+  root: string;
+  logDir: string;
+  reach: Reach;
+}
+
+const messageFile = ".git/COMMIT_EDITMSG";
+const hookArguments = {
+  "pre-commit": "",
+  "prepare-commit-msg": `${messageFile} message`,
+  "commit-msg": messageFile,
+};
+const timeoutMs = 15 * 60_000;
+
+export async function hooksOf(repo: Repo): Promise<Hooks> {
+  const setting = await configuredPath(repo);
+  const path = setting === undefined ? join(repo.commonDir, "hooks") : resolve(repo.root, setting);
+  const source = (await ifPresent(realpath(path))) ?? path;
+  const folder = pathWithin(repo.root, source);
+  if (folder !== undefined && pathWithin(repo.commonDir, source) === undefined) {
+    const untracked = folder ? await gitList(repo, ["ls-files", "-z", "--others", "--", folder]) : [];
+    return { folder, copies: untracked.map((to) => ({ from: join(repo.root, to), to })) };
+  }
+  if (setting !== undefined && folder === undefined)
+    return { folder: source.replaceAll(sep, "/"), copies: [] };
+  const names = (await namesIn(source)).filter((name) => !name.endsWith(".sample"));
+  return {
+    folder: ".git/hooks",
+    copies: names.map((name) => ({ from: join(source, name), to: `.git/hooks/${name}` })),
+  };
+}
+
+/** Puts the hooks in place, and gives the command that runs them as `git commit` would, if there are any. */
+export async function prepareHooks({ folder, copies }: Hooks, root: string): Promise<string | undefined> {
+  for (const { from, to } of copies) {
+    await ifPresent(cp(from, await makeWayFor(root, to), { recursive: true, dereference: true }));
+  }
+  const steps = [];
+  for (const [name, args] of Object.entries(hookArguments)) {
+    const hook = resolve(root, folder, name);
+    if (await isExecutable(hook)) steps.push(`${quote(hook.replaceAll(sep, "/"))} ${args}`);
+  }
+  return steps.length > 0 ? steps.join(" && ") : undefined;
+}
+
+export async function runHooks(
+  shell: Shell,
+  { root, logDir, reach }: HookPlace,
+  { command, message, signal }: { command: string; message: string; signal: AbortSignal | undefined },
+): Promise<{ message: string; rejection?: string }> {
+  const file = join(root, messageFile);
+  await writeFile(file, messageText(message));
+  const env = { GIT_INDEX_FILE: ".git/index", GIT_EDITOR: ":" };
+  const logFile = join(logDir, "hooks.log");
+  const result = await shell.run({ command, cwd: root, env, timeoutMs, signal, logFile, reach });
+  if (!result.ok) {
+    const ending =
+      result.ending === "exited" ? `exited with code ${result.exitCode}` : result.ending.replace("-", " ");
+    return { message, rejection: result.output.trim() || `A commit hook ${ending}, and printed nothing.` };
+  }
+  // A link put in its place could lead to a file that the hooks themselves may not read.
+  const isOurs = (await ifPresent(realpath(file))) === file && (await lstat(file)).isFile();
+  const edited = isOurs ? await readFile(file, "utf8") : "";
+  if (!edited.trim()) return { message, rejection: "A commit hook left the commit message empty." };
+  return { message: edited === messageText(message) ? message : edited.trimEnd() };
+}
+
+/** The last value is the one that turns hooks off for our own git. */
+async function configuredPath(repo: Repo): Promise<string | undefined> {
+  const values = await gitAnswer(repo, ["config", "--type=path", "--get-all", "core.hooksPath"]);
+  return values?.split("\n").at(-2);
+}
+
+function isExecutable(path: string): Promise<boolean> {
+  return access(path, constants.X_OK).then(
+    () => true,
+    () => false,
+  );
+}

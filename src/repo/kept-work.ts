@@ -1,0 +1,65 @@
+import { createHash } from "node:crypto";
+import { checkoutOf } from "./branch-checkout.ts";
+import type { Change } from "./change.ts";
+import { git, gitAnswer } from "./git.ts";
+import { headOf, type Repo } from "./repo.ts";
+
+export const ourRefs = "refs/ralph/";
+
+/** Keeps a commit from `git gc`, out of sight of the branch list. */
+export async function pin(repo: Repo, name: string, commit: string): Promise<void> {
+  await git(repo, ["update-ref", ourRefs + name, commit]);
+}
+
+export async function unpin(repo: Repo, name: string): Promise<void> {
+  await git(repo, ["update-ref", "-d", ourRefs + name]);
+}
+
+/** Puts the work on a branch and names it. A branch that a person has taken up is passed over for the next. */
+export async function keepBlockedWork(repo: Repo, taskId: string, change: Change): Promise<string> {
+  for (let number = 1; ; number++) {
+    const name = blockedName(taskId, number);
+    const head = await headOf(repo, `ralph/${name}`);
+    if (head === change.commit) return `ralph/${name}`;
+    if (head && !(await isAsWeLeftIt(repo, name, head))) continue;
+    const move = head
+      ? `update refs/heads/ralph/${name} ${change.commit} ${head}`
+      : `create refs/heads/ralph/${name} ${change.commit}`;
+    await updateRefs(repo, [move, `update ${ourRefs}${name} ${change.commit}`]);
+    return `ralph/${name}`;
+  }
+}
+
+export async function dropBlockedWork(repo: Repo, taskId: string): Promise<void> {
+  for (let number = 1; ; number++) {
+    const name = blockedName(taskId, number);
+    const head = await headOf(repo, `ralph/${name}`);
+    if (!head) return;
+    if (await isAsWeLeftIt(repo, name, head)) {
+      await updateRefs(repo, [`delete refs/heads/ralph/${name} ${head}`, `delete ${ourRefs}${name}`]);
+    }
+  }
+}
+
+export async function unpinAll(repo: Repo): Promise<void> {
+  const commands = await git(repo, ["for-each-ref", "--format=delete %(refname)", ourRefs]);
+  if (commands) await updateRefs(repo, [commands]);
+}
+
+/** A pin of the same name remembers where we left the branch. */
+async function isAsWeLeftIt(repo: Repo, name: string, head: string): Promise<boolean> {
+  const left = await gitAnswer(repo, ["rev-parse", "--quiet", "--verify", ourRefs + name]);
+  return left === head && !(await checkoutOf(repo, `ralph/${name}`));
+}
+
+async function updateRefs(repo: Repo, commands: string[]): Promise<void> {
+  await git(repo, ["update-ref", "--stdin"], { input: `${commands.join("\n")}\n` });
+}
+
+/** An id that had to be altered gets a hash, so that two ids never share a branch. */
+function blockedName(taskId: string, number: number): string {
+  const words = taskId.slice(0, 60).match(/[\p{L}\p{N}_]+(?:[-.](?!lock)[\p{L}\p{N}_]+)*/gu) ?? [];
+  const hash = createHash("sha256").update(taskId).digest("hex").slice(0, 6);
+  const name = words[0] === taskId ? taskId : [...words, hash].join("-");
+  return `blocked/${name}${number > 1 ? `+${number}` : ""}`;
+}

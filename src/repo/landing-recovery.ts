@@ -1,0 +1,141 @@
+import { lstat, readdir, readFile, readlink, rmdir } from "node:fs/promises";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { applyMarks } from "../plan/marks.ts";
+import { platform } from "../shell/platform.ts";
+import { checkoutOf } from "./branch-checkout.ts";
+import { exists, ifPresent, lineageOf, remove, textOf } from "./disk.ts";
+import { git, gitAnswer, nulSeparated, tryGit } from "./git.ts";
+import { ourRefs } from "./kept-work.ts";
+import { dropIntent, type Intent, landingFiles, readIntent } from "./landing-intent.ts";
+import { readPlanFiles, writePlanFiles } from "./plan-store.ts";
+import { type Repo, tipOf } from "./repo.ts";
+import { changedPaths, indexEntries, scratchDirOf, setEntries } from "./trees.ts";
+import { uncommittedAmong } from "./user-work.ts";
+
+/** A git that is alive lets go of a ref, or of an index that it only refreshes, well within this. */
+const lockPatienceMs = 500;
+/** A landing takes its locks within this time of writing its intent. */
+const landingWindowMs = 60_000;
+const pollMs = 20;
+/** A write that a kill cuts short ends at a page boundary. */
+const pageSize = 4096;
+
+/** Finishes or undoes a landing that a kill cut short, and clears what it left. Call it under the lock. */
+export async function recoverLanding(repo: Repo): Promise<void> {
+  await Promise.all([remove(scratchDirOf(repo)), clearLocks(await locksOnOurRefs(repo))]);
+  const intent = await readIntent(repo);
+  if (!intent) return;
+  await mergeEnded(repo);
+  await clearLocks(await locksOfLanding(repo, intent));
+  if (await hasLanded(repo, intent)) await tickOnDisk(repo, intent);
+  else await undoLanding(repo, intent);
+  await dropIntent(repo);
+}
+
+export async function hasLanded(repo: Repo, { commit, branch }: Intent): Promise<boolean> {
+  return (
+    (await gitAnswer(repo, ["merge-base", "--is-ancestor", commit, `refs/heads/${branch}`])) !== undefined
+  );
+}
+
+/** Takes back what a landing wrote to the user's index and files, and nothing that they wrote themselves. */
+export async function undoLanding(repo: Repo, intent: Intent): Promise<void> {
+  const { tip, commit, planPaths, staged } = intent;
+  const checkout = await checkoutOf(repo, intent.branch);
+  if (!checkout || checkout.root !== intent.checkout?.root) return;
+  const isUnmoved = (await tipOf(repo, intent.branch)) === tip;
+  // This fails, changing nothing, only where the user has since staged their own version of a file.
+  if (isUnmoved) await tryGit(checkout, ["read-tree", "-m", "-i", commit, tip]);
+  await setEntries(checkout, { paths: planPaths, entries: staged, like: commit });
+  if (!isUnmoved) return;
+  const changed = new Set(await changedPaths(repo, tip, commit));
+  const tracked = [];
+  for (const path of await uncommittedAmong(
+    checkout,
+    [...changed].filter((each) => !planPaths.includes(each)),
+  )) {
+    if (!changed.has(path) || !(await isOurWriting(checkout, commit, path))) continue;
+    if ((await indexEntries(checkout, [path])).length > 0) tracked.push(path);
+    else await removeWithEmptyFolders(checkout.root, path);
+  }
+  await git(checkout, ["checkout-index", "--force", "--index", "-z", "--stdin"], {
+    input: nulSeparated(tracked),
+  });
+}
+
+/** Git deletes a file and then writes it anew, so ours is missing, whole or cut short. */
+async function isOurWriting(checkout: Repo, commit: string, path: string): Promise<boolean> {
+  const file = join(checkout.root, path);
+  const stats = await ifPresent(lstat(file));
+  if (!stats) return true;
+  if (stats.isDirectory()) return false;
+  const written = stats.isSymbolicLink() ? await readlink(file, "buffer") : await readFile(file);
+  const { ok, stdout: whole } = await tryGit(checkout, ["cat-file", "--filters", `${commit}:${path}`]);
+  return ok && written.equals(written.length % pageSize === 0 ? whole.subarray(0, written.length) : whole);
+}
+
+async function removeWithEmptyFolders(root: string, path: string): Promise<void> {
+  await remove(join(root, path));
+  for (const folder of lineageOf(path).reverse().slice(1))
+    await rmdir(join(root, folder)).catch(() => undefined);
+}
+
+async function tickOnDisk(repo: Repo, { branch, checkout, plan, planPaths, marks }: Intent): Promise<void> {
+  if (!plan || !(await exists(plan.path))) return;
+  const hasLeftBranch = (await checkoutOf(repo, branch))?.root !== checkout?.root;
+  if (hasLeftBranch && planPaths.length > 0) return;
+  await writePlanFiles(plan.path, applyMarks(await readPlanFiles(plan.path, plan.name), marks));
+}
+
+/** The merge is detached, so it may outlive the run. An old pid may be another program's by now. */
+async function mergeEnded(repo: Repo): Promise<void> {
+  const { mergePid } = landingFiles(repo);
+  const pid = Number(await textOf(mergePid));
+  const deadline = (await modifiedAt(mergePid)) + landingWindowMs;
+  while (pid > 0 && Date.now() < deadline && (await platform.startOf(pid))) await sleep(pollMs);
+}
+
+/** A lock does not name its owner, so one is taken for ours by when it was made. */
+async function locksOfLanding(repo: Repo, { branch, checkout }: Intent): Promise<string[]> {
+  const began = await modifiedAt(landingFiles(repo).intent);
+  const inCheckout = ["index", "HEAD", "ORIG_HEAD", "AUTO_MERGE"].flatMap((name) =>
+    checkout ? [join(checkout.gitDir, name)] : [],
+  );
+  // `git commit --all` holds the index for as long as its editor is open.
+  const lastCommitBegan = checkout ? await modifiedAt(join(checkout.gitDir, "COMMIT_EDITMSG")) : 0;
+  const locks = [];
+  for (const file of [...inCheckout, join(repo.commonDir, "refs/heads", branch)]) {
+    const made = await modifiedAt(`${file}.lock`);
+    if (made >= began && made < began + landingWindowMs && made > lastCommitBegan) locks.push(`${file}.lock`);
+  }
+  return locks;
+}
+
+/** Deleting a ref locks `packed-refs` too, while it holds the ref's own lock. */
+async function locksOnOurRefs({ commonDir }: Repo): Promise<string[]> {
+  const locks = [];
+  for (const folder of [join(commonDir, ourRefs), join(commonDir, "refs/heads/ralph/blocked")]) {
+    const names = (await ifPresent(readdir(folder, { recursive: true }))) ?? [];
+    locks.push(...names.filter((name) => name.endsWith(".lock")).map((name) => join(folder, name)));
+  }
+  return locks.length > 0
+    ? [...locks, join(commonDir, "packed-refs.lock"), join(commonDir, "packed-refs.new")]
+    : [];
+}
+
+/** Removes the locks that nobody lets go of. */
+async function clearLocks(locks: string[]): Promise<void> {
+  await Promise.all(
+    locks.map(async (lock) => {
+      const made = await modifiedAt(lock);
+      if (made === 0) return;
+      await sleep(Math.min(lockPatienceMs, Math.max(0, made + lockPatienceMs - Date.now())));
+      if ((await modifiedAt(lock)) === made) await remove(lock);
+    }),
+  );
+}
+
+async function modifiedAt(path: string): Promise<number> {
+  return (await ifPresent(lstat(path)))?.mtimeMs ?? 0;
+}

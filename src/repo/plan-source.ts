@@ -1,0 +1,165 @@
+import { realpath } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import pLimit from "p-limit";
+import { applyMarks } from "../plan/marks.ts";
+import type { Mark, PlanFiles } from "../plan/plan.ts";
+import { checkoutOf } from "./branch-checkout.ts";
+import { advanceBranch, buildCommit, type PlanText } from "./branch-commit.ts";
+import { ifPresent, pathWithin } from "./disk.ts";
+import { gitFailure, tryGit } from "./git.ts";
+import { progressPathOf, readPlanFiles, writePlanFiles } from "./plan-store.ts";
+import { headOf, operationUnderWay, type Repo, tipOf } from "./repo.ts";
+import { treeEntries } from "./trees.ts";
+
+type Part = "plan" | "progress";
+
+interface Place {
+  part: Part;
+  path: string;
+  /** Whether commits hold it, which they do unless git ignores it. */
+  committed: boolean;
+}
+
+/** The plan of one run, wherever it is at the moment: on disk, or on a branch that is not checked out. */
+export class PlanSource {
+  readonly repo: Repo;
+  readonly branch: string;
+  readonly planPath: string;
+  readonly name: string;
+  /** The plan and its progress file, or nothing if they lie outside the repository. */
+  readonly paths: readonly string[];
+  readonly #places: readonly Place[];
+  readonly #oneAtATime = pLimit(1);
+  #lastRead: PlanFiles;
+  /** What the branch held when `#lastRead` was at least as new as that. */
+  #seenOnBranch = "";
+  /** Marks that are on disk and in no commit, which switching branch would otherwise hide. */
+  #uncommitted: Mark[] = [];
+
+  static async open(repo: Repo, branch: string, planPath: string, name: string): Promise<PlanSource> {
+    const [files, places] = await Promise.all([readPlanFiles(planPath, name), placesOf(repo, planPath)]);
+    const source = new PlanSource(repo, branch, planPath, files, places);
+    source.#seenOnBranch = await source.#idsAt(await tipOf(repo, branch));
+    return source;
+  }
+
+  private constructor(repo: Repo, branch: string, planPath: string, files: PlanFiles, places: Place[]) {
+    this.repo = repo;
+    this.branch = branch;
+    this.planPath = planPath;
+    this.name = files.name;
+    this.paths = places.map((place) => place.path);
+    this.#places = places;
+    this.#lastRead = files;
+  }
+
+  read(): Promise<PlanFiles> {
+    return this.inTurn((checkout) => this.readIn(checkout));
+  }
+
+  /** Records blocks, skips and reopenings. While the branch is checked out, the next landing commits them. */
+  mark(marks: Mark[]): Promise<void> {
+    return this.inTurn(async (checkout) => {
+      if (checkout) this.#uncommitted.push(...marks);
+      else await this.#commitMarks(marks);
+      await this.markOnDisk(checkout, marks);
+    });
+  }
+
+  /** Runs `work` when no other read, mark or landing is under way. It is told where the branch is checked out. */
+  inTurn<T>(work: (checkout: Repo | undefined) => Promise<T>): Promise<T> {
+    return this.#oneAtATime(async () => work(await checkoutOf(this.repo, this.branch)));
+  }
+
+  /** `read`, for a caller whose turn it is. */
+  async readIn(checkout: Repo | undefined): Promise<PlanFiles> {
+    const path = this.pathOnDisk(checkout);
+    // A merge or a rebase shows older plan files, or ones with conflict markers.
+    const isSettled = this.#committed.length === 0 || !checkout || !(await operationUnderWay(checkout));
+    this.#lastRead = path && isSettled ? await readPlanFiles(path, this.name) : await this.#readBranch();
+    return this.#lastRead;
+  }
+
+  /** Where the plan is on disk, or undefined while only the branch has it. */
+  pathOnDisk(checkout: Repo | undefined): string | undefined {
+    const plan = this.#committed.find((place) => place.part === "plan");
+    if (!plan || checkout?.root === this.repo.root) return this.planPath;
+    return checkout && join(checkout.root, plan.path);
+  }
+
+  /** The files are read afresh, so that an edit made a moment ago is kept. */
+  async markOnDisk(checkout: Repo | undefined, marks: Mark[]): Promise<void> {
+    const path = this.pathOnDisk(checkout);
+    if (!path) return;
+    this.#lastRead = applyMarks(await readPlanFiles(path, this.name), marks);
+    await writePlanFiles(path, this.#lastRead);
+  }
+
+  /** Notes that a commit on the branch now holds these files. */
+  landed(files: PlanFiles): void {
+    this.#lastRead = files;
+    this.#uncommitted = [];
+    this.#seenOnBranch = "";
+  }
+
+  /** The files by path: those that commits hold, or all that lie in the repository. */
+  textsOf(files: PlanFiles, which: "committed" | "all"): PlanText[] {
+    const places = which === "all" ? this.#places : this.#committed;
+    return places.map(({ part, path }) => ({ path, text: files[part] }));
+  }
+
+  get #committed(): Place[] {
+    return this.#places.filter((place) => place.committed);
+  }
+
+  async #idsAt(commit: string): Promise<string> {
+    return JSON.stringify(await treeEntries(this.repo, commit, this.paths));
+  }
+
+  async #readBranch(): Promise<PlanFiles> {
+    const tip = await tipOf(this.repo, this.branch);
+    const ids = await this.#idsAt(tip);
+    const files = { ...this.#lastRead };
+    if (ids !== this.#seenOnBranch) {
+      for (const { part, path } of this.#committed) {
+        const { ok, stdout } = await tryGit(this.repo, ["cat-file", "--filters", `${tip}:${path}`]);
+        if (ok) files[part] = stdout.toString();
+      }
+      this.#seenOnBranch = ids;
+    }
+    return this.#uncommitted.length > 0 ? applyMarks(files, this.#uncommitted) : files;
+  }
+
+  async #commitMarks(marks: Mark[]): Promise<void> {
+    if (this.#committed.length === 0) return;
+    for (;;) {
+      const parent = await headOf(this.repo, this.branch);
+      const files = applyMarks(await this.readIn(undefined), marks);
+      const code = parent ?? (await tipOf(this.repo, this.branch));
+      const texts = this.textsOf(files, "committed");
+      const message = "chore: update the plan's progress";
+      const { commit } = await buildCommit(this.repo, { parent, code, texts, message });
+      if (await advanceBranch(this.repo, this.branch, { parent, commit })) return this.landed(files);
+    }
+  }
+}
+
+async function placesOf(repo: Repo, planPath: string): Promise<Place[]> {
+  const [plan, progress] = await Promise.all([
+    placeOf(repo, "plan", planPath),
+    placeOf(repo, "progress", await progressPathOf(planPath)),
+  ]);
+  return [plan, progress].filter((place) => place !== undefined);
+}
+
+/** A link stands for the file that it leads to, since that is the one that a tick changes. */
+async function placeOf(repo: Repo, part: Part, file: string): Promise<Place | undefined> {
+  const real = (await ifPresent(realpath(file))) ?? join(await realpath(dirname(file)), basename(file));
+  const path = pathWithin(repo.root, real);
+  if (path === undefined || pathWithin(repo.gitDir, real) !== undefined) return undefined;
+  const args = ["check-ignore", "--quiet", "--", `./${path}`];
+  const { exitCode, stderr } = await tryGit(repo, args, { env: { GIT_LITERAL_PATHSPECS: "0" } });
+  if (stderr.includes("is in submodule")) return undefined;
+  if (exitCode !== 0 && exitCode !== 1) throw gitFailure(args, stderr);
+  return { part, path, committed: exitCode === 1 };
+}

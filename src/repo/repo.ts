@@ -1,0 +1,163 @@
+import { realpath } from "node:fs/promises";
+import { join } from "node:path";
+import { UserError } from "../user-error.ts";
+import { coveredBy, exists, lineageOf } from "./disk.ts";
+import { git, gitAnswer, gitFailure, gitList, type Site, tryGit } from "./git.ts";
+import { commonDirOf, stateDirIn } from "./state-dir.ts";
+
+/** One checkout of a repository. All paths are real paths. */
+export interface Repo {
+  root: string;
+  gitDir: string;
+  /** What linked worktrees share: objects, refs and config. */
+  commonDir: string;
+  stateDir: string;
+}
+
+/** What git leaves in its directory while it waits for the user, and the command that left it. */
+const operations = {
+  "rebase-merge": "rebase",
+  "rebase-apply/applying": "am",
+  "rebase-apply": "rebase",
+  MERGE_HEAD: "merge",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+};
+
+export async function findRepo(cwd: string): Promise<Repo | undefined> {
+  const args = ["rev-parse", "--show-toplevel", "--absolute-git-dir"];
+  const { ok, stdout, stderr } = await tryGit({ root: cwd }, args);
+  if (!ok && /not a git repository|must be run in a work tree|cannot change to/.test(stderr))
+    return undefined;
+  const [root, gitDir] = stdout.toString().split("\n");
+  if (!ok || !root || !gitDir) throw gitFailure(args, stderr);
+  return repoAt(await realpath(root), await realpath(gitDir));
+}
+
+export async function repoAt(root: string, gitDir: string): Promise<Repo> {
+  const commonDir = await commonDirOf(gitDir);
+  return { root, gitDir, commonDir, stateDir: stateDirIn(commonDir) };
+}
+
+export async function initRepo(cwd: string): Promise<Repo> {
+  await git({ root: cwd }, ["init", "--quiet"]);
+  const root = await realpath(cwd);
+  return repoAt(root, join(root, ".git"));
+}
+
+export async function currentBranch(repo: Repo): Promise<string | undefined> {
+  return (await gitAnswer(repo, ["symbolic-ref", "--quiet", "HEAD"]))?.replace(/^refs\/heads\//, "");
+}
+
+export async function operationUnderWay(repo: Repo): Promise<{ command: string; path: string } | undefined> {
+  for (const [name, command] of Object.entries(operations)) {
+    const path = join(repo.gitDir, name);
+    if (await exists(path)) return { command, path };
+  }
+  return undefined;
+}
+
+/** The branch that a run would land on. Throws if commits cannot be made there now. */
+export async function requireReady(repo: Repo): Promise<string> {
+  const [operation, branch, ...identities] = await Promise.all([
+    operationUnderWay(repo),
+    currentBranch(repo),
+    gitAnswer(repo, ["var", "GIT_AUTHOR_IDENT"]),
+    gitAnswer(repo, ["var", "GIT_COMMITTER_IDENT"]),
+  ]);
+  if (operation) {
+    const { command } = operation;
+    throw new UserError(
+      `A git ${command} is under way. Finish it with \`git ${command} --continue\`, or give it up with \`git ${command} --abort\`.`,
+    );
+  }
+  if (branch === undefined) {
+    throw new UserError(
+      "HEAD is detached, so tasks have no branch to land on. Make one: `git switch -c <name>`.",
+    );
+  }
+  if (identities.includes(undefined)) {
+    throw new UserError(
+      "Git does not know who you are, so it cannot commit. " +
+        'Run `git config --global user.name "Your Name"` and `git config --global user.email you@example.com`.',
+    );
+  }
+  return branch;
+}
+
+export async function switchBranch(repo: Repo, name: string): Promise<void> {
+  if ((await gitAnswer(repo, ["check-ref-format", "--branch", name])) !== name) {
+    throw new UserError(
+      `${JSON.stringify(name)} cannot name a branch. Choose a name such as feature/health.`,
+    );
+  }
+  if ((await currentBranch(repo)) === name) return;
+  const create = (await headOf(repo, name)) ? ["--no-overwrite-ignore"] : ["--create"];
+  await git(repo, ["switch", "--quiet", ...create, name]);
+}
+
+/** The branch's newest commit, if it has one. */
+export function headOf(repo: Repo, branch: string): Promise<string | undefined> {
+  return gitAnswer(repo, ["rev-parse", "--quiet", "--verify", `refs/heads/${branch}`]);
+}
+
+/** What workspaces start from: the branch's newest commit, or an empty one while it has none. */
+export async function tipOf(repo: Repo, branch: string): Promise<string> {
+  return (await headOf(repo, branch)) ?? emptyCommit(repo);
+}
+
+/** Always the same commit, and never part of a branch that a run lands on. */
+export async function emptyCommit(repo: Repo): Promise<string> {
+  const tree = await git(repo, ["mktree"], { input: "" });
+  const who = "Ralph <ralph@localhost> 946684800 +0000";
+  const input = `tree ${tree}\nauthor ${who}\ncommitter ${who}\n\nEmpty project\n`;
+  return git(repo, ["hash-object", "-w", "-t", "commit", "--stdin"], { input });
+}
+
+/** Staged, unstaged and untracked paths. A folder that is all untracked is one path, ending in `/`. */
+export function uncommittedPaths(repo: Repo): Promise<string[]> {
+  return statusPaths(repo, ["--untracked-files=normal"]);
+}
+
+export async function statusPaths(repo: Repo, args: readonly string[]): Promise<string[]> {
+  const entries = await gitList(repo, ["status", "--porcelain", "-z", "--no-renames", ...args]);
+  return [...new Set(entries.map((entry) => entry.slice("XY ".length)))];
+}
+
+/** A folder that is all ignored is one path, ending in `/`. */
+export async function ignoredPaths(repo: Repo): Promise<string[]> {
+  const paths = await untrackedMatching(repo, ["--exclude-standard"]);
+  const isListed = coveredBy(paths);
+  return paths.filter((path) => !isListed(lineageOf(path).at(-2) ?? ""));
+}
+
+/** Git lists a folder that holds only matches, and those matches too. */
+export function untrackedMatching(site: Site, patterns: readonly string[]): Promise<string[]> {
+  return gitList(site, ["ls-files", "-z", "--others", "--ignored", "--directory", ...patterns]);
+}
+
+export async function fileAt(repo: Repo, commit: string, path: string): Promise<string | undefined> {
+  const { ok, stdout } = await tryGit(repo, ["cat-file", "blob", `${commit}:${path}`]);
+  return ok ? stdout.toString() : undefined;
+}
+
+export function pathsAt(repo: Repo, commit: string): Promise<string[]> {
+  return gitList(repo, ["ls-tree", "-r", "-z", "--name-only", commit]);
+}
+
+/** The branch's commits that have this trailer, newest first. */
+export async function landedCommits(
+  repo: Repo,
+  branch: string,
+  trailer: string,
+): Promise<{ commit: string; values: string[] }[]> {
+  const head = await headOf(repo, branch);
+  if (!head) return [];
+  const format = `--format=%H%n%(trailers:key=${trailer},valueonly,unfold)`;
+  const filter = ["--fixed-strings", `--grep=${trailer}:`];
+  const records = await gitList(repo, ["log", "-z", "--no-show-signature", format, ...filter, head, "--"]);
+  return records.flatMap((record) => {
+    const [commit, ...values] = record.split("\n").filter(Boolean);
+    return commit && values.length > 0 ? [{ commit, values }] : [];
+  });
+}

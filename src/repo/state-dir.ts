@@ -1,0 +1,31 @@
+import { realpath, stat } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import { exists, ifPresent, textOf } from "./disk.ts";
+
+/** Where the lock and the journal are kept. Linked worktrees share it. */
+export function stateDirIn(commonDir: string): string {
+  return join(commonDir, "ralph");
+}
+
+/** Finds it without running git and without writing. It may not exist yet. */
+export async function findStateDir(cwd: string): Promise<string | undefined> {
+  for (let folder = (await ifPresent(realpath(cwd))) ?? resolve(cwd); ; folder = dirname(folder)) {
+    const gitDir = await gitDirOf(folder);
+    if (gitDir) return stateDirIn(await commonDirOf(gitDir));
+    if (dirname(folder) === folder) return undefined;
+  }
+}
+
+/** The git directory of a checkout whose root is this very folder. */
+export async function gitDirOf(folder: string): Promise<string | undefined> {
+  const dotGit = join(folder, ".git");
+  const isPointer = (await ifPresent(stat(dotGit)))?.isFile();
+  const target = isPointer ? /^gitdir: (.+)/.exec((await textOf(dotGit)) ?? "")?.[1] : undefined;
+  const gitDir = target ? resolve(folder, target) : dotGit;
+  return (await exists(join(gitDir, "HEAD"))) ? realpath(gitDir) : undefined;
+}
+
+export async function commonDirOf(gitDir: string): Promise<string> {
+  const target = await textOf(join(gitDir, "commondir"));
+  return realpath(resolve(gitDir, target?.trimEnd() ?? "."));
+}

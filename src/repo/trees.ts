@@ -1,0 +1,76 @@
+import { randomUUID } from "node:crypto";
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import { explainDiskError, remove } from "./disk.ts";
+import { git, gitList, nulSeparated, type Site } from "./git.ts";
+import type { Repo } from "./repo.ts";
+
+/** A line of a tree or of an index. */
+export interface Entry {
+  mode: string;
+  id: string;
+  path: string;
+}
+
+export const submoduleMode = "160000";
+export const symlinkMode = "120000";
+
+export async function treeEntries(site: Site, commit: string, paths: readonly string[]): Promise<Entry[]> {
+  if (paths.length === 0) return [];
+  return parseEntries(await gitList(site, ["ls-tree", "-z", commit, "--", ...paths]));
+}
+
+export async function indexEntries(site: Site, paths: readonly string[]): Promise<Entry[]> {
+  if (paths.length === 0) return [];
+  return parseEntries(await gitList(site, ["ls-files", "-z", "--stage", "--", ...paths]));
+}
+
+/** Reads both `mode type id<TAB>path` and `mode id stage<TAB>path`. */
+function parseEntries(lines: string[]): Entry[] {
+  return lines.map((line) => {
+    const [, mode = "", id = "", path = ""] = /^(\d+) (?:[a-z]+ )?(\w+)[^\t]*\t(.*)$/s.exec(line) ?? [];
+    return { mode, id, path };
+  });
+}
+
+/** Makes the index hold these entries, and nothing at the other `paths`. `like` is any object id. */
+export async function setEntries(
+  site: Site,
+  { paths, entries, like }: { paths: readonly string[]; entries: readonly Entry[]; like: string },
+): Promise<void> {
+  if (paths.length === 0) return;
+  const lines = paths.map((path) => {
+    const entry = entries.find((each) => each.path === path);
+    return `${entry?.mode ?? 0} ${entry?.id ?? "0".repeat(like.length)}\t${path}`;
+  });
+  await git(site, ["update-index", "-z", "--index-info"], { input: nulSeparated(lines) });
+}
+
+export function changedPaths(site: Site, from: string, to: string): Promise<string[]> {
+  return gitList(site, ["diff-tree", "-r", "-z", "--name-only", "--ignore-submodules=none", from, to]);
+}
+
+export function scratchDirOf(repo: Repo): string {
+  return join(repo.stateDir, "scratch");
+}
+
+/** Runs `use` with a temporary index that holds the commit's tree. */
+export async function withIndexOf<T>(
+  repo: Repo,
+  commit: string,
+  use: (site: Site) => Promise<T>,
+): Promise<T> {
+  await mkdir(scratchDirOf(repo), { recursive: true }).catch(explainDiskError);
+  const site = { ...repo, index: join(scratchDirOf(repo), randomUUID()) };
+  try {
+    await git(site, ["read-tree", commit]);
+    return await use(site);
+  } finally {
+    await remove(site.index);
+  }
+}
+
+/** Git refuses a message with a NUL in it, and ends every message with one newline. */
+export function messageText(message: string): string {
+  return `${message.replaceAll("\0", "").trimEnd()}\n`;
+}
