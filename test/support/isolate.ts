@@ -12,7 +12,7 @@ writeFileSync(
 );
 
 for (const name of Object.keys(process.env)) {
-  if (/^(GIT_|GH_|GITHUB_|COPILOT_|AZURE_OPENAI_|XDG_|RALPH_)/.test(name)) delete process.env[name];
+  if (/^(GIT_|GH_|GITHUB_|COPILOT_|AZURE_OPENAI_|XDG_)/.test(name)) delete process.env[name];
 }
 Object.assign(process.env, {
   HOME: home,
