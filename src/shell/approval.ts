@@ -1,6 +1,6 @@
 import type { Assignment, Command, Redirection } from "unbash";
 import { quote } from "./quote.ts";
-import { isReadOnly, isUnderGit, staysInside } from "./read-only.ts";
+import { isReader, isReadOnly, isUnderGit, staysInside } from "./read-only.ts";
 import { hasGlob, isInert, isLiteral, isScratchVariable, type Part, partsOf, wordsOf } from "./syntax.ts";
 
 export { chainStages, simpleCommands } from "./syntax.ts";
@@ -18,12 +18,18 @@ const harmlessVariable =
 const dangerous =
   /^(rm|rmdir|mv|cp|ln|dd|tee|chmod|chown|truncate|shred|kill|pkill|killall|sudo|su|doas|ssh|scp|rsync|curl|wget|nc|env|xargs|eval|exec|source|\.|command|builtin|export|trap|nohup|nice|timeout|find|sed|awk)$/;
 const interpreter = /^(node|deno|bun|tsx|python[\d.]*|ruby|perl|php|(ba|z|da)?sh|pwsh|powershell|cmd)$/;
+const withSubcommands =
+  /^(npm|npx|pnpm|pnpx|yarn|bunx|git|gh|cargo|rustup|go|pip3?|pipx|uvx?|poetry|conda|gem|bundle|composer|dotnet|mvnw?|gradlew?|make|just|docker|podman|kubectl|terraform|aws|az|gcloud|brew|apt|apt-get|systemctl)$/;
 /** Subcommands that only say that the next word is what runs. */
 const launching = /^(run|run-script|exec|x|dlx|compose|tool|-m)$/;
 
 /** The source of each part of the command that a person must approve. Empty means that it may run. */
 export function unapprovedParts(command: string, rules: ApprovalRules): string[] {
-  const planned = new Set(rules.exact.flatMap(partsOf).map(({ source }) => source));
+  const plannedParts = rules.exact.flatMap(partsOf);
+  const planned = new Set(plannedParts.map(({ source }) => source));
+  const plannedWords = new Set(
+    plannedParts.flatMap((part) => (part.kind === "command" ? [keyOf(part.node)] : [])),
+  );
   const prefixes = rules.prefixes.flatMap(prefixWords);
   const isApproved = (part: Part): boolean => {
     if (rules.prefixes.includes(part.source)) return true;
@@ -31,7 +37,8 @@ export function unapprovedParts(command: string, rules: ApprovalRules): string[]
       return planned.has(part.source) || (part.kind === "redirects" && part.redirects.every(isSafeRedirect));
     }
     if (pushes(wordsOf(part.node))) return isAllowed(part.node, prefixes.filter(pushes));
-    return planned.has(part.source) || isAllowed(part.node, prefixes);
+    if (planned.has(part.source) || isAllowed(part.node, prefixes)) return true;
+    return plannedWords.has(keyOf(part.node)) && part.node.redirects.every(isSafeRedirect);
   };
   const refused = partsOf(command).filter((part) => !isApproved(part));
   return [...new Set(refused.map(({ source }) => source))];
@@ -47,13 +54,24 @@ export function prefixOf(part: string): string {
   const refusedForMore = !node.redirects.every(isSafeRedirect) || !assignmentsOf(node).every(isHarmless);
   if (!node.name || !isLiteral(node.name) || dangerous.test(name) || refusedForMore) return part;
   // A reading program such as `cat` is only ever refused for its arguments.
-  if (isReadOnly({ ...node, args: [] })) return part;
-  if (name === "git" && isReadOnly({ ...node, args: node.args.slice(0, 1) })) return part;
+  if (isReader(name, args)) return part;
 
-  const subcommand = args.slice(0, launching.test(args[0] ?? "") ? 2 : 1);
-  const named = subcommand.length > 0 && /^(?!eval$)[\w@.][\w@./:-]*$/.test(subcommand.at(-1) ?? "");
-  if (named) return [program, ...subcommand].map(quote).join(" ");
-  return interpreter.test(name) || args.length > 0 ? part : quote(program);
+  const words = leadingWords(name, args);
+  return words ? [program, ...words].map(quote).join(" ") : part;
+}
+
+/** The arguments that say what the program is to do. Undefined when only all of them do. */
+function leadingWords(program: string, args: string[]): string[] | undefined {
+  const [first = "", second = "", ...rest] = args;
+  const isName = (word: string): boolean => /^(?!eval$)[\w@.][\w@./:-]*$/.test(word);
+  if (launching.test(first)) {
+    const inner = isName(second) && !dangerous.test(second) && leadingWords(second, rest);
+    return inner ? [first, second, ...(interpreter.test(second) ? inner : [])] : undefined;
+  }
+  if (interpreter.test(program) || withSubcommands.test(program)) {
+    return isName(first) || first === "--test" ? [first] : undefined;
+  }
+  return [];
 }
 
 function isAllowed(command: Command, prefixes: string[][]): boolean {
@@ -81,6 +99,12 @@ function prefixWords(prefix: string): string[][] {
 function significantWords(command: Command): string[] {
   const settings = assignmentsOf(command).filter((each) => !isHarmless(each));
   return [...settings.map(({ text }) => text), ...wordsOf(command)];
+}
+
+/** The same for commands that differ only in their redirects and harmless variables. */
+function keyOf(command: Command): string {
+  const settings = assignmentsOf(command).filter((each) => !isHarmless(each));
+  return JSON.stringify([...settings, command.name, ...command.args].map((word) => word?.text));
 }
 
 function assignmentsOf({ prefix }: Command): Assignment[] {

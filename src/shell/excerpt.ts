@@ -21,10 +21,10 @@ export function excerpt(text: string, maxChars: number): string {
   const choice = new Choice(lines, maxChars);
   choice.take(backwards, 0.15);
   choice.take(all, 0.22);
-  choice.take(around(lines, failures.verdict, 4, 24), 0.7);
-  choice.take(failures.verdict, 0.8);
-  choice.take(around(lines, failures.exception, 2, 8), 0.9);
-  choice.take(around(lines, failures.mention, 1, 2), 0.93);
+  choice.take(around(lines, failures.verdict, 4, 24), 0.62);
+  choice.take(failures.verdict, 0.85);
+  choice.take(around(lines, failures.exception, 2, 8), 0.92);
+  choice.take(around(lines, failures.mention, 1, 2), 0.94);
   choice.take(backwards, 0.98);
   choice.take(all, 1);
   // A cut may have split an emoji, and providers refuse half of one.

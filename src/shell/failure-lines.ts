@@ -13,7 +13,7 @@ const verdicts = [
   /^(\d+\) \S|\d+ failing)/, // mocha, rspec
   /^(FAIL(ED)?\b|--- FAIL|panic: |\[ +FAILED +\])/, // jest, go, unittest, googletest
   /^(E {3}|_{3,} .+ _{3,}$|ERROR: \w+ \()/, // pytest, unittest
-  /( FAILED\b|^---- .+ ----$|<<< (FAILURE|ERROR)!)/, // cargo, gradle, maven
+  /((\.\.\.|::\S+| > .+) FAILED\b|^---- .+ ----$|<<< (FAILURE|ERROR)!)/, // cargo, gradle, maven
   /^error\[\w+\]|\berror (TS|CS)\d+|:\d+: (fatal )?error\b|^\d+:\d+ +error /, // compilers, eslint
 ];
 

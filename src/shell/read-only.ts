@@ -69,6 +69,11 @@ const gitCommands = new Map<string, Rule>([
 
 const toolchains = /^(node|npm|pnpm|yarn|bun|deno|python3?|pip3?|uv|cargo|rustc|ruby|java|make|gcc|git)$/;
 
+/** Whether some uses of this program, or of this git command, are read-only. */
+export function isReader(program: string, [subcommand = ""]: string[]): boolean {
+  return program === "git" ? gitCommands.has(subcommand) : programs.has(program);
+}
+
 /** Whether the command, without its assignments and redirects, only reads, and only in the workspace. */
 export function isReadOnly({ name, args }: Command): boolean {
   if (!name) return true;
@@ -97,7 +102,8 @@ export function staysInside(word: Word): boolean {
   const absolute = /(^|=|^-[a-zA-Z0-9]+)([/~]|[a-zA-Z]:\/)/.test(path);
   const upward = /(^|[/=:]|^-[a-zA-Z0-9]+)\.\.(\/|$)/.test(path);
   const secret = path.split(/[/=:*]|^-[a-zA-Z0-9]+/).some(isEnvFile);
-  const hidden = hasGlob(word) && /(^|\/)\.[^/]*[*?[]/.test(path);
+  // A pattern for hidden files can match .env, and in an old bash also `..`.
+  const hidden = /(^|[/=])\.[^/]*[*?[]/.test(path);
   return !(absolute || upward || secret || hidden);
 }
 

@@ -121,12 +121,24 @@ export function simpleCommands(command: string): string[][] {
   );
 }
 
-/** The stages of a top-level `a && b && c`, or the command alone if it is no such chain. */
+/**
+ * The stages of a top-level `a && b && c`. The command alone if it is no such chain, or if a stage
+ * such as `cd app` sets up the shell for the next, since those cannot be run apart.
+ */
 export function chainStages(command: string): string[] {
   const { commands, errors } = parse(command);
   const [statement, ...others] = commands;
   if (!statement || statement.background || others.length > 0 || errors?.length) return [command];
   const chain = statement.command;
   if (chain.type !== "AndOr" || chain.operators.includes("||") || command.includes("<<")) return [command];
+  if (chain.commands.some(setsUpShell)) return [command];
   return chain.commands.map(({ pos, end }) => command.slice(pos, end));
+}
+
+function setsUpShell(stage: SyntaxNode): boolean {
+  if (stage.type !== "Command") return false;
+  return (
+    !stage.name ||
+    /^(cd|pushd|export|unset|set|source|\.|eval|umask|ulimit|nvm|conda)$/.test(stage.name.value)
+  );
 }

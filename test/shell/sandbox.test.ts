@@ -1,0 +1,224 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { createServer, type RequestListener, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import which from "which";
+import { registryHosts } from "../../src/shell/hosts.ts";
+import { openSandbox, type Sandbox } from "../../src/shell/sandbox.ts";
+import { folderWith, git, read, repoWith, write } from "../support/folders.ts";
+import { until } from "../support/until.ts";
+import { command, family, inOwnProcess, processesNaming, withVariables } from "./commands.ts";
+
+describe("a sandbox that cannot be had", () => {
+  it("names the cause and the remedy", async function () {
+    if (process.platform !== "linux") this.skip();
+    const open = (PATH: string) =>
+      withVariables({ PATH }, () => openSandbox({ allowedHosts: [], cwd: folderWith() }));
+    assert.match(JSON.stringify(await open(folderWith())), /bwrap is not installed.*apt install/);
+
+    const programs = folderWith({ bwrap: "#!/bin/sh\necho 'no namespaces' >&2; exit 1", socat: "" });
+    execFileSync("chmod", ["+x", "bwrap", "socat"], { cwd: programs });
+    assert.match(JSON.stringify(await open(`${programs}:${process.env.PATH}`)), /no namespaces.*AppArmor/);
+  });
+});
+
+describe("a command in the sandbox", () => {
+  const home = folderWith({
+    ".ssh/id": "private-key",
+    ".netrc": "private-login",
+    ".cache/copilot-ralph/other/a": "",
+  });
+  const checkout = folderWith({ ".env": "private-setting", ".env.example": "template\n" });
+  const variables = {
+    HOME: home,
+    npm_config_userconfig: join(home, ".npmrc"),
+    npm_config_cache: join(home, ".npm"),
+  };
+  const servers: Server[] = [];
+  let sandbox: Sandbox;
+  let registry: string;
+
+  const run: Sandbox["run"] = (command) => withVariables(variables, () => sandbox.run(command));
+
+  async function serve(listener: RequestListener) {
+    const server = createServer(listener).listen(0, "127.0.0.1");
+    servers.push(server);
+    await once(server, "listening");
+    return `127.0.0.1:${(server.address() as AddressInfo).port}`;
+  }
+
+  function servePrivateRegistry() {
+    const source = folderWith({ "package/package.json": '{"name":"tiny","version":"1.0.0"}' });
+    const tarball = execFileSync("tar", ["cz", "package"], { cwd: source });
+    return serve(({ url, headers }, response) => {
+      if (headers.authorization !== "Bearer private-registry-token")
+        return void response.writeHead(401).end();
+      const version = { name: "tiny", version: "1.0.0", dist: { tarball: `http://${registry}/tiny.tgz` } };
+      response.end(
+        url === "/tiny.tgz" ? tarball : JSON.stringify({ name: "tiny", versions: { "1.0.0": version } }),
+      );
+    });
+  }
+
+  before(async function () {
+    if (process.platform === "win32") this.skip();
+    registry = await servePrivateRegistry();
+    write(checkout, { ".npmrc": `registry=http://${registry}/` });
+    write(home, {
+      ".npmrc": `//${registry}/:_authToken=private-registry-token\n//registry.npmjs.org/:_authToken=publishing-token\n`,
+    });
+    const allowedHosts = (await registryHosts(checkout)).filter((host) => host === registry);
+    const opened = await withVariables(variables, () => openSandbox({ allowedHosts, cwd: checkout }));
+    if ("unavailable" in opened) {
+      // Only the system may be the reason: a fault of ours must not pass for a skipped test.
+      assert.match(
+        opened.unavailable,
+        /is not installed|does not start \((bwrap|apply-seccomp|sandbox-exec): /,
+      );
+      return this.skip();
+    }
+    sandbox = opened;
+  });
+
+  after(async () => {
+    await sandbox?.close();
+    for (const server of servers) server.close().closeAllConnections();
+  });
+
+  it("writes to its workspace, its temporary folder and package caches, and nowhere else", async () => {
+    const cwd = folderWith({ "locked/a": "" }, "项目 [1] it's ");
+    const allowed = ["file", "$TMPDIR/file", "~/.npm/_cacache/file"];
+    const refused = [
+      "locked/a",
+      "missing",
+      "../file",
+      "~/.bashrc",
+      "~/.cache/copilot-ralph/other/a",
+      `${checkout}/a`,
+    ];
+    const attempt = command(
+      [...allowed, ...refused].map((path) => `{ : > ${path}; } 2>&- && echo '${path}'`).join("\n"),
+      { cwd },
+    );
+    attempt.reach.readOnly = [join(cwd, "locked"), join(cwd, "missing")];
+    assert.deepEqual((await run(attempt)).output.trim().split("\n"), allowed);
+  });
+
+  it("reads no credentials, and sees only the npm token that an install needs, masked", async () => {
+    const { output } = await run(
+      command(`cat ~/.ssh/id ~/.netrc ${checkout}/.env* $npm_config_userconfig 2>&-`),
+    );
+    assert.equal(output, `template\n//${registry}/:_authToken=***\n`);
+  });
+
+  it("installs from the private registry that the project names", async () => {
+    const cwd = folderWith({ "package.json": "{}", ".npmrc": read(checkout, ".npmrc") });
+    const result = await run(command(`npm install tiny --no-audit --registry http://${registry}/`, { cwd }));
+    assert.ok(result.ok, result.output);
+    assert.match(read(cwd, "node_modules/tiny/package.json"), /tiny/);
+  });
+
+  it("reaches its own loopback server, but no socket of the machine", async () => {
+    const socket = join(folderWith(), "socket");
+    servers.push(createServer((_, response) => response.end("outside")).listen(socket));
+    const cwd = folderWith({
+      "test.cjs": `const http = require("http");
+        const server = http.createServer((_, response) => response.end("inside")).listen(0, "127.0.0.1", () =>
+          http.get({ host: "127.0.0.1", port: server.address().port }, (response) => {
+            console.log(response.statusCode);
+            require("net").connect(${JSON.stringify(socket)}, process.exit).on("error", () => process.exit(7));
+          }));`,
+    });
+    const result = await run(command("node test.cjs", { cwd }));
+    assert.deepEqual([result.output, result.exitCode], ["200\n", 7]);
+  });
+
+  it("reaches a host only once it is allowed, and only in this sandbox", async () => {
+    const host = await serve((_, response) => response.end());
+    const ask = command(
+      `exec 3<>/dev/tcp/127.0.0.1/\${HTTP_PROXY##*:}; printf 'CONNECT ${host} HTTP/1.1\\r\\nHost: ${host}\\r\\n\\r\\n' >&3; head -n 1 <&3`,
+    );
+    const other = (await openSandbox({ allowedHosts: [host], cwd: checkout })) as Sandbox;
+    assert.match((await run(ask)).output, /403/);
+    assert.deepEqual([sandbox.refusedHosts(), other.refusedHosts()], [[host], []]);
+    await other.close();
+
+    sandbox.allowHost(host);
+    assert.match((await run(ask)).output, /200/);
+    assert.deepEqual(sandbox.refusedHosts(), []);
+  });
+
+  it("commits with a hook that it cannot change", async () => {
+    const cwd = repoWith({ a: "1" });
+    write(cwd, { a: "2", ".git/hooks/pre-commit": "#!/bin/sh\necho hooked > b; git add b" });
+    execFileSync("chmod", ["+x", join(cwd, ".git/hooks/pre-commit")]);
+    const commit = command(
+      "git commit -qam Change && ! git config a.b c && ! rm .git/hooks/pre-commit && ! mv .git x",
+      {
+        cwd,
+        env: { GIT_AUTHOR_NAME: "Ada", GIT_COMMITTER_NAME: "Ada", EMAIL: "ada@example.com" },
+      },
+    );
+    commit.reach.readOnly = [join(cwd, ".git/config"), join(cwd, ".git/hooks")];
+    const result = await run(commit);
+    assert.ok(result.ok, result.output);
+    assert.deepEqual([git(cwd, "show", "HEAD:b"), git(cwd, "status", "--short")], ["hooked", ""]);
+  });
+
+  it("leaves no stray file while another command runs, and no child when that one is stopped", async () => {
+    const children = family();
+    const stop = new AbortController();
+    const long = command(`${children.start}; wait`, { signal: stop.signal });
+    const stopped = sandbox.run(long);
+    await children.isUp(long.cwd);
+
+    const short = command(": > made");
+    short.reach.readOnly = [join(short.cwd, ".missing"), join(short.cwd, "deep/missing")];
+    const ours = process.cwd();
+    process.chdir(short.cwd);
+    await sandbox.run(short).finally(() => process.chdir(ours));
+    assert.deepEqual(readdirSync(short.cwd), ["made"]);
+
+    stop.abort();
+    assert.equal((await stopped).ending, "aborted");
+    assert.deepEqual(children.living(), []);
+  });
+
+  it("leaves no process when we are killed", async () => {
+    const children = family();
+    const long = command(`${children.start}; wait`);
+    const us = inOwnProcess(
+      `const { openSandbox } = await import("./src/shell/sandbox.ts");
+       process.env.TMPDIR = input.reach.tempDir = input.cwd;
+       await (await openSandbox({ allowedHosts: [], cwd: input.cwd })).run(input);`,
+      long,
+    );
+    await children.isUp(long.cwd);
+    assert.notDeepEqual(processesNaming(long.cwd), []);
+    us.kill("SIGKILL");
+    await until("all are gone", () => children.living().length + processesNaming(long.cwd).length === 0);
+  });
+
+  it("builds with cargo", async function () {
+    const cargo = which.sync("cargo", { nothrow: true });
+    if (!cargo) return this.skip();
+    const env = { RUSTUP_HOME: process.env.RUSTUP_HOME ?? join(cargo, "../../../.rustup") };
+    if (spawnSync(cargo, ["--version"], { env: { ...process.env, ...env } }).status !== 0) this.skip();
+    const cwd = folderWith({ "Cargo.toml": '[package]\nname = "a"\nversion = "0.1.0"', "src/lib.rs": "" });
+    const result = await run(command("cargo build --offline", { cwd, env }));
+    assert.ok(result.ok, result.output);
+    assert.ok(existsSync(join(cwd, "target/debug/liba.rlib")));
+  });
+
+  it("makes a Python environment", async function () {
+    if (spawnSync("python3", ["-c", "import venv"]).status !== 0) this.skip();
+    const make = command(
+      "python3 -m venv --without-pip .venv && .venv/bin/python -c 'import sys; print(sys.prefix)'",
+    );
+    await run(make);
+    assert.equal(readFileSync(make.logFile, "utf8"), `${make.cwd}/.venv\n`);
+  });
+});
