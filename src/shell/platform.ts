@@ -14,6 +14,8 @@ export interface Platform {
   detached: boolean;
   /** Asks the process and all that it started to end. */
   terminate(pid: number): void;
+  /** Bash that makes its output something that `/dev/stdout` and `/dev/stderr` can open. */
+  prepareOutput: string;
   /** Bash that prints the id of each process whose environment has the variable named in `$mark`. */
   listMarked: string;
   /** When the process started, in any stable form. Undefined if it has ended. */
@@ -31,6 +33,8 @@ const linux: Platform = {
     (await which("bash", { nothrow: true })) ?? noBash("Install bash, and put it on the PATH."),
   detached: true,
   terminate: (pid) => signalGroup(pid, "SIGTERM"),
+  // Node's pipes are sockets, which Linux does not open by name. In a group of its own, cat lives to pass on the last line.
+  prepareOutput: "exec > >(set -m; command -p cat <&0 &); wait $!",
   listMarked: `for file in $(command -p grep -lsF "$mark=" /proc/[0-9]*/environ); do echo "\${file//[^0-9]/}"; done`,
   async startOf(pid) {
     const stat = await readFile(`/proc/${pid}/stat`, "utf8").catch(() => "");
@@ -45,6 +49,7 @@ const linux: Platform = {
 
 const macOs: Platform = {
   ...linux,
+  prepareOutput: "",
   listMarked: `/bin/ps -axEww -o pid=,command= | /usr/bin/awk -v mark="$mark" 'index($0, mark "=") { print $1 }'`,
   async startOf(pid) {
     const line = await outputOf("/bin/ps", ["-o", "stat=,lstart=", "-p", String(pid)]);
@@ -71,6 +76,7 @@ const windows: Platform = {
   },
   detached: false,
   terminate: (pid) => void outputOf("taskkill", ["/T", "/F", "/PID", String(pid)]),
+  prepareOutput: "",
   // Git's bash emulates /proc.
   listMarked: linux.listMarked,
   async startOf(pid) {

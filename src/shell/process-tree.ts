@@ -1,14 +1,15 @@
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
+import { constants } from "node:os";
 import type { Readable } from "node:stream";
 import { platform, signalGroup } from "./platform.ts";
 
 export interface ProcessTree {
   /** Standard output and error, in the order written. */
   output: Readable;
-  /** Resolves with the exit code, if there is one, once nothing that the script started is left. */
-  ended: Promise<number | undefined>;
+  /** Resolves with the exit code, as a shell gives it, once nothing that the script started is left. */
+  ended: Promise<number>;
   stop(): void;
 }
 
@@ -25,6 +26,7 @@ const drainMs = 1000;
 const launcher = `
 mark=$1
 IFS= read -r -d '' script || exit
+${platform.prepareOutput}
 exec 3<&0 </dev/null 2>&1
 ( (
   trap '' HUP INT TERM PIPE
@@ -72,10 +74,10 @@ export async function startTree(
     stdin.destroy();
     timers.push(setTimeout(() => stdout.destroy(), drainMs));
   });
-  const ended = new Promise<number | undefined>((resolve) => {
-    child.once("close", (code) => {
+  const ended = new Promise<number>((resolve) => {
+    child.once("close", (code, signal) => {
       timers.forEach(clearTimeout);
-      resolve(code ?? undefined);
+      resolve(signal ? 128 + constants.signals[signal] : (code ?? 1));
     });
   });
   const stop = (): void => {

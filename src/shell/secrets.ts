@@ -29,8 +29,10 @@ export function mask(text: string): string {
 /** The variables that neither are a provider's key nor hold a copy of one. */
 export function withoutSecrets(variables: [string, string][]): [string, string][] {
   const known = secrets();
+  const holdsKey = (value: string): boolean => known.some((secret) => value.includes(secret));
+  // A placeholder key such as `lm-studio` can also be the name of a folder.
   return variables.filter(
-    ([name, value]) => !providerVariable.test(name) && !known.some((secret) => value.includes(secret)),
+    ([name, value]) => /^(PATH|HOME)$/i.test(name) || !(providerVariable.test(name) || holdsKey(value)),
   );
 }
 

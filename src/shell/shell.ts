@@ -49,6 +49,6 @@ export interface Sandbox extends Shell {
   allowHost(host: string): void;
   /** The hosts that commands asked for and that are not allowed. */
   refusedHosts(): string[];
-  /** Call it once its commands have ended. */
+  /** Stops the commands that still run. */
   close(): Promise<void>;
 }

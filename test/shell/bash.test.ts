@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync, statSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { plainShell } from "../../src/shell/bash.ts";
 import { quote } from "../../src/shell/quote.ts";
 import { keepSecret } from "../../src/shell/secrets.ts";
@@ -20,6 +20,11 @@ describe("a command in plain bash", () => {
       { ok: false, ending: "exited", exitCode: 3, output: "一\ntwo\nthree", cut: false, durationMs: 0 },
     );
     assert.equal(readFileSync(run.logFile, "utf8"), result.output);
+  });
+
+  it("can write to its streams by name, and loses nothing that it wrote last", async () => {
+    const result = await plainShell.run(command("echo a > /dev/stderr; seq 30000 > /dev/stdout"));
+    assert.match(result.output, /^a\n1\n[^]*\n30000$/);
   });
 
   it("gets end of input, and waits only for its own children", async () => {
@@ -73,6 +78,14 @@ describe("a command in plain bash", () => {
     assert.deepEqual(seen, ["npm_config_fund", "ADDED"]);
   });
 
+  it("keeps its PATH when a placeholder key is part of it", async () => {
+    const variables = { OPENAI_API_KEY: "lm-studio", PATH: `${process.env.PATH}${delimiter}/lm-studio/bin` };
+    const result = await withVariables(variables, () =>
+      plainShell.run(command("[[ $PATH == *studio/bin* ]]")),
+    );
+    assert.equal(result.ok, true);
+  });
+
   it("keeps the start and the end of endless output", async () => {
     const run = command(
       "echo first; yes 0123456789012345678901234567890123456789012345678 | head -c 14000000; echo last",
@@ -113,6 +126,10 @@ describe("a command in plain bash", () => {
       await children.isUp(run.cwd);
       us.kill("SIGKILL");
       await until("the children are gone", () => children.living().length === 0);
+    });
+
+    it("gives the code of the signal that killed it", async () => {
+      assert.equal((await plainShell.run(command("kill -KILL 0"))).exitCode, 137);
     });
 
     it("does not write its log through a link", async () => {

@@ -35,7 +35,7 @@ const runners: Record<string, { pass: (name: string) => string; fail: string }> 
 };
 
 function noise(index: number) {
-  const word = index.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[Number(digit)]!);
+  const word = index.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz".charAt(Number(digit)));
   return `Error: expected failure of ${word}\n${`{"level":"error","msg":"request ${word} failed","status":500}\n`.repeat(60)}`;
 }
 

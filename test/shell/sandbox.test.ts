@@ -177,14 +177,33 @@ describe("a command in the sandbox", () => {
 
     const short = command(": > made");
     short.reach.readOnly = [join(short.cwd, ".missing"), join(short.cwd, "deep/missing")];
-    const ours = process.cwd();
-    process.chdir(short.cwd);
-    await sandbox.run(short).finally(() => process.chdir(ours));
+    await sandbox.run(short);
     assert.deepEqual(readdirSync(short.cwd), ["made"]);
 
     stop.abort();
     assert.equal((await stopped).ending, "aborted");
     assert.deepEqual(children.living(), []);
+  });
+
+  it("works in our own working folder as it is, but cannot change git's settings there", async () => {
+    const cwd = repoWith({ a: "" });
+    const ours = process.cwd();
+    process.chdir(cwd);
+    const result = await run(command("ls -A; git add --all && ! git config a.b c 2>&-", { cwd })).finally(
+      () => process.chdir(ours),
+    );
+    assert.deepEqual([result.ok, result.output], [true, ".git\na\n"]);
+  });
+
+  it("is stopped when its sandbox is closed", async () => {
+    const other = (await openSandbox({ allowedHosts: [], cwd: checkout })) as Sandbox;
+    const children = family();
+    const long = command(`${children.start}; wait`);
+    const result = other.run(long);
+    await children.isUp(long.cwd);
+    await other.close();
+    assert.deepEqual(children.living(), []);
+    assert.equal((await result).ending, "aborted");
   });
 
   it("leaves no process when we are killed", async () => {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { access, chmod, constants } from "node:fs/promises";
 import { join } from "node:path";
 import { getApplySeccompBinaryPathAsync } from "@anthropic-ai/sandbox-runtime/dist/sandbox/generate-seccomp-filter.js";
@@ -32,7 +33,7 @@ export async function bubblewrap(gateway: Gateway, ownFolder: string): Promise<J
     needsNetworkRestriction: true,
     httpSocketPath: socket,
     socksSocketPath: socket,
-    // The runtime would search our own working folder before each command, which is not where it runs.
+    // The runtime would search its working folder before each command, and `seenFrom` leaves it nothing to find.
     ripgrepConfig: { command: "true" },
   };
   await gateway.listen({ path: socket });
@@ -41,21 +42,39 @@ export async function bubblewrap(gateway: Gateway, ownFolder: string): Promise<J
     remedy:
       "It needs unprivileged user namespaces: on Ubuntu 24.04 and later, give bwrap an AppArmor profile that allows them; in a container, allow them in its security options.",
     hold(script, { writable, readOnly, unreadable, replaced }, run) {
-      const guarded = [...readOnly, ...linuxGetCwdMandatoryDenyPaths()].filter((path) =>
-        writable.some((folder) => isWithin(path, folder)),
-      );
-      return withPlaceholders(guarded, async () => {
-        const source = await wrapCommandWithSandboxLinux({
-          ...fixed,
-          command: `${relays(gateway.localServices(), fixed.socatPath)}\n${script}`,
-          readConfig: { denyOnly: unreadable },
-          writeConfig: { allowOnly: writable, denyWithinAllow: readOnly },
-          maskedFileBinds: replaced,
-        });
+      const guarded = [...readOnly, ...linuxGetCwdMandatoryDenyPaths().filter((path) => existsSync(path))];
+      const mounted = readOnly.filter((path) => writable.some((folder) => isWithin(path, folder)));
+      return withPlaceholders(mounted, async () => {
+        const source = await seenFrom(ownFolder, () =>
+          wrapCommandWithSandboxLinux({
+            ...fixed,
+            command: `${relays(gateway.localServices(), fixed.socatPath)}\n${script}`,
+            readConfig: { denyOnly: unreadable },
+            writeConfig: { allowOnly: writable, denyWithinAllow: guarded },
+            maskedFileBinds: replaced,
+          }),
+        );
         return run(`exec ${source}`).finally(() => cleanupBwrapMountPoints());
       });
     },
   };
+}
+
+/**
+ * The runtime guards names such as .bashrc and .vscode in `process.cwd()`, and mounts a device on each
+ * that is missing. When a command works in that folder, those break `git add` and formatters. So we
+ * guard the ones that exist, and show the runtime another folder. It looks before its first `await`,
+ * so no other code sees the change.
+ */
+function seenFrom<Result>(folder: string, act: () => Result): Result {
+  // oxlint-disable-next-line typescript/unbound-method -- It is only put back.
+  const { cwd } = process;
+  process.cwd = () => folder;
+  try {
+    return act();
+  } finally {
+    process.cwd = cwd;
+  }
 }
 
 /**

@@ -29,7 +29,11 @@ interface Surroundings {
 export async function confinedShell({ allowedHosts, cwd }: SandboxOptions): Promise<Sandbox> {
   const ownFolder = await realpath(await mkdtemp(join(socketFolder(), "ralph-sandbox-")));
   const gateway = new Gateway(allowedHosts);
+  const closing = new AbortController();
+  const running = new Set<Promise<CommandResult>>();
   const close = async (): Promise<void> => {
+    closing.abort();
+    await Promise.allSettled(running);
     await gateway.close();
     await rm(ownFolder, { recursive: true, force: true });
   };
@@ -43,7 +47,12 @@ export async function confinedShell({ allowedHosts, cwd }: SandboxOptions): Prom
     await tryOut(surroundings, join(ownFolder, "trial"));
     return {
       confined: true,
-      run: (command) => run(command, surroundings),
+      run(command) {
+        const signal = AbortSignal.any([closing.signal, command.signal ?? closing.signal]);
+        const result = run({ ...command, signal }, surroundings);
+        running.add(result);
+        return result.finally(() => running.delete(result));
+      },
       allowHost: (host) => gateway.allow(host),
       refusedHosts: () => gateway.refused(),
       close,

@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 
 /** How many running commands have a mount on each placeholder. */
@@ -27,9 +27,7 @@ function placeholderFor(path: string): string | undefined {
   if (users.has(path)) return path;
   const parent = dirname(path);
   if (parent === path) return undefined;
-  const outer = placeholderFor(parent);
-  if (outer || lstatSync(parent).isFile()) return outer;
-  return lstatSync(path, { throwIfNoEntry: false }) ? undefined : path;
+  return placeholderFor(parent) ?? (existsSync(path) ? undefined : path);
 }
 
 function release(path: string): void {
@@ -39,7 +37,8 @@ function release(path: string): void {
     return;
   }
   users.delete(path);
-  const stats = lstatSync(path, { throwIfNoEntry: false });
-  const isEmpty = stats?.isDirectory() ? readdirSync(path).length === 0 : stats?.size === 0;
+  if (!existsSync(path)) return;
+  const stats = lstatSync(path);
+  const isEmpty = stats.isDirectory() ? readdirSync(path).length === 0 : stats.size === 0;
   if (isEmpty) rmSync(path, { recursive: true, force: true });
 }
