@@ -13,7 +13,7 @@ export const WHOLE_SCRIPT = "sh script";
 
 const SHELL_FENCE = /^(?:|sh|bash|zsh|shell|console|shell-?session|terminal|powershell|pwsh|cmd)(?:\s|$)/i;
 const PROSE =
-  /^(?:[A-Z][a-z]+(?:[-:,]\w*)?(?: |$)|[^\p{ASCII}]|[-*] |\d+[.)] |(?:verify|check|click|visit|ensure|confirm|navigate|should|manually|then|run the) )/u;
+  /^(?:(?!Rscript)[A-Z][a-z]+(?:[-:,]\w*)?(?: |$)|[^\p{ASCII}]|[-*] |\d+[.)] |(?:verify|check|click|visit|ensure|confirm|navigate|should|manually|then|run the) )/u;
 const PROGRAM =
   /^(?:\w+=\S* )*(?:\.{1,2}\/\S+|(?:npm|npx|pnpm|yarn|bunx?|deno|node|python3?|pip3?|uv|poetry|go|cargo|just|mvn|gradle|dotnet|bundle|composer|php|ruby|mix|swift|flutter|dart|bash|sh|test|grep|rg|git|docker|curl|cd|cmake|terraform|ruff|mypy|eslint|diff|ls) |(?:make|pytest|tsc|jest|vitest|mocha|rspec|tox|ctest)(?: |$))/;
 const EXPECTS_FAILURE =

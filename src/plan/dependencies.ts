@@ -1,7 +1,8 @@
-import { indexById, leadingId, slugOf, stemOf } from "./ids.ts";
-import { GROUP } from "./labels.ts";
+import { indexById, leadingId, stemOf } from "./ids.ts";
+import { isGroupName } from "./labels.ts";
 import type { Problem, Task } from "./plan.ts";
 import type { Written } from "./reading.ts";
+import { slugOf } from "./titles.ts";
 
 /** What a task says that it waits for. */
 export interface Stated {
@@ -12,7 +13,6 @@ export interface Stated {
 
 const NONE =
   /^(?:none|nothing|n\/?a|no(?: dependencies)?|nil|无|無|没有|沒有|なし|nenhuma?|ninguna|[-—–]|\[\])(?![\p{L}\d-])|^[无無]/iu;
-const IN_TITLE = /\b(?:depends on|blocked by):? ([^()]{1,200})|[(（](?:依赖|依賴)[:：]?([^()（）]{1,200})/i;
 const RANGE = /^(.*?\d) ?(?:[-–—~]|\.{2,3}|to|through) ?(\D{0,12}\d[\d.]*)$/;
 /** A range is spelled out up to this length. Past it the task follows order, which keeps the lists short. */
 const LONGEST_RANGE = 50;
@@ -28,6 +28,8 @@ export function dependencyReader(
   const positions = new Map<Task | undefined, number>(tasks.map((task, index) => [task, index]));
   const stems = new Set(tasks.map(({ id }) => stemOf(id)));
 
+  const groups = new Set(tasks.map(({ id }) => id.replace(/\.\d+$/, "")));
+
   function resolve(piece: string): Task[] | undefined {
     const named = byId(piece);
     if (named) return [named];
@@ -36,7 +38,7 @@ export function dependencyReader(
     if (start !== undefined && end !== undefined && start <= end) {
       return end - start < LONGEST_RANGE ? tasks.slice(start, end + 1) : undefined;
     }
-    const id = leadingId(piece);
+    const id = idIn(piece);
     const task = byTitle.get(slugOf(piece)) ?? (id === undefined ? undefined : byId(id));
     if (!task) return undefined;
     const others = piece.split(" ").flatMap((word) => (/^\D+\d/.test(word) ? (byId(word) ?? []) : []));
@@ -44,9 +46,9 @@ export function dependencyReader(
   }
 
   function complain(task: Task, piece: string): void {
-    const id = leadingId(piece) ?? "";
-    const isId = id !== "" && !GROUP.test(id) && (stems.has(stemOf(id)) || /^[A-Z]+-\d+$/.test(piece));
-    if (isId && !byId(id) && !byId(RANGE.exec(id)?.[1] ?? "")) {
+    const id = idIn(piece) ?? "";
+    const isId = id !== "" && !isGroupName(id) && (stems.has(stemOf(id)) || /^[A-Z]+-\d+$/.test(piece));
+    if (isId && !groups.has(id) && !byId(id) && !byId(RANGE.exec(id)?.[1] ?? "")) {
       const message = `${task.id} depends on ${id}, which is not in the plan. Correct the id, or remove it from the dependencies.`;
       problems.push({ severity: "error", line: task.line, message });
     } else {
@@ -55,8 +57,7 @@ export function dependencyReader(
     }
   }
 
-  return (task, { depends }) => {
-    const remark = depends ? undefined : IN_TITLE.exec(task.title)?.slice(1).join("");
+  return (task, { depends, mentioned: remark }) => {
     const values = (depends ?? (remark ? [remark] : [])).filter(
       (value) => !NONE.test(value) || resolve(value),
     );
@@ -65,7 +66,7 @@ export function dependencyReader(
     );
     const unknown = pieces.filter((piece) => !resolve(piece));
     if (depends) for (const piece of unknown.slice(0, 5)) complain(task, piece);
-    // With Spec Kit's tags, a remark in the title adds to the order of the phases and does not replace it.
+    // With Spec Kit's tags, a remark adds to the order of the phases and does not replace it.
     const isSilent = !depends && (!remark || hasParallelTags);
     return {
       tasks: [...new Set(pieces.flatMap((piece) => resolve(piece) ?? []))],
@@ -80,4 +81,9 @@ function piecesOf(value: string): string[] {
     .split(/[,，;；、&+]| and |[和及]/)
     .map((piece) => piece.trim().replace(/^(?:and|tasks|stories|after) |[.。_]$/gi, ""))
     .filter(Boolean);
+}
+
+/** The number in "2 new packages" is no id. */
+function idIn(piece: string): string | undefined {
+  return /^\d+ /.test(piece) ? undefined : leadingId(piece);
 }

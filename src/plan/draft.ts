@@ -1,7 +1,8 @@
 import { stepOf } from "./commands.ts";
 import { cycleIn } from "./graph.ts";
-import { canonical, indexById, leadingId } from "./ids.ts";
+import { canonical, indexById } from "./ids.ts";
 import { LIMITS } from "./limits.ts";
+import { readsAsId } from "./markdown/head.ts";
 import { oneLine, writeInline } from "./markdown/inline.ts";
 import { joined, tidy, titled, writeBody, writeCommands, writeName, writeProse } from "./markdown/write.ts";
 import { applyMarks } from "./marks.ts";
@@ -60,7 +61,7 @@ export function renderDraft(draft: Draft, name: string, request?: string): PlanF
 function taskFaults(task: DraftTask, old: Task | undefined): string[] {
   if (old?.status === "done") return [];
   const faults: string[] = [];
-  if (!old && (leadingId(task.id) !== task.id || task.id.length > 60)) {
+  if (!old && (!readsAsId(task.id) || task.id.length > 60)) {
     faults.push(
       `${JSON.stringify(task.id)} cannot be an id. Use letters, a hyphen and a number, such as HEALTH-001.`,
     );

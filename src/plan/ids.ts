@@ -46,8 +46,3 @@ export function indexById<T extends { id: string; key: string }>(
     spelled.get(canonical(id)) ??
     (/^(?:task|任务|任務)?\d/.test(canonical(id)) ? numbered.get(numberOf(id)) : undefined);
 }
-
-/** A title without case, spacing or punctuation. */
-export function slugOf(title: string): string {
-  return (title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join("-");
-}

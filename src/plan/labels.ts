@@ -6,7 +6,7 @@ const FIELDS = {
   description:
     /^(?:description|desc|(?:任务|任務)?(?:描述|说明|說明)|説明|descrição|descripción|beschreibung)$/,
   criteria:
-    /^(?:acceptance(?: criteria| tests?| scenarios)?|(?:success |exit |done |completion )?criteria|acs?|definition of done|dod|done when|(?:验收|驗收|完成)(?:标准|標準|条件|條件|准则|準則)?|受け?入れ?(?:基準|条件)|完了条件|crit[eé]rios de acei?p?ta\S+|critères d.acceptation|akzeptanzkriterien)$/,
+    /^(?:acceptance(?: criteria| tests?| scenarios)?|(?:success |exit |done |completion |verification |validation )?criteria|acs?|definition of done|dod|done when|(?:验收|驗收|完成)(?:标准|標準|条件|條件|准则|準則)?|受け?入れ?(?:基準|条件)|完了条件|crit[eé]rios de acei?p?ta\S+|critères d.acceptation|akzeptanzkriterien)$/,
   verification:
     /^(?:(?:verification|validation)(?: steps| commands?)?|verify(?: by| with)?|validate|how to (?:verify|test)|test commands?|checks?|(?:验证|驗證)(?:方式|方法|步骤|步驟|命令|指令)?|検証(?:方法)?|verificação|verificación)$/,
   depends:
@@ -18,33 +18,49 @@ const FIELDS = {
 
 const SECTIONS = {
   tasks:
-    /^(?:\S+ ){0,2}(?:tasks?|to-?dos?|to do|backlog|(?:user )?stories|work items|task (?:list|breakdown)|implementation (?:plan|steps|checklist))$|^.{0,4}(?:任务|任務|待办|待辦|用户故事|使用者故事|タスク)(?:列表|清单|清單|事项|事項|分解|一覧)?$|^(?:tarefas|tareas|tâches|aufgaben|задачи)$/,
+    /^(?!completed |finished |done )(?:\S+ ){0,2}(?:tasks|to-?dos?|to do|^task$|backlog|(?:user )?stories|work items|task (?:list|breakdown)|implementation (?:plan|steps|checklist))$|^.{0,4}(?:任务|任務|待办|待辦|用户故事|使用者故事|タスク)(?:列表|清单|清單|事项|事項|分解|一覧)?$|^(?:tarefas|tareas|tâches|aufgaben|задачи)$/,
   setup: /^(?:set ?up|(?:环境|環境)?(?:准备|準備))$/,
   checks: /^(?:(?:project )?checks|检查|檢查)$/,
   request: /^request$/,
+  done: /^(?:done|completed?|finished|(?:completed|finished|done) (?:tasks|work|items)|已完成(?:任务|任務)?|完了)$/,
   overview: /^(?:overview|objective|introduction|summary|概述|目标|目標)$/,
   blockers: /^(?:blockers|阻塞|阻碍|阻礙)$/,
   notes: /^(?:notes(?: for .*)?|learnings|codebase patterns|备注|備註|笔记|筆記)$/,
   aside:
-    /\b(?:questions|criteria|definition of done|success metrics|non-goals|out of scope|legend|quality gates?|sign-?off)\b|^(?:(?:open |key )?decisions|goals|risks|assumptions|prerequisites|(?:change|progress |work )?log|format|examples?|parallel example.*|(?:validation|review|verification|completion|acceptance|quality) checklist)$|待确认|待確認|(?:开放|開放|未决|未決)(?:问题|問題)|(?:验收|驗收|成功)(?:标准|標準|指标|指標)|非目[标標]|完了条件|crit[eé]rios/,
+    /^(?:(?:open|unresolved|outstanding|remaining|clarifying|key) )?questions\b|\b(?:open questions|criteria$|definition of done|success metrics|non-goals|out of scope|legend|quality gates?|sign-?off)\b|^(?:(?:open |key )?decisions|goals|risks|assumptions|prerequisites|(?:change|progress |work )?log|parallel example.*|(?:validation|review|verification|completion|acceptance|quality) checklist)$|待确认|待確認|(?:开放|開放|未决|未決)(?:问题|問題)|(?:验收|驗收|成功)(?:标准|標準|指标|指標)|非目[标標]|完了条件|crit[eé]rios/,
 };
 
 export type Field = keyof typeof FIELDS;
 export type Section = keyof typeof SECTIONS;
 
-/** Headings and ids that name a group of tasks. */
-export const GROUP =
-  /^(?:phase|milestone|sprint|epic|stage|week|day|part|wave|tier|priority|fase|阶段|階段|里程碑|フェーズ|第.{1,3}[阶階]段|[mp]\d{1,2}(?!\w|[.-]\d|-[^mp]))/i;
+const PHASE =
+  /^[^\p{L}\d]*(?:\d+\. )?(?:(?:phase|milestone|sprint|epic|stage|week|day|wave|fase|etapa|étape|этап|阶段|階段|里程碑|フェーズ)[ -]?(?:\d|[a-z]\b|[ivx]+\b|[一二三四五六七八九十])|第.{1,3}[阶階]段|m\d{1,2}(?!\w|[.-]\d|-[^m]))/iu;
+const PRIORITY = /^[^\p{L}\d]*(?:(?:high|medium|low) priority|priority|tier \d|part \d|p\d(?![\w.-]))/iu;
+/** Ids that number something other than tasks: requirements, risks, questions, versions. */
+const NOT_A_TASK =
+  /^(?:n?fr|req|r|ac|sc|q|oq|adr|d|dec|risk|chk|v|tc|ec|g|kpi|uc|br|iteration|loop)(?![a-z])/i;
 
-/** Stems of ids that number something other than tasks: requirements, risks, questions, versions. */
-export const NOT_A_TASK = /^(?:n?fr|req|r|ac|sc|q|oq|adr|d|dec|risk|chk|v|tc|ec|g|kpi|uc|br|iteration|loop)$/;
+export function isPhaseName(heading: string): boolean {
+  return PHASE.test(heading);
+}
+
+/** Whether a heading names a group of tasks: a phase or a priority. */
+export function isGroupName(heading: string): boolean {
+  return PHASE.test(heading) || PRIORITY.test(heading);
+}
+
+export function isTaskId(id: string | undefined): id is string {
+  return id !== undefined && !NOT_A_TASK.test(id) && !isGroupName(id);
+}
 
 export const fieldNamed = lookUp(FIELDS);
 export const sectionNamed = lookUp(SECTIONS);
 
 function lookUp<Name extends string>(table: Record<Name, RegExp>): (label: string) => Name | undefined {
   const names = Object.keys(table) as Name[];
+  const known = new Map<string, Name | undefined>();
   return (label) => {
+    if (known.has(label)) return known.get(label);
     const words = label
       .slice(0, 80)
       .toLowerCase()
@@ -52,7 +68,11 @@ function lookUp<Name extends string>(table: Record<Name, RegExp>): (label: strin
       .replaceAll(/[_\s]+/g, " ")
       .replace(/^ ?(?:[\d.]+|[一二三四五六七八九十]+、)/, "")
       .trim();
-    return names.find((name) => table[name].test(words));
+    const name = names.find((each) => table[each].test(words));
+    // Every task repeats the same few labels, and looking them up is much of the time that a long plan takes.
+    if (known.size > 500) known.clear();
+    known.set(label, name);
+    return name;
   };
 }
 

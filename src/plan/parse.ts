@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { dependencyReader } from "./dependencies.ts";
-import { slugOf } from "./ids.ts";
+
 import { isJson, type JsonReading, readJson } from "./json-plan.ts";
 import { Unreadable } from "./limits.ts";
 import { type MarkdownReading, readMarkdown } from "./markdown/read-plan.ts";
@@ -11,6 +11,7 @@ import { type Progress, readProgress } from "./progress.ts";
 import type { Written } from "./reading.ts";
 import { statusOf } from "./signs.ts";
 import { Source } from "./source.ts";
+import { slugOf } from "./titles.ts";
 
 /** A plan with the places that it was read from, for those who edit it. `reading.tasks` matches `plan.tasks`. */
 export interface OpenPlan {
@@ -70,9 +71,9 @@ function read({ name, plan: text, progress: record = "" }: PlanFiles): OpenPlan 
     problems,
   );
   const links = pairs.map(({ task, written }) => ({
-    ...statedBy(task, written),
     task,
     parallelIn: written.parallelIn,
+    ...statedBy(task, written),
   }));
   problems.push(...linkTasks(links));
 
@@ -80,6 +81,7 @@ function read({ name, plan: text, progress: record = "" }: PlanFiles): OpenPlan 
   for (const { task, written } of pairs) {
     const entries = progress.entries.get(task.key) ?? [];
     task.status = statusOf([...written.signs, ...entries.flatMap(({ head }) => head.signs)]);
+    if (written.presumedDone && entries.length === 0) task.status = "done";
     if (task.status === "blocked") task.blocker = progress.blockers.get(task.key)?.reason;
   }
   problems.push(...doubtsAbout(progress));
@@ -105,34 +107,32 @@ function identified(all: readonly Written[]): { task: Task; written: Written }[]
       .slice(0, 24)
       .join("")}-${hash.slice(0, 8)}`;
   }
-  return all.map((written, index) => {
-    const {
-      title,
-      text,
-      description,
-      criteria,
-      checks,
-      manual,
-      group,
-      priority,
-      model,
-      needsApproval,
-      line,
-    } = written;
-    const names = { id: written.id ?? String(index + 1), key: written.id ?? keyOf(written) };
-    const content = { title, text, description, criteria, checks, manual, files: pathsIn(text), group, line };
-    const task: Task = {
-      ...names,
-      ...content,
-      priority,
-      model,
-      needsApproval,
-      dependsOn: [],
-      waitsFor: [],
-      status: "pending",
-    };
-    return { task, written };
-  });
+  return all.map((written, index) => ({
+    written,
+    task: taskOf(written, written.id ?? String(index + 1), written.id ?? keyOf(written)),
+  }));
+}
+
+function taskOf(written: Written, id: string, key: string): Task {
+  return {
+    id,
+    key,
+    title: written.title,
+    text: written.text,
+    description: written.description,
+    criteria: written.criteria,
+    checks: written.checks,
+    manual: written.manual,
+    dependsOn: [],
+    waitsFor: [],
+    files: pathsIn(written.text),
+    group: written.group,
+    priority: written.priority,
+    model: written.model,
+    needsApproval: written.needsApproval,
+    status: "pending",
+    line: written.line,
+  };
 }
 
 function tally(values: string[]): Map<string, number> {

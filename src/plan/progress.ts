@@ -1,12 +1,14 @@
-import { indexById, slugOf, stemOf } from "./ids.ts";
-import { sectionNamed } from "./labels.ts";
-import { partsOf } from "./markdown/fields.ts";
-import { type Head, headOf, offsetOfText } from "./markdown/head.ts";
+import { indexById, stemOf } from "./ids.ts";
+import { type Section, sectionNamed } from "./labels.ts";
+import { sentenceOf } from "./markdown/blocks.ts";
+import { partsOf, statusesOf } from "./markdown/fields.ts";
+import { type Head, headOf } from "./markdown/head.ts";
 import { readInline } from "./markdown/inline.ts";
 import { type Block, descendantsOf, outlineOf } from "./markdown/outline.ts";
 import type { Task } from "./plan.ts";
-import { signOfValue } from "./signs.ts";
+
 import { Source } from "./source.ts";
+import { resemble, slugOf } from "./titles.ts";
 
 /** A line of PROGRESS.md that gives a task's status. */
 export interface Entry {
@@ -30,40 +32,44 @@ export interface Progress {
   notes: string[];
 }
 
+type Listing = Omit<Entry, "task" | "alike">;
+
+/** Tasks without ids are matched by likeness only up to this many, since every pair is compared. */
+const MOST_REWORDED = 20;
+
 export function readProgress(text: string, planName: string, tasks: readonly Task[]): Progress {
   const source = new Source(text, "PROGRESS.md");
   const root = outlineOf(source);
   const sections = [root, ...descendantsOf(root).filter(({ kind }) => kind === "section")];
-  const named = (name: string): Block[] => sections.filter((section) => sectionNamed(section.text) === name);
-  const remarks = new Set([...named("blockers"), ...named("notes")]);
-  const match = matcher(tasks);
-  const listed = sections
-    .filter((section) => !remarks.has(section))
-    .map((section) => entriesIn(section, source, match));
-  const believed = new Set(listed.flatMap((entries) => believable(entries, planName)));
-  const confirmed = new Set([...believed].filter(({ alike }) => alike).map(({ task }) => task));
-  const entries = new Map<string, Entry[]>();
-  for (const entry of believed) {
-    if (!entry.alike && confirmed.has(entry.task)) continue;
-    if (!entries.get(entry.task.key)?.push(entry)) entries.set(entry.task.key, [entry]);
-  }
+  const itemsUnder = (name: Section): Block[] =>
+    sections.filter(({ text }) => sectionNamed(text) === name).flatMap(itemsOf);
+  const matched = matchToTasks(
+    sections.flatMap((section) => listingsIn(section, source)),
+    tasks,
+  );
+  const believed = [...groupBy(matched, ({ section }) => section).values()].flatMap((some) =>
+    believable(some, planName),
+  );
+  const confirmed = new Set(believed.filter(({ alike }) => alike).map(({ task }) => task));
+  const entries = groupBy(
+    believed.filter(({ alike, task }) => alike || !confirmed.has(task)),
+    ({ task }) => task.key,
+  );
   return {
     source,
     root,
     sections,
     entries,
-    strangers: listed
-      .flat()
-      .filter(({ task, head }) => !entries.has(task.key) && head.signs[0]?.status === "done"),
-    blockers: blockersIn(named("blockers").flatMap(itemsOf), tasks),
-    notes: named("notes").flatMap(itemsOf).map(sentenceOf),
+    strangers: matched.filter(({ task, head }) => !entries.has(task.key) && head.signs[0]?.status === "done"),
+    blockers: blockersIn(itemsUnder("blockers"), tasks),
+    notes: itemsUnder("notes").map((item) => readInline(sentenceOf(item))),
   };
 }
 
-/** Whether a section is a list of all tasks, as opposed to a log of finished ones. */
-export function isRoll(section: Block, entries: readonly Entry[]): boolean {
-  return (
-    sectionNamed(section.text) === "tasks" || entries.some(({ head }) => head.signs[0]?.status !== "done")
+/** Whether entries are from a list of all tasks, as opposed to a log of finished ones. */
+export function isRoll(entries: readonly Entry[]): boolean {
+  return entries.some(
+    ({ section, head }) => sectionNamed(section.text) === "tasks" || head.signs[0]?.status !== "done",
   );
 }
 
@@ -72,52 +78,75 @@ export function labelOf(task: Task): string {
   return task.id === task.key ? task.id : task.title;
 }
 
-export function itemsOf(section: Block): Block[] {
+function itemsOf(section: Block): Block[] {
   return section.children.filter(({ kind }) => kind === "item");
 }
 
-function sentenceOf(item: Block): string {
-  return readInline([item, ...descendantsOf(item)].map(({ text }) => text).join(" "));
-}
-
-type Match = (head: Head) => { task: Task; alike: boolean } | undefined;
-
-function entriesIn(section: Block, source: Source, match: Match): Entry[] {
+/** The items, rows, lines and subheadings of a section that carry a status. */
+function listingsIn(section: Block, source: Source): Listing[] {
+  const name = sectionNamed(section.text);
+  if (name === "blockers" || name === "notes") return [];
   const blocks = section.children.flatMap((block) =>
-    block.kind === "item" ? [block, ...descendantsOf(block)] : [block],
+    block.kind === "item" ? descendantsOf(block, [block]) : [block],
   );
   return blocks.flatMap((block) => {
     if (block.kind === "code" || block.kind === "verbatim") return [];
     const head = headOf(block, source);
-    if (block.kind === "section" && head.id !== undefined) {
-      const status = partsOf(block).fields.find(({ field, value }) => field === "status" && value);
-      if (status)
-        head.signs.push(signOfValue(status.value, offsetOfText(status.block, source) + status.column));
-    }
-    const matched = head.signs.length > 0 && match(head);
-    return matched ? [{ ...matched, block, head, section }] : [];
+    if (block.kind === "section" && head.id !== undefined)
+      head.signs.push(...statusesOf(partsOf(block), source));
+    return head.signs.length > 0 ? [{ block, head, section }] : [];
   });
 }
 
-function matcher(tasks: readonly Task[]): Match {
+function matchToTasks(listings: Listing[], tasks: readonly Task[]): Entry[] {
   const byId = indexById(tasks);
-  const byTitle = new Map<string, Task[]>();
-  for (const task of tasks)
-    if (!byTitle.get(slugOf(task.title))?.push(task)) byTitle.set(slugOf(task.title), [task]);
-  const seen = new Map<string, number>();
-  return ({ id, title }) => {
-    const slug = slugOf(title);
-    const namesakes = byTitle.get(slug) ?? [];
+  const byTitle = groupBy(listings.length > 0 ? tasks : [], ({ title }) => slugOf(title));
+  const turns = new Map<Task[], number>();
+  const matches = listings.map(({ head }) => {
+    const { id, title } = withAnyId(head, byId);
     const task = id === undefined ? undefined : byId(id);
-    if (task && (title === "" || slugOf(task.title) === slug)) return { task, alike: true };
-    // The title decides when tasks were renumbered or have no ids. Equal titles are taken in order.
-    const turn = seen.get(slug) ?? 0;
-    seen.set(slug, turn + 1);
+    if (task && (title === "" || title === task.title || slugOf(task.title) === slugOf(title)))
+      return { task, alike: true };
+    // The title decides when tasks were renumbered or have no ids. Equal titles are taken in turn.
+    const namesakes = byTitle.get(slugOf(title)) ?? [];
+    const turn = turns.get(namesakes) ?? 0;
+    turns.set(namesakes, turn + 1);
     const namesake = namesakes[turn % namesakes.length];
-    if (namesake && slug !== "" && (task || id === undefined || namesake.id !== namesake.key))
+    if (namesake && (task || id === undefined || namesake.id !== namesake.key))
       return { task: namesake, alike: true };
     return task && { task, alike: resemble(title, task.title) };
-  };
+  });
+  const found = new Set(matches.map((match) => match?.task));
+  const unlisted = tasks.filter((task) => task.id !== task.key && !found.has(task)).slice(0, MOST_REWORDED);
+  return listings.flatMap((listing, index) => {
+    const match = matches[index] ?? takeReworded(unlisted, listing.head.title);
+    return match ? [{ task: match.task, alike: match.alike, ...listing }] : [];
+  });
+}
+
+/** An id of any form, such as `set-up` in prd.json, is known by being a task's. */
+function withAnyId(head: Head, byId: (id: string) => Task | undefined): Pick<Head, "id" | "title"> {
+  const [, id, title = ""] = /^(.+?): (.*)/.exec(head.title) ?? [];
+  return head.id === undefined && id !== undefined && byId(id)?.key === id ? { id, title } : head;
+}
+
+/** With no id to go by, a title must also start the same way: "Test the route" is not "Add the route". */
+function takeReworded(unlisted: Task[], title: string): Pick<Entry, "task" | "alike"> | undefined {
+  const startOf = (text: string): string => text.slice(0, 3).toLowerCase();
+  const index = unlisted.findIndex(
+    (task) => startOf(task.title) === startOf(title) && resemble(title, task.title),
+  );
+  const [task] = index < 0 ? [] : unlisted.splice(index, 1);
+  return task && { task, alike: true };
+}
+
+function groupBy<T, Key>(values: readonly T[], keyOf: (value: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const value of values) {
+    const key = keyOf(value);
+    if (!groups.get(key)?.push(value)) groups.set(key, [value]);
+  }
+  return groups;
 }
 
 /**
@@ -131,39 +160,14 @@ function believable(entries: Entry[], planName: string): Entry[] {
   const file = /[\w.-]+\.(?:md|json)\b/i.exec(first.section.text.slice(0, 200))?.[0].toLowerCase();
   if (file !== undefined) return planName.toLowerCase().split(/[\\/]/).at(-1) === file ? entries : [];
   const isOwnId = entries.length === 1 && !/^(?:task|t|us|story|)$/.test(stemOf(first.task.id));
-  return isRoll(first.section, entries) && (isOwnId || alike.length * 3 >= entries.length) ? entries : alike;
-}
-
-const FILLER = /^(?:the|and|for|with|from|add|create|implement|update|make|write|commit|task|\w{1,2})$/;
-
-function resemble(a: string, b: string): boolean {
-  const [these, those] = [wordsOf(a), wordsOf(b)];
-  const shared = [...these].filter((word) => those.has(word)).length;
-  const fewest = Math.min(these.size, those.size);
-  return (
-    `${slugOf(a)}-`.startsWith(`${slugOf(b)}-`) ||
-    these.size === 0 ||
-    shared * 2 > fewest ||
-    (shared > 1 && shared * 3 >= fewest)
-  );
-}
-
-/** Word stems, and pairs of characters for scripts without spaces. Remarks such as a commit hash are left out. */
-function wordsOf(title: string): Set<string> {
-  const text = title.toLowerCase().replaceAll(/\([^()]*\)|\b(?:done|completed?)\b/g, " ");
-  const words = (text.match(/[^\P{L}\p{Script=Han}]+|\d+/gu) ?? []).filter(
-    (word) => !FILLER.test(word) || /\d/.test(word),
-  );
-  const pairs = Array.from(text.matchAll(/(?=(\p{Script=Han}{2}))/gu), (pair) => pair[1] ?? "");
-  const found = [...words.map((word) => word.replace(/s$/, "").slice(0, 6)), ...pairs];
-  return new Set(found.length > 0 ? found : text.match(/\p{L}+/gu));
+  return isRoll(entries) && (isOwnId || alike.length * 3 >= entries.length) ? entries : alike;
 }
 
 function blockersIn(items: Block[], tasks: readonly Task[]): Progress["blockers"] {
   const byLabel = new Map(tasks.map((task) => [labelOf(task).toLowerCase(), task]));
   const blockers: Progress["blockers"] = new Map();
   for (const block of items) {
-    const sentence = sentenceOf(block);
+    const sentence = readInline(sentenceOf(block));
     // A title may hold colons of its own, so each of the first few is tried.
     for (const colon of [...sentence.matchAll(/[:：] ?/g)].slice(0, 5)) {
       const task = byLabel.get(sentence.slice(0, colon.index).toLowerCase());

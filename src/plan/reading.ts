@@ -9,9 +9,13 @@ export interface Written extends Omit<
   id?: string | undefined;
   /** What its Depends on field says, piece by piece. Absent when it has none. */
   depends?: string[] | undefined;
+  /** What a remark such as "(depends on T012)" says. */
+  mentioned?: string | undefined;
   /** Tasks with the same value may run side by side when they are adjacent. */
   parallelIn?: number | undefined;
   signs: Sign[];
+  /** It stands under a heading such as Completed, so it is done unless PROGRESS.md says otherwise. */
+  presumedDone?: boolean;
 }
 
 export interface Reading<T extends Written = Written> extends Omit<Plan, "name" | "tasks" | "notes"> {

@@ -5,11 +5,13 @@ import { canonical } from "./ids.ts";
 import { editJson } from "./json-edit.ts";
 import { editMarkdown } from "./markdown/edit.ts";
 import { oneLine } from "./markdown/inline.ts";
+import { ListEditor } from "./markdown/list-editor.ts";
 import { tidy } from "./markdown/write.ts";
 import { applyMarks } from "./marks.ts";
 import { type OpenPlan, openPlan, planOf } from "./parse.ts";
-import type { PlanFiles, Task } from "./plan.ts";
+import type { Plan, PlanFiles, Task } from "./plan.ts";
 import { errorsOf, requireSound } from "./problems.ts";
+import type { Progress } from "./progress.ts";
 import type { Change, Revision } from "./revision.ts";
 
 /**
@@ -125,46 +127,41 @@ function dropDependenciesOnRemoved(changes: Change[]): void {
   }
 }
 
-function rewritten(files: PlanFiles, opened: OpenPlan, revision: Revision): PlanFiles {
-  const { source, reading, progress, plan } = opened;
-  const changes = revision.changes.map(withUnsaidKept);
-  const text =
-    "root" in reading
-      ? editJson(source, reading, { ...revision, changes })
-      : editMarkdown(source, reading, { ...revision, changes });
-  // The lines of removed and retitled tasks go. `applyMarks` then lists whatever is missing.
-  const outdated = changes.filter(
+function rewritten(files: PlanFiles, opened: OpenPlan, given: Revision): PlanFiles {
+  const { source, reading } = opened;
+  const revision = { ...given, changes: given.changes.map(withUnsaidKept) };
+  const plan =
+    "root" in reading ? editJson(source, reading, revision) : editMarkdown(source, reading, revision);
+  const outdated = revision.changes.filter(
     ({ task, removed, becomes }) => removed || (becomes && oneLine(becomes.title) !== task.title),
   );
-  const lines = outdated.flatMap(({ task, removed }) => [
-    ...(progress.entries.get(task.key) ?? [])
-      .map(({ block }) => block)
-      .filter(({ kind }) => kind !== "section"),
-    ...(removed ? [progress.blockers.get(task.key)?.block ?? []].flat() : []),
-  ]);
-  const record = progress.source.edited(
-    lines.map(({ start, end }) => progress.source.replace(start, end, "")),
-  );
-  const revised = {
-    ...files,
-    plan: text,
-    progress: files.progress && record.replaceAll(/(?<=^#.*\r?\n\r?\n)\r?\n/gm, ""),
-  };
-  const result = planOf(revised);
-  if (errorsOf(result).length > errorsOf(plan).length) requireSound(result);
-  const expected = changes.reduce(
-    (sum, { before, after, removed }) => sum + before.length + after.length + (removed ? 0 : 1),
-    0,
-  );
-  if (result.tasks.length !== expected) {
-    throw new UserError(
-      `The change could not be written in the form that ${files.name} has. Make it by hand, or write a new plan.`,
-    );
-  }
+  const revised = { ...files, plan, progress: files.progress && withoutEntries(opened.progress, outdated) };
+  requireAsMeant(planOf(revised), opened.plan, revision.changes);
+  // The retitled tasks are listed again, with the status that they had.
   const kept = outdated.filter(({ task, removed }) => !removed && task.status !== "pending");
   return applyMarks(
     revised,
     kept.map(({ task: { key, status } }) => ({ key, status })),
+  );
+}
+
+function withoutEntries({ source, root, entries, blockers }: Progress, outdated: Change[]): string {
+  const editor = new ListEditor(source, root);
+  for (const { task, removed } of outdated) {
+    const blocker = blockers.get(task.key);
+    if (removed && blocker) editor.remove(blocker.block);
+    for (const entry of entries.get(task.key) ?? [])
+      if (entry.block.kind !== "section") editor.remove(entry.block);
+  }
+  return editor.result();
+}
+
+function requireAsMeant(revised: Plan, original: Plan, changes: Change[]): void {
+  if (errorsOf(revised).length > errorsOf(original).length) requireSound(revised);
+  const added = changes.flatMap(({ before, after }) => [...before, ...after]);
+  if (revised.tasks.length === changes.filter(({ removed }) => !removed).length + added.length) return;
+  throw new UserError(
+    `The change could not be written in the form that ${revised.name} has. Make it by hand, or write a new plan.`,
   );
 }
 

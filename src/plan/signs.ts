@@ -37,7 +37,10 @@ const WORDS: [Status, string][] = [
 ];
 export const STATUS_WORD = `(?:${WORDS.map(([, words]) => words).join("|")})(?![a-z])`;
 const MEANINGS = WORDS.map(([status, words]) => ({ status, pattern: new RegExp(`^(?:${words})$`, "i") }));
-const VALUE = new RegExp(`^([\\s*_\`"[]*)(${STATUS_EMOJI})?[\\s*_]*(${STATUS_WORD})?`, "iu");
+const VALUE = new RegExp(
+  `^([\\s*_\`"[]*)(${STATUS_EMOJI}|\\p{Extended_Pictographic}\uFE0F?)?[\\s*_]*(${STATUS_WORD})?`,
+  "iu",
+);
 
 export function statusOfBox(mark: string): Status {
   if (/[x✓✔✅]/i.test(mark)) return "done";

@@ -1,4 +1,5 @@
 import { forEachChild, type SyntaxNode } from "unbash";
+import { LIMITS } from "./limits.ts";
 
 const LAUNCHER =
   /^(?:(?:sudo|env|nohup|exec|cross-env|npx|bunx|pnpx|uvx|(?:uv|poetry|pipenv|pdm) run|(?:bundle|pnpm|npm|yarn) exec|python3? -m)(?: -\S+)* |\w+=\S* )+/;
@@ -30,7 +31,7 @@ export function obstacleIn(node: SyntaxNode): Obstacle | undefined {
 
 export function startsBackgroundJob(node: SyntaxNode): boolean {
   let starts = node.type === "Statement" && node.background === true;
-  forEachChild(node, (child) => void (starts ||= startsBackgroundJob(child)));
+  if (node.type !== "Command") forEachChild(node, (child) => void (starts ||= startsBackgroundJob(child)));
   return starts;
 }
 
@@ -46,14 +47,14 @@ function neverEnds(line: string): boolean {
 }
 
 /** Each simple command as its program and first arguments, with launchers such as `npx` left off. */
-function foregroundCommandsOf(node: SyntaxNode, found: string[] = []): string[] {
-  if (node.type === "Statement" && node.background) return found;
+function foregroundCommandsOf(node: SyntaxNode, found: string[] = [], depth = 0): string[] {
+  if (depth > LIMITS.nesting || (node.type === "Statement" && node.background)) return found;
   if (node.type === "Command" && node.name) {
     const words = node.suffix.flatMap((word) =>
       word.type === "Word" ? [word.value.replaceAll(/\s/g, "_")] : [],
     );
     found.push([node.name.value.split("/").at(-1), ...words].join(" ").slice(0, 300).replace(LAUNCHER, ""));
   }
-  forEachChild(node, (child) => void foregroundCommandsOf(child, found));
+  forEachChild(node, (child) => void foregroundCommandsOf(child, found, depth + 1));
   return found;
 }

@@ -5,11 +5,13 @@ import type { Section } from "../labels.ts";
 import type { Change, Revision } from "../revision.ts";
 import { BOXES } from "../signs.ts";
 import type { Edit, Source } from "../source.ts";
+import { writtenText } from "./blocks.ts";
 import { BOX, offsetOfText } from "./head.ts";
 import { oneLine, writeInline } from "./inline.ts";
+import { bulletOf } from "./list-editor.ts";
 import type { Block } from "./outline.ts";
 import type { MarkdownReading } from "./read-plan.ts";
-import { type MarkdownTask, writtenText } from "./read-task.ts";
+import type { MarkdownTask } from "./read-task.ts";
 import { joined, writeBody, writeCommands, writeName, writeProse } from "./write.ts";
 
 export function editMarkdown(source: Source, reading: MarkdownReading, revision: Revision): string {
@@ -83,7 +85,7 @@ function writeLike(model: MarkdownTask, source: Source, task: DraftTask, old?: C
     old && head.parallel ? writeName(id, task.title).replace(": ", " [P] ") : writeName(id, task.title);
   if (block.kind === "section") return joined([`${"#".repeat(block.level ?? 3)} ${box}${name}`, body]);
 
-  const bullet = /^\s*(?:[-*+]|\d+[.)])\s+/.exec(source.line(block.start))?.[0] ?? "- ";
+  const bullet = bulletOf(block, source);
   const [opening] = parts.fields;
   const isLabelled = opening?.field === "id" && opening.block.start === block.start;
   const first = isLabelled

@@ -1,5 +1,7 @@
-import { type Field, fieldNamed } from "../labels.ts";
-import { BOX } from "./head.ts";
+import { type Field, fieldNamed, isTaskId } from "../labels.ts";
+import { type Sign, signOfValue } from "../signs.ts";
+import type { Source } from "../source.ts";
+import { BOX, offsetOfText } from "./head.ts";
 import type { Block } from "./outline.ts";
 
 /** A labelled part of a task, written as `**Label**: value`, as an item, or as a subheading. */
@@ -22,22 +24,32 @@ export interface Parts {
 const LABEL =
   /^(?:[^\w\s*[]{1,3} )?(?:(\*\*|__|[*_])([^*_:：]{1,50})(?:[:：]\s?\1|\1(?: ?\([^)]{0,40}\))? ?[:：]|\1$)|([\p{L} ]{2,30})[:：])\s*/u;
 
+export const BEFORE_LABEL = /(?<= )(?=\*\*[^*:：]{1,30}(?:\*\*[:：]|[:：]\*\*))/;
+const DONE = /^\W*(?:done|complete)(?! when)(?!ion)/i;
+
+/** A heading's fields include those under its subheadings, so each block is asked for once a level. */
+const sortedBlocks = new WeakMap<Block, Parts>();
+
 export function partsOf(block: Block): Parts {
-  const parts: Parts = { fields: [], prose: [] };
-  if (block.kind === "row") return { ...parts, fields: fieldsOfRow(block) };
-  const opening: Block = { ...block, kind: "line", end: block.start + 1, children: [] };
-  const opensWithField = block.kind === "item" && labelsOf(opening)[0]?.field === "id";
+  const parts = sortedBlocks.get(block) ?? sortBlock(block);
+  if (block.kind === "section") sortedBlocks.set(block, parts);
+  return parts;
+}
+
+function sortBlock(block: Block): Parts {
+  if (block.kind === "row") return { fields: fieldsOfRow(block), prose: [] };
+  const parts: Parts = { fields: block.kind === "item" ? openingFieldsOf(block) : [], prose: [] };
   let open: Labelled | undefined;
-  for (const child of opensWithField ? [opening, ...block.children] : block.children) {
+  for (const child of block.children) {
     const labels = labelsOf(child);
     const opensAnotherTask = child.kind === "item" && labels[0]?.field === "id" && child.children.length > 0;
     if (labels.length > 0 && !opensAnotherTask) {
-      parts.fields.push(...labels);
+      for (const label of labels) parts.fields.push(label);
       open = child.kind === "line" ? labels.at(-1) : undefined;
     } else if (open && !opensAnotherTask && belongs(child, open)) open.body.push(child);
     else {
       open = undefined;
-      if (child.kind === "section") parts.fields.push(...partsOf(child).fields);
+      if (child.kind === "section") for (const field of partsOf(child).fields) parts.fields.push(field);
       parts.prose.push(child);
     }
   }
@@ -47,28 +59,59 @@ export function partsOf(block: Block): Parts {
 export function labelsOf(block: Block): Labelled[] {
   if (block.kind === "section") {
     const field = fieldNamed(block.text);
-    const isPart =
-      field !== undefined &&
-      field !== "title" &&
-      field !== "model" &&
-      !/^(?:done|complete)/i.test(block.text);
+    const isPart = field !== undefined && field !== "title" && field !== "model" && !DONE.test(block.text);
     return isPart ? [{ field, value: "", block, column: 0, body: [...block.children] }] : [];
   }
-  if ((block.kind !== "line" && block.kind !== "item") || BOX.test(block.text)) return [];
-  // Several fields may share a line: `**Status**: done | **Depends on**: T1`.
-  let column = 0;
-  return block.text.split(/( [|·•] )(?=\*\*)/).flatMap((piece) => {
-    const start = column;
-    column += piece.length;
+  const mayHaveLabel = (block.kind === "line" || block.kind === "item") && !BOX.test(block.text);
+  return mayHaveLabel && LABEL.test(block.text) ? labelsInLine(block) : [];
+}
+
+export function statusesOf({ fields }: Parts, source: Source): Sign[] {
+  return fields.flatMap(({ field, block, value, column, body: [below] }) => {
+    if (field !== "status") return [];
+    if (value !== "") return [signOfValue(value, offsetOfText(block, source) + column)];
+    return below && below.kind !== "row" && below.kind !== "code"
+      ? [signOfValue(below.text, offsetOfText(below, source))]
+      : [];
+  });
+}
+
+/** A line less its label, whatever the language. */
+export function withoutLabel(text: string): string {
+  return text.startsWith("**") ? text.replace(LABEL, "") : text;
+}
+
+/** Several fields may share a line: `**Status**: done | **Depends on**: T1`. */
+function labelsInLine(block: Block): (Labelled & { start: number })[] {
+  let end = 0;
+  return block.text.split(BEFORE_LABEL).flatMap((piece) => {
+    const start = end;
+    end += piece.length;
     const label = LABEL.exec(piece);
     const field = label && fieldNamed(label[2] ?? label[3] ?? "");
     if (!field) return [];
-    const value = piece.slice(label[0].length);
-    // `Done when…` aside, "Done: what was done" is a remark and not a status.
-    if (field === "status" && /^\W*(?:done|complete)/i.test(piece) && !/^(?:true|false|yes|no)$/i.test(value))
-      return [];
-    return [{ field, value, block, column: start + label[0].length, body: [...block.children] }];
+    const value = piece
+      .slice(label[0].length)
+      .trimEnd()
+      .replace(/ [|·•]$/, "");
+    // "Done: what was done" is a remark and not a status.
+    if (field === "status" && DONE.test(piece) && !/^(?:true|false|yes|no)$/i.test(value)) return [];
+    return [{ field, value, block, start, column: start + label[0].length, body: [...block.children] }];
   });
+}
+
+/** The fields in an item's first line: its id under a label in any language, or those that follow its title. */
+function openingFieldsOf(item: Block): Labelled[] {
+  if (!/[:：]/.test(item.text)) return [];
+  const line: Block = { kind: "line", text: item.text, start: item.start, end: item.start + 1, children: [] };
+  const hasBody = item.children.length > 0;
+  const labels = labelsInLine(line).filter(({ field, start }) => field === "id" || start > 0);
+  const value = withoutLabel(line.text);
+  const isId =
+    hasBody && value !== line.text && !labelsOf(line)[0] && /^[A-Z]+-?\d+$/.test(value) && isTaskId(value);
+  return isId
+    ? [{ field: "id", value, block: line, column: line.text.length - value.length, body: [] }]
+    : labels;
 }
 
 function belongs(block: Block, { field, value, body, block: label }: Labelled): boolean {

@@ -1,160 +1,35 @@
 import { canonical, stemOf } from "../ids.ts";
-import { type Field, GROUP, NOT_A_TASK, sectionNamed } from "../labels.ts";
+import { isGroupName, sectionNamed } from "../labels.ts";
 import type { Problem } from "../plan.ts";
 import type { Source } from "../source.ts";
-import { type Parts, partsOf } from "./fields.ts";
-import { BOX, type Head, headOf, nameOf } from "./head.ts";
-import type { Block } from "./outline.ts";
+import { type Candidate, candidatesIn, EVIDENCE } from "./candidates.ts";
+import { BOX } from "./head.ts";
+import { type Block, descendantsOf } from "./outline.ts";
 
-/**
- * Why a block may be a task, from the strongest reason down: it has a task's id, it is a user story, it has a
- * checkbox, it has a task's fields, it is listed under Tasks, or it is a numbered phase.
- */
-const EVIDENCE = ["id", "story", "box", "fields", "listed", "phase"] as const;
-type Evidence = (typeof EVIDENCE)[number];
-
-export interface Candidate {
-  block: Block;
-  head: Head;
-  parts: Parts;
-  evidence: Evidence;
-  place: Place;
-  /** Lines elsewhere that list the same task, as a summary checklist does. */
-  echoes: Candidate[];
-}
-
-interface Place {
-  parent: Block;
-  /** What the nearest heading that says so holds: tasks, or an aside such as open questions. */
-  within?: "tasks" | "aside" | undefined;
-}
-
-/** Picks the blocks that are tasks: those with the best evidence that the document offers. */
+/** Picks the blocks that are tasks: those with the best evidence that the document offers, and their like. */
 export function findTasks(root: Block, source: Source): { tasks: Candidate[]; problems: Problem[] } {
   const candidates = withEchoesFolded(candidatesIn(root.children, { parent: root }, source));
-  const chosen = choose(candidates);
-  const tasks = candidates.filter((candidate) => chosen.has(candidate));
-  const passedOver = candidates.filter(
-    (candidate) => !chosen.has(candidate) && mayBeMissed(candidate, tasks[0]),
-  );
+  const isTask = likeness(bestOf(candidates), candidates);
+  const tasks = candidates.filter(isTask);
+  const passedOver = candidates.filter((candidate) => !isTask(candidate) && mayBeMissed(candidate));
+  forgetFalseIds(tasks);
   return { tasks, problems: doubtsAbout(tasks, passedOver) };
 }
 
-function candidatesIn(blocks: Block[], place: Place, source: Source): Candidate[] {
-  return blocks.flatMap((block) =>
-    block.kind === "section" || block.kind === "item" || block.kind === "row"
-      ? consider(block, place, source)
-      : [],
-  );
-}
-
-function consider(block: Block, place: Place, source: Source): Candidate[] {
-  const parts = partsOf(block);
-  const head = headOf(block, source);
-  const labelledId = parts.fields.find(({ field }) => field === "id");
-  if (labelledId?.block.start === block.start) Object.assign(head, { title: "" }, nameOf(labelledId.value));
-  else if (labelledId) head.id = nameOf(labelledId.value).id;
-  if (labelledId) head.id ??= /[\p{L}\p{N}][\p{L}\p{N}_.-]*/u.exec(labelledId.value)?.[0];
-  const evidence = evidenceFor(block, head, parts, place);
-  const self: Candidate[] = evidence ? [{ block, head, parts, evidence, place, echoes: [] }] : [];
-  if (block.children.length === 0) return self;
-
-  const within =
-    block.kind === "section" && evidence !== "id" ? (holds(block) ?? place.within) : place.within;
-  const blocks =
-    block.kind === "section" && evidence === undefined ? outsideCriteria(block, parts) : parts.prose;
-  const inner = candidatesIn(blocks, { parent: block, within }, source);
-  return self[0] && !isGroup(self[0], inner) ? self : inner;
-}
-
-function holds(section: Block): Place["within"] {
-  const name = sectionNamed(section.text);
-  if (name === "tasks" || GROUP.test(section.text)) return "tasks";
-  return section.level !== 1 && (name === "aside" || name === "notes" || name === "request")
-    ? "aside"
-    : undefined;
-}
-
-/** A heading such as Verification may hold tasks, while the boxes under a criteria label never are. */
-function outsideCriteria(section: Block, { fields }: Parts): Block[] {
-  const criteria = new Set(fields.flatMap(({ field, body }) => (field === "criteria" ? body : [])));
-  return section.children.filter((child) => !criteria.has(child));
-}
-
-function evidenceFor(block: Block, head: Head, { fields }: Parts, place: Place): Evidence | undefined {
-  const has = (...names: Field[]): boolean => fields.some(({ field }) => names.includes(field));
-  const stem = stemOf(head.id ?? "");
-  const hasTaskId = head.id !== undefined && !NOT_A_TASK.test(stem) && !GROUP.test(head.id);
-  const isListed = place.within === "tasks" && sectionNamed(place.parent.text) === "tasks";
-  if (block.kind === "section") {
-    if (isListed && head.id !== undefined && !GROUP.test(head.title) && hasOwnCriteria(fields))
-      return storyOrId(stem);
-    if (hasTaskId && /\D/.test(stem || (head.id?.[0] ?? "")) && !/^(?:step|feature|步)/.test(stem))
-      return storyOrId(stem);
-    if (place.within === "aside" || block.level === 1 || sectionNamed(block.text) === "tasks")
-      return undefined;
-    if (BOX.test(block.text)) return "box";
-    if (hasOwnCriteria(fields) || hasOwn(fields, "status", "depends", "id")) return "fields";
-    if (GROUP.test(head.title) || /^(?:step|步)/.test(stem)) return "phase";
-    return isListed && holds(block) !== "aside" ? "listed" : undefined;
-  }
-  if (block.kind === "row")
-    return head.signs.length > 0 && (hasTaskId || isListed)
-      ? "fields"
-      : isListed && hasTaskId
-        ? "listed"
-        : undefined;
-  if (fields[0]?.field === "id" && head.id !== undefined) return "id";
-  if (BOX.test(block.text)) {
-    if (place.within === "aside" && !(hasTaskId && /^(?:t|task)?$/.test(stem))) return undefined;
-    return hasTaskId && !/^(?:step|步)/.test(stem) ? "id" : "box";
-  }
-  if (place.within === "aside" || place.parent.kind === "item") return undefined;
-  if (has("criteria", "status", "depends", "verification")) return "fields";
-  return isListed || (place.within === "tasks" && head.signs.length > 0) ? "listed" : undefined;
-}
-
-function storyOrId(stem: string): Evidence {
-  return /^us|story|故事/.test(stem) ? "story" : "id";
-}
-
-function hasOwnCriteria(fields: Parts["fields"]): boolean {
-  return hasOwn(fields, "criteria");
-}
-
-function hasOwn(fields: Parts["fields"], ...names: Field[]): boolean {
-  return fields.some(({ field }) => names.includes(field));
-}
-
-/** Whether the candidates inside a block are tasks in their own right, and not its steps or criteria. */
-function isGroup({ block, head, evidence }: Candidate, inner: Candidate[]): boolean {
-  const some = (...kinds: Evidence[]): boolean =>
-    inner.some((candidate) => kinds.includes(candidate.evidence));
-  // Steps that are numbered 1, 2, 3 under every task do not make it a group, while 1.1 and T001 do.
-  if (inner.some((each) => each.evidence === "id" && !/^\d+$/.test(each.head.id ?? ""))) return true;
-  if (evidence === "id") return false;
-  if (evidence === "story") return inner.some((each) => each.evidence === "story");
-  if (block.kind === "item") return evidence !== "box" && evidence !== "fields" && some("box", "id");
-  if (
-    some("id", "story") ||
-    inner.some((each) => each.block.kind === "section" && each.evidence !== "listed")
-  )
-    return true;
-  if (evidence === "box") return false;
-  return (evidence !== "fields" || GROUP.test(head.id ?? head.title)) && some("box", "fields", "listed");
-}
-
-/** A checklist or table that repeats the ids of the task headings is their status, and no further task. */
+/** A checklist or table that repeats the ids of the tasks is their status, and no further task. */
 function withEchoesFolded(candidates: Candidate[]): Candidate[] {
-  const owners = new Map<string, Candidate>();
   const rank = ({ block }: Candidate): number => ["section", "item", "row"].indexOf(block.kind);
   const named = candidates.filter(({ head, evidence }) => head.id !== undefined && evidence !== "phase");
+  const owners = new Map<string, Candidate>();
   const echoes = new Set<Candidate>();
-  for (const candidate of named.toSorted((a, b) => rank(a) - rank(b))) {
+  for (const candidate of named.toSorted((a, b) => strength(a) - strength(b) || rank(a) - rank(b))) {
     const id = canonical(candidate.head.id ?? "");
     const owner = owners.get(id);
     if (!owner) owners.set(id, candidate);
-    else if (rank(owner) < rank(candidate) && strength(owner) <= strength(candidate) + 1) {
+    else if (
+      rank(owner) < rank(candidate) ||
+      (rank(owner) === rank(candidate) && isRecap(candidate, owner))
+    ) {
       owner.echoes.push(candidate);
       echoes.add(candidate);
     }
@@ -162,46 +37,75 @@ function withEchoesFolded(candidates: Candidate[]): Candidate[] {
   return candidates.filter((candidate) => !echoes.has(candidate));
 }
 
+function isRecap(candidate: Candidate, owner: Candidate): boolean {
+  const isApart = candidate.within === "aside" || sectionNamed(candidate.parent.text) === "done";
+  return isApart && candidate.parent !== owner.parent && stemOf(candidate.head.id ?? "") !== "";
+}
+
 function strength({ evidence }: Candidate): number {
-  return EVIDENCE.indexOf(evidence);
+  return EVIDENCE.indexOf(evidence === "story" ? "id" : evidence);
 }
 
-function choose(candidates: Candidate[]): Set<Candidate> {
-  const having = (evidence: Evidence): Candidate[] => candidates.filter((each) => each.evidence === evidence);
-  const best = EVIDENCE.map(having).find((found) => found.length > 0) ?? [];
-  const boxes = having("box");
-  const isChecklist =
-    best.every(({ block }) => block.kind === "item") && best.every((each) => each.evidence === "id");
-  const parents = new Set(best.map(({ place }) => place.parent));
+function bestOf(candidates: Candidate[]): Candidate[] {
+  const classes = EVIDENCE.map((evidence) => candidates.filter((each) => each.evidence === evidence));
+  const [best = [], ...rest] = classes.filter((found) => found.length > 0 && !isLoneSection(found));
+  const boxes = rest.find(([first]) => first?.evidence === "box");
+  const hasChecklist = boxes?.some(({ within }) => within === "tasks") === true;
+  return boxes && hasChecklist && best.every(isBackground) ? boxes : best;
+}
+
+/** One unnumbered section with a status or criteria is about the document, not a task. */
+function isLoneSection([first, second]: Candidate[]): boolean {
+  if (second || first?.evidence !== "fields" || first.block.kind === "row") return false;
+  return first.within !== "tasks" && !isGroupName(first.block.text);
+}
+
+/** Stories and numbered sections with nothing to tick only explain the checklist that comes with them. */
+function isBackground({ block, head, parts, echoes, evidence, within }: Candidate): boolean {
+  const hasStatus =
+    head.signs.length > 0 || echoes.length > 0 || parts.fields.some(({ field }) => field === "status");
+  if (block.kind !== "section" || hasStatus || (evidence === "id" && within === "tasks")) return false;
+  return !descendantsOf(block).some(({ text }) => BOX.test(text));
+}
+
+function likeness(best: Candidate[], candidates: Candidate[]): (candidate: Candidate) => boolean {
+  const [first] = best;
+  const parents = new Set(best.map(({ parent }) => parent));
   const kinds = new Set(best.map(({ block }) => block.kind));
-  return new Set(
-    candidates.filter((candidate) => {
-      const { block, evidence, place } = candidate;
-      if (evidence === best[0]?.evidence) return true;
-      if (evidence === "box" && isChecklist) {
-        return parents.has(place.parent) || place.within === "tasks" || boxes.length * 2 >= best.length;
-      }
-      const isSibling = parents.has(place.parent) && kinds.has(block.kind);
-      return isSibling && evidence !== "phase" && (evidence !== "listed" || isBareTaskHeading(candidate));
-    }),
-  );
+  const isChecklist = first?.evidence === "id" && best.every(({ block }) => BOX.test(block.text));
+  const mostHaveIds = candidates.filter(({ evidence }) => evidence === "box").length * 2 < best.length;
+  return ({ block, evidence, parent, within }) => {
+    if (evidence === first?.evidence) return true;
+    if (evidence === "box" && isChecklist) return parents.has(parent) || within === "tasks" || !mostHaveIds;
+    if (!first || !parents.has(parent) || !kinds.has(block.kind)) return false;
+    if (block.kind === "item") return evidence !== "listed" || !BOX.test(first.block.text);
+    // Among headings, a phase's may only divide the tasks, and one with no fields may be a note on them.
+    return isGroupName(first.block.text)
+      ? isGroupName(block.text)
+      : evidence !== "phase" && evidence !== "listed";
+  };
 }
 
-/** Among tasks under a Tasks heading, a heading without an id is one more, unless it names a section. */
-function isBareTaskHeading({ block }: Candidate): boolean {
-  return block.kind === "section" && sectionNamed(block.text) === undefined;
+function mayBeMissed({ evidence, head, block }: Candidate): boolean {
+  if (head.signs.some(({ status }) => status !== "pending")) return false;
+  return evidence === "box" || (block.kind === "section" && evidence !== "phase" && evidence !== "fields");
 }
 
-function mayBeMissed({ evidence, head, block }: Candidate, first: Candidate | undefined): boolean {
-  if (evidence === "fields") return block.kind === "section" && first?.evidence === "box";
-  return evidence === "box" && head.signs[0]?.status === "pending";
+/** Numbers that start again from 1 in each phase are no ids, and nor is a tag such as `P1` that many tasks share. */
+function forgetFalseIds(tasks: Candidate[]): void {
+  const ones = tasks.filter(({ head }) => /^(?:task|step|story|任务|任務)?1$/.test(canonical(head.id ?? "")));
+  const restarts = new Set(ones.map(({ parent }) => parent)).size > 1;
+  const tags = tasks.flatMap(({ head }) => head.id?.match(/^(?!t\d|us\d)[a-z]+\d[a-z]?$/i) ?? []);
+  const isShared = new Set(tags).size < tags.length;
+  const shared = new Set(isShared ? tags : []);
+  for (const { head } of tasks) if (restarts || shared.has(head.id ?? "")) head.id = undefined;
 }
 
 function doubtsAbout(tasks: Candidate[], passedOver: Candidate[]): Problem[] {
   const doubts: Problem[] = [];
   const [first, missed] = [tasks[0], passedOver[0]];
   if (first && tasks.every(({ evidence }) => evidence === "listed" || evidence === "phase")) {
-    const message = `No task here has an id or a checkbox, so "${first.head.title}" and the entries like it were taken as the tasks. If that is wrong, write each task as "- [ ] Title".`;
+    const message = `Nothing here is plainly a task, so "${first.head.title}" and the entries like it were taken as the tasks. If that is wrong, write each task as "- [ ] Title".`;
     doubts.push({ severity: "warning", line: first.block.start + 1, message });
   }
   if (missed) {

@@ -26,9 +26,9 @@ export function writeInline(text: string): string {
   return (hasStrayBacktick ? [line] : parts)
     .map((part, index) => (index % 2 === 0 ? escape(part) : part))
     .join("")
+    .replace(/#$/, reference)
     .replace(/^[-+>#=|:]/, "\\$&")
-    .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2")
-    .replace(/#$/, "&#35;");
+    .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2");
 }
 
 /** A character reference: it shows as the character, but is never taken for a mark or a label. */
@@ -37,9 +37,8 @@ export function reference(character: string): string {
 }
 
 function escape(text: string): string {
-  return text.replaceAll(
-    /[\\`*[\]<~]|&(?=#?\w+;)|\$(?=.*\$)|\{(?=[{%])|(?<![a-z\d])_|_(?![a-z\d])/gi,
-    (character) => (character === "_" ? reference(character) : `\\${character}`),
+  return text.replaceAll(/[\\`*[\]<~$]|&(?=#?\w+;)|\{(?=[{%])|(?<![a-z\d])_|_(?![a-z\d])/gi, (character) =>
+    character === "_" ? reference(character) : `\\${character}`,
   );
 }
 

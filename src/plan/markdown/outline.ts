@@ -1,4 +1,5 @@
 import MarkdownIt, { type Token } from "markdown-it";
+import { leadingId } from "../ids.ts";
 import { requireWithin } from "../limits.ts";
 import type { Source } from "../source.ts";
 
@@ -91,12 +92,13 @@ class Outline {
         this.#append("code", token.content.replace(/\n$/, ""), start, end).info = token.info.trim();
         break;
       case "blockquote_open":
-        if (previous?.content.trim() === VERBATIM) this.#addVerbatim(token, start, end);
+        if (previous?.content.trim() === VERBATIM) this.#addVerbatim(token, start, this.#trimmed(start, end));
         break;
       case "inline":
         if (previous?.tag === "th" || previous?.tag === "td") this.#cells.push(token.content);
-        else if (previous && isHeading(previous, token.content)) this.#addSection(previous, token.content);
-        else this.#addLines(token.content, start);
+        else if (previous && isHeading(previous, token.content)) {
+          this.#addSection(Number(previous.tag.slice(1)), token.content, start);
+        } else this.#addLines(token.content, start);
     }
   }
 
@@ -116,17 +118,16 @@ class Outline {
     return block;
   }
 
-  #addSection(heading: Token, text: string): void {
-    const level = Number(heading.tag.slice(1));
-    const [start, end] = heading.map ?? [0, 0];
+  #addSection(level: number, text: string, start: number): void {
     while ((this.#parent.level ?? 0) >= level) this.#close(start);
-    this.#open.push(Object.assign(this.#append("section", text, start, end), { level }));
+    this.#open.push(Object.assign(this.#append("section", text, start, start + 1), { level }));
   }
 
   #addLines(paragraph: string, start: number): void {
     paragraph.split("\n").forEach((line, index) => {
       const parent = this.#parent;
       if (parent.kind === "item" && parent.start === start + index) parent.text = line.trim();
+      else if (isBoldHeading(line, parent)) this.#addSection(6, line.trim(), start + index);
       else this.#append("line", line.trim(), start + index, start + index + 1);
     });
   }
@@ -156,4 +157,11 @@ class Outline {
 function isHeading(opening: Token, text: string): boolean {
   if (opening.type !== "heading_open" || opening.level > 0) return false;
   return opening.markup !== "-" || !/\n|^\*\*[^*]+(?:\*\*[:：]|[:：]\*\*)/.test(text);
+}
+
+/** A line such as `**Task 2: Title**` serves as a heading, except among the steps of a task that has a real one. */
+function isBoldHeading(line: string, parent: Block): boolean {
+  if (parent.kind !== "section" || !/^\*\*(?:Task |US-|Story |任[务務] ?)\d[\d.]*[:：][^*]*\*\*/.test(line))
+    return false;
+  return parent.level === 6 || !/^\D/.test(leadingId(parent.text) ?? "");
 }

@@ -1,14 +1,15 @@
 import { sorted } from "../commands.ts";
-import { canonical } from "../ids.ts";
+
 import { type Section, sectionNamed } from "../labels.ts";
 import { requireWithin } from "../limits.ts";
 import type { Problem } from "../plan.ts";
 import { boundedContext, type Reading } from "../reading.ts";
 import type { Source } from "../source.ts";
-import { type Candidate, findTasks } from "./find-tasks.ts";
+import { stepsIn, writtenText } from "./blocks.ts";
+import { findTasks } from "./find-tasks.ts";
 import { readInline } from "./inline.ts";
 import { type Block, outlineOf } from "./outline.ts";
-import { type MarkdownTask, readTask, stepsIn, writtenText } from "./read-task.ts";
+import { type MarkdownTask, readTask } from "./read-task.ts";
 
 export interface MarkdownReading extends Reading<MarkdownTask> {
   /** The first top heading, and the sections that hold no task, by what they are. */
@@ -32,7 +33,7 @@ export function readMarkdown(source: Source): MarkdownReading {
   const sections = new Map(free.toReversed().map((block) => [sectionNamed(block.text), block]));
   const request = sections.get("request");
   if (request) taken.add(request);
-  forgetRestartingNumbers(tasks);
+
   return {
     heading,
     sections,
@@ -84,11 +85,4 @@ function commandsIn(section: Block | undefined, problems: Problem[]): string[] {
     problems.push({ severity: "warning", line: section.start + 1, message });
   }
   return sorted(steps).checks;
-}
-
-/** Numbers that start again from 1 in each phase are no ids. */
-function forgetRestartingNumbers(tasks: Candidate[]): void {
-  const ones = tasks.filter(({ head }) => /^(?:task|step|任务|任務)?1$/.test(canonical(head.id ?? "")));
-  if (new Set(ones.map(({ place }) => place.parent)).size < 2) return;
-  for (const { head } of tasks) head.id = undefined;
 }

@@ -1,11 +1,12 @@
-import { sorted, type Step, stepsOfFence, stepsOfSentence } from "../commands.ts";
-import { type Field, isYes } from "../labels.ts";
+import { sorted, type Step, stepsOfSentence } from "../commands.ts";
+import { type Field, isYes, sectionNamed } from "../labels.ts";
 import type { Written } from "../reading.ts";
-import { type Sign, signOfValue } from "../signs.ts";
+import type { Sign } from "../signs.ts";
 import type { Source } from "../source.ts";
-import type { Labelled } from "./fields.ts";
-import type { Candidate } from "./find-tasks.ts";
-import { BOX, headOf, nameOf, offsetOfText } from "./head.ts";
+import { sentenceOf, stepsIn, wrappedLinesOf, writtenText } from "./blocks.ts";
+import { BEFORE_LABEL, type Labelled, statusesOf, withoutLabel } from "./fields.ts";
+import type { Candidate } from "./candidates.ts";
+import { BOX, boxOf, nameOf } from "./head.ts";
 import { readInline } from "./inline.ts";
 import { type Block, descendantsOf } from "./outline.ts";
 
@@ -15,99 +16,96 @@ export interface MarkdownTask extends Written {
   prose: string;
 }
 
+const LONG_TITLE = 100;
+const MENTION = /[(（](?:depends on|blocked by|依赖|依賴)[:： ]*([^()（）]{1,200})/i;
+
 export function readTask(found: Candidate, source: Source): MarkdownTask {
-  const { block, head, parts, place } = found;
-  const all = (name: Field): Labelled[] => parts.fields.filter(({ field }) => field === name);
-  const first = (name: Field): string | undefined => all(name).map(valuesOf)[0]?.[0];
-  const wrapped = block.kind === "item" ? wrappedLinesOf(block, parts.prose) : [];
-  const loose = parts.prose.slice(wrapped.length);
-  const boxes = loose.flatMap((each) => (each.kind === "section" ? each.children : [each])).filter(hasBox);
-  const criteria = all("criteria").length > 0 ? all("criteria").flatMap(valuesOf) : boxes.map(sentenceOf);
-  const ownTitle = [head.title, ...wrapped.map(({ text }) => readInline(text, ""))].join(" ").trim();
-  const title =
-    ownTitle || readInline(first("title") ?? first("description") ?? loose[0]?.text ?? head.id ?? "", "");
-  const prose = proseOf(
-    loose.filter((each) => all("criteria").length > 0 || !hasBox(each)),
-    all("description"),
-    source,
-  );
-  const statusFields = all("status").flatMap((field) => statusSignOf(field, source) ?? []);
-  const signs = [...head.signs, ...statusFields, ...found.echoes.flatMap((echo) => echo.head.signs)];
-  const ownBoxes = descendantsOf(block).flatMap((each) => (hasBox(each) ? headOf(each, source).signs : []));
-  const depends = all("depends");
+  const { block, head, parent } = found;
+  const depends = fieldsOf(found, "depends");
+  const statuses = statusesOf(found.parts, source);
+  const boxes = descendantsOf(block).flatMap((each) => (hasBox(each) ? (boxOf(each, source) ?? []) : []));
+  const signs = [...head.signs, ...statuses, ...found.echoes.flatMap((echo) => echo.head.signs)];
+  const { title, prose, description, criteria } = wordingOf(found, source);
+  const { checks, manual } = sorted(fieldsOf(found, "verification").flatMap(stepsOfField));
   return {
-    found,
-    prose,
-    id: head.id,
     title,
-    text: textOf(block, [...head.signs, ...statusFields, ...ownBoxes], source),
-    description: prose.startsWith(title) && !ownTitle ? prose : [title, prose].filter(Boolean).join("\n\n"),
-    criteria: criteria.map((criterion) => readInline(criterion)),
-    ...sorted(
-      all("verification").flatMap(({ value, body }) => [
-        ...(value ? stepsOfSentence(value) : []),
-        ...stepsIn(body),
-      ]),
-    ),
-    depends: depends.length > 0 ? depends.flatMap(valuesOf).map((value) => readInline(value, "")) : undefined,
-    parallelIn: head.parallel ? place.parent.start : undefined,
-    group: groupOf(place.parent),
-    model: /^`?([\w./:@-]+(?: [\w.()-]+){0,4})`?$/.exec(first("model") ?? "")?.[1],
-    needsApproval: isYes(first("approval") ?? ""),
-    signs: signs.some(({ kind }) => kind !== "badge") ? signs : [...signs, ...whenAllTicked(ownBoxes)],
+    prose,
+    description,
+    criteria,
+    checks,
+    manual,
+    found,
+    id: head.id,
+    text: textOf(block, [...(head.badge ? [head.badge] : head.signs), ...statuses, ...boxes], source),
+    mentioned: block.kind === "item" ? MENTION.exec(sentenceOf(block))?.slice(1).join("") : undefined,
+    depends: depends[0] && depends.flatMap(valuesOf).map((value) => readInline(value, "")),
+    parallelIn: head.parallel ? parent.start : undefined,
+    group: groupOf(parent),
+    model: /^`?([\w./:@-]+(?: [\w.()-]+){0,4})`?$/.exec(valueOf(found, "model") ?? "")?.[1],
+    needsApproval: isYes(valueOf(found, "approval") ?? ""),
+    signs: signs.some(({ kind }) => kind !== "badge") ? signs : [...signs, ...whenAllTicked(boxes)],
+    presumedDone: signs.length === 0 && sectionNamed(parent.text) === "done",
     line: block.start + 1,
   };
 }
 
-/** The steps in fences, items and sentences. A line that only introduces a fence is none. */
-export function stepsIn(blocks: Block[]): Step[] {
-  return blocks.flatMap((block) => {
-    if (block.kind === "code") return stepsOfFence(block.text, block.info);
-    if (block.kind === "section") return stepsIn(block.children);
-    if (block.kind !== "item" && block.kind !== "line") return [];
-    const wrapped = wrappedLinesOf(block, block.children);
-    const sentence = [block.text.replace(BOX, ""), ...wrapped.map(({ text }) => text)].join(" ");
-    const isLeadIn = sentence === "" || /^[^`]*[:：]\**$/.test(sentence);
-    return [...(isLeadIn ? [] : stepsOfSentence(sentence)), ...stepsIn(block.children.slice(wrapped.length))];
-  });
+function wordingOf(
+  found: Candidate,
+  source: Source,
+): Pick<MarkdownTask, "title" | "prose" | "description" | "criteria"> {
+  const { block, head, parts } = found;
+  const wrapped = block.kind === "item" ? wrappedLinesOf(block, parts.prose) : [];
+  const loose = parts.prose.slice(wrapped.length);
+  const labelled = fieldsOf(found, "criteria");
+  // With no label for them, the boxes inside a task are its criteria.
+  const boxes = labelled[0] ? [] : withSubsections(loose).filter(hasBox);
+  const criteria = [...labelled.flatMap(valuesOf), ...boxes.map(sentenceOf)].map((text) => readInline(text));
+  const prose = proseOf(
+    labelled[0] ? loose : loose.filter((each) => !hasBox(each)),
+    fieldsOf(found, "description"),
+    source,
+  );
+  const opening = [head.title, ...wrapped.map(({ text }) => readInline(text, ""))].join(" ").trim();
+  const stated =
+    valueOf(found, "title") ?? valueOf(found, "description") ?? withoutLabel(loose[0]?.text ?? "");
+  const title = opening ? shortened(opening, found) : readInline(stated, "") || (head.id ?? "");
+  const description = !opening && prose.startsWith(title) ? prose : `${opening || title}\n\n${prose}`.trim();
+  return { title, prose, description, criteria };
 }
 
-/** The text of blocks as written, less the indent of their list. */
-export function writtenText(blocks: Block[], source: Source): string {
-  return blocks
-    .map((block, index) => {
-      const gap = index === 0 ? "" : block.start === blocks[index - 1]?.end ? "\n" : "\n\n";
-      if (block.kind === "verbatim" || block.kind === "line") return gap + block.text;
-      const indent = source.line(block.start).search(/\S/);
-      const lines = source.lines
-        .slice(block.start, block.end)
-        .map((line) => line.replace(/(?<=^\s*(?:[-*+]|\d+[.)]) +\[).(?=\] )/, " "));
-      return (
-        gap + lines.map((line) => line.slice(Math.min(indent, Math.max(0, line.search(/\S/))))).join("\n")
-      );
-    })
-    .join("");
+/** An item's title ends where its fields begin, and a long one with a bold lead is just that lead. */
+function shortened(opening: string, { block, parts }: Candidate): string {
+  if (block.kind !== "item") return opening;
+  const text = block.text.replace(BOX, "");
+  const lead = opening.length > LONG_TITLE ? /^\*\*[^*]+\*\*/.exec(text)?.[0] : undefined;
+  const bold = nameOf(lead ?? "").title;
+  if (bold.length >= 10) return bold;
+  const hasFields = parts.fields.some((field) => field.block.start === block.start && field.field !== "id");
+  return (hasFields && nameOf(text.split(BEFORE_LABEL, 1).join()).title) || opening;
+}
+
+function fieldsOf({ parts }: Candidate, name: Field): Labelled[] {
+  return parts.fields.filter(({ field }) => field === name);
+}
+
+function valueOf(found: Candidate, name: Field): string | undefined {
+  return fieldsOf(found, name).flatMap(valuesOf)[0];
+}
+
+function withSubsections(blocks: Block[]): Block[] {
+  return blocks.flatMap((block) => (block.kind === "section" ? block.children : [block]));
+}
+
+function stepsOfField({ value, body }: Labelled): Step[] {
+  return [...(value ? stepsOfSentence(value) : []), ...stepsIn(body)];
 }
 
 function hasBox(block: Block): boolean {
   return block.kind === "item" && BOX.test(block.text);
 }
 
-/** The lines that carry on an item's first line. */
-function wrappedLinesOf(item: Block, blocks: Block[]): Block[] {
-  const carriesOn = ({ kind, start, text }: Block, index: number): boolean =>
-    kind === "line" && start === item.start + index + 1 && !/^(?:\*\*|_)[^*_]+[:：*_]/.test(text);
-  const end = blocks.findIndex((block, index) => !carriesOn(block, index));
-  return end < 0 ? blocks : blocks.slice(0, end);
-}
-
-function sentenceOf(block: Block): string {
-  const texts = [block, ...descendantsOf(block)].map(({ text }) => text.replace(BOX, ""));
-  return texts.join(" ").trim();
-}
-
 function valuesOf({ value, body }: Labelled): string[] {
-  const listed = body.flatMap((block) => (block.kind === "section" ? block.children : [block]));
+  const listed = withSubsections(body);
   return [
     value,
     ...listed.map((block) => (block.kind === "row" ? (block.cells ?? []).join(": ") : sentenceOf(block))),
@@ -125,11 +123,6 @@ function proseOf(loose: Block[], described: Labelled[], source: Source): string 
   );
 }
 
-function statusSignOf({ block, value, column, body }: Labelled, source: Source): Sign | undefined {
-  if (value !== "") return signOfValue(value, offsetOfText(block, source) + column);
-  return body[0] && signOfValue(body[0].text, offsetOfText(body[0], source));
-}
-
 /** A task with no status of its own is done when someone has ticked every box in it. */
 function whenAllTicked(boxes: Sign[]): Sign[] {
   return boxes.every(({ status }) => status === "done")
@@ -137,7 +130,8 @@ function whenAllTicked(boxes: Sign[]): Sign[] {
     : [];
 }
 
-function textOf(block: Block, signs: Sign[], source: Source): string {
+/** The block as written, with its boxes empty and its other signs left out. */
+function textOf(block: Block, signs: (Pick<Sign, "from" | "to"> & Partial<Sign>)[], source: Source): string {
   let [text, done] = ["", source.offsetOf(block.start)];
   for (const sign of signs.toSorted((a, b) => a.from - b.from)) {
     text += source.text.slice(done, sign.from) + (sign.kind === "box" ? " " : "");

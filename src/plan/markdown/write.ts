@@ -2,12 +2,13 @@ import { stepsOfFence, WHOLE_SCRIPT } from "../commands.ts";
 import type { DraftTask } from "../draft.ts";
 import { Source } from "../source.ts";
 import { labelsOf } from "./fields.ts";
-import { headOf } from "./head.ts";
+import { headOf, readsAsId } from "./head.ts";
 import { oneLine, reference, writeInline, writeVerbatim } from "./inline.ts";
 import type { Block } from "./outline.ts";
 
 /** `ID: Title`, written so that no part of the title is taken for an id, a tag or a status. */
 export function writeName(id: string | undefined, title: string): string {
+  if (id !== undefined && !readsAsId(id)) return writeName(undefined, `${id}: ${title}`);
   const prefix = id === undefined ? "" : `${id}: `;
   const plain = prefix + writeInline(title);
   const head = headOf(lineOf(plain), new Source(plain, "The title"));

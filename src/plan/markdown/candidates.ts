@@ -1,0 +1,181 @@
+import { leadingId, stemOf } from "../ids.ts";
+import { type Field, isGroupName, isPhaseName, isTaskId, sectionNamed } from "../labels.ts";
+import type { Source } from "../source.ts";
+import { type Parts, partsOf } from "./fields.ts";
+import { BOX, type Head, headOf, nameOf } from "./head.ts";
+import type { Block } from "./outline.ts";
+
+/**
+ * Why a block may be a task, from the strongest reason down: it has a task's id, it is a story, it has a checkbox,
+ * it has a task's fields, it is listed under Tasks, or it is a numbered phase.
+ */
+export const EVIDENCE = ["id", "story", "box", "fields", "listed", "phase"] as const;
+export type Evidence = (typeof EVIDENCE)[number];
+
+export interface Candidate extends Subject {
+  evidence: Evidence;
+  /** Lines elsewhere that list the same task, as a summary checklist does. */
+  echoes: Candidate[];
+}
+
+interface Subject extends Place {
+  block: Block;
+  head: Head;
+  parts: Parts;
+}
+
+interface Place {
+  parent: Block;
+  /** What the nearest heading that says so holds: tasks, or an aside such as open questions. */
+  within?: "tasks" | "aside" | undefined;
+}
+
+const STEP = /^(?:step|步)/;
+const NUMBERED_WORD = /^\p{L}+ \d+[:：. ]/u;
+
+/** Every block that may be a task, in file order. None lies inside another. */
+export function candidatesIn(blocks: Block[], place: Place, source: Source): Candidate[] {
+  let { within } = place;
+  return blocks.flatMap((block, index) => {
+    // A line such as `**Open questions:**` heads what follows it, as a heading would.
+    if (block.kind === "line" && isCaption(block)) within = holds(block.text) ?? place.within;
+    if (block.kind === "section") return consider(block, place, source);
+    if (block.kind !== "item" && block.kind !== "row") return [];
+    const found = consider(block, { ...place, within }, source);
+    return found.filter((candidate) => !headsNextItem(candidate, blocks[index + 1]));
+  });
+}
+
+function consider(block: Block, place: Place, source: Source): Candidate[] {
+  const parts = partsOf(block);
+  const head = withLabelledId(headOf(block, source), block, parts);
+  const subject = { block, head, parts, parent: place.parent, within: place.within };
+  const evidence = evidenceFor(subject);
+  const self = evidence && { evidence, echoes: [], ...subject };
+  const isHeading = block.kind === "section" && block.level !== 1 && evidence !== "id";
+  const within = (isHeading ? holds(block.text) : undefined) ?? place.within;
+  const rest = block.kind === "section" && !evidence ? outsideCriteria(subject) : parts.prose;
+  const inner = candidatesIn(rest, { parent: block, within }, source);
+  return self && !isGroup(self, inner) ? [self] : inner;
+}
+
+function withLabelledId(head: Head, block: Block, { fields }: Parts): Head {
+  const label = fields.find(({ field }) => field === "id");
+  if (!label) return head;
+  const named = nameOf(label.value);
+  const id = named.id ?? /[\p{L}\p{N}][\p{L}\p{N}_.-]*/u.exec(label.value)?.[0];
+  return label.block.start === block.start
+    ? { ...head, id, title: named.id ? named.title : "" }
+    : { ...head, id };
+}
+
+function isCaption({ text }: Block): boolean {
+  return text.length < 80 && /[:：]\**$|^\*\*.*\*\*$/.test(text);
+}
+
+function holds(heading: string): Place["within"] {
+  const name = sectionNamed(heading);
+  if (name === "tasks" || isGroupName(heading)) return "tasks";
+  return name === "aside" || name === "notes" || name === "request" ? "aside" : undefined;
+}
+
+/** A heading such as Verification may hold tasks, while the boxes under a criteria label never are. */
+function outsideCriteria({ block, parts }: Subject): Block[] {
+  const criteria = new Set(parts.fields.flatMap(({ field, body }) => (field === "criteria" ? body : [])));
+  return block.children.filter((child) => !criteria.has(child));
+}
+
+function evidenceFor(subject: Subject): Evidence | undefined {
+  if (subject.block.kind === "section") return evidenceForHeading(subject);
+  return subject.block.kind === "row" ? evidenceForRow(subject) : evidenceForItem(subject);
+}
+
+function evidenceForHeading(subject: Subject): Evidence | undefined {
+  const { block, head, within, parent } = subject;
+  const stem = stemOf(head.id ?? "");
+  const isNamed = isTaskId(head.id) && !/^\d/.test(head.id) && !STEP.test(stem) && stem !== "feature";
+  if (isNamed || (isListed(subject) && head.id !== undefined && has(subject, "criteria"))) {
+    return /^us|story|故事/.test(stem) ? "story" : "id";
+  }
+  if (within === "aside" || block.level === 1 || sectionNamed(block.text) !== undefined) return undefined;
+  if (BOX.test(block.text)) return "box";
+  if (isGroupName(block.text)) {
+    if (has(subject, "criteria", "status")) return "fields";
+    return isPhaseName(block.text) ? "phase" : undefined;
+  }
+  if (isTaskId(head.id) && has(subject, "criteria", "status")) return "story";
+  if (has(subject, "criteria", "status", "id") || hasForeignCriteria(block)) return "fields";
+  if (isListed(subject) || (within === "tasks" && isTaskId(head.id) && isPhaseName(parent.text)))
+    return "listed";
+  return STEP.test(stem) || (head.id !== undefined && head.signs.length > 0) ? "phase" : undefined;
+}
+
+function evidenceForRow(subject: Subject): Evidence | undefined {
+  const { head, within, block } = subject;
+  const namesTasks = within === "tasks" || block.columns?.some((column) => sectionNamed(column) === "tasks");
+  if (head.signs.length > 0) return isTaskId(head.id) || namesTasks ? "fields" : undefined;
+  return namesTasks && isTaskId(head.id) ? "listed" : undefined;
+}
+
+function evidenceForItem(subject: Subject): Evidence | undefined {
+  const { block, head, parts, within, parent } = subject;
+  const stem = stemOf(head.id ?? "");
+  if (parts.fields[0]?.field === "id" && head.id !== undefined) return "id";
+  if (BOX.test(block.text)) {
+    if (
+      within === "aside" &&
+      !(isTaskId(head.id) && /^(?:t|task)$|^$/.test(stem) && !/^\d+$/.test(head.id))
+    ) {
+      return undefined;
+    }
+    return isTaskId(head.id) && !STEP.test(stem) ? "id" : "box";
+  }
+  if (within === "aside" || parent.kind === "item") return undefined;
+  if (has(subject, "criteria", "status", "depends", "verification")) return "fields";
+  return isListed(subject) || (within === "tasks" && head.signs.length > 0) ? "listed" : undefined;
+}
+
+function has({ parts }: Subject, ...names: Field[]): boolean {
+  return parts.fields.some(({ field }) => names.includes(field));
+}
+
+function isListed({ within, parent }: Subject): boolean {
+  return within === "tasks" && sectionNamed(parent.text) === "tasks";
+}
+
+/** In any language, "Word 3: …" with boxes under a label is a task with its criteria. */
+function hasForeignCriteria({ text, children }: Block): boolean {
+  const isLabel = (block: Block | undefined): boolean =>
+    block?.kind === "line" && isCaption(block) && holds(block.text) !== "tasks";
+  return (
+    NUMBERED_WORD.test(text) &&
+    children.some((child, index) => BOX.test(child.text) && isLabel(children[index - 1]))
+  );
+}
+
+/** A bare `2.` right above `2.1` is its group, even where the list is not indented. */
+function headsNextItem({ block, head }: Candidate, next: Block | undefined): boolean {
+  if (head.id === undefined || block.kind !== "item" || block.children.length > 0) return false;
+  return leadingId(next?.text.replace(BOX, "").replace(/^\*+/, "") ?? "")?.startsWith(`${head.id}.`) === true;
+}
+
+/** Whether the candidates inside a block are tasks in their own right, and not its steps or criteria. */
+function isGroup(self: Candidate, inner: Candidate[]): boolean {
+  const { block, head, evidence } = self;
+  const some = (...kinds: Evidence[]): boolean => inner.some((each) => kinds.includes(each.evidence));
+  // Steps that are numbered 1, 2, 3 under every task do not make it a group, while 1.1 and T001 do.
+  if (inner.some((each) => each.evidence === "id" && !/^\d+$/.test(each.head.id ?? ""))) return true;
+  if (evidence === "id") return false;
+  if (evidence === "story") return some("story");
+  if (block.kind === "item") return evidence === "listed" && some("box", "id");
+  if (
+    some("id", "story") ||
+    inner.some((each) => each.block.kind === "section" && each.evidence !== "listed")
+  ) {
+    return true;
+  }
+  if (evidence === "box") return false;
+  const isOneTask = !isGroupName(block.text) && (isListed(self) || NUMBERED_WORD.test(head.title));
+  if (evidence === "fields" && isOneTask) return false;
+  return some("box", "fields") || inner.some((each) => each.block.kind !== "item");
+}

@@ -1,0 +1,26 @@
+/** Telling whether two titles name the same work. */
+
+const FILLER = /^(?:the|and|for|with|from|add|create|implement|update|make|write|commit|task|[a-z]{1,2})$/;
+
+/** A title without case, spacing or punctuation. */
+export function slugOf(title: string): string {
+  return (title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [title]).join("-");
+}
+
+/** Whether `listed` is `title` with more after it, or shares most of its words. */
+export function resemble(listed: string, title: string): boolean {
+  if (`${slugOf(listed)}-`.startsWith(`${slugOf(title)}-`)) return true;
+  const [these, those] = [wordsOf(listed), wordsOf(title)];
+  const shared = [...these].filter((word) => those.has(word)).length;
+  const fewest = Math.min(these.size, those.size);
+  return these.size === 0 || shared * 2 > fewest || (shared > 1 && shared * 3 >= fewest);
+}
+
+/** Word stems, and pairs of characters for Chinese. Remarks such as a commit hash are left out. */
+function wordsOf(title: string): Set<string> {
+  const text = title.toLowerCase().replaceAll(/\([^()]*\)|\b(?:done|completed?)\b/g, " ");
+  const words = (text.match(/[^\P{L}\p{Script=Han}]+|\d+/gu) ?? []).filter((word) => !FILLER.test(word));
+  const pairs = Array.from(text.matchAll(/(?=(\p{Script=Han}{2}))/gu), (pair) => pair[1] ?? "");
+  const found = [...words.map((word) => word.replace(/s$/, "").slice(0, 6)), ...pairs];
+  return new Set(found.length > 0 ? found : text.match(/\p{L}+/gu));
+}

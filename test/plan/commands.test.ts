@@ -1,0 +1,95 @@
+import assert from "node:assert/strict";
+import { parsePlan } from "../../src/plan/parse.ts";
+
+function stepsOf(verification) {
+  const [{ checks, manual }] = parsePlan(`### T-1: Work\n\n**Verification**:\n\n${verification}`).tasks;
+  return [checks, manual];
+}
+
+const fence = (code, language = "sh") => `\`\`\`${language}\n${code}\n\`\`\``;
+
+describe("verification steps", () => {
+  it("commands that end by themselves are checks", () => {
+    const commands = [
+      "npm run build && npm test",
+      "CI=1 npx vitest run",
+      "npm run dev:check",
+      "grep -q 'npm run dev' README.md",
+      "grep -q '<title>' index.html",
+      "timeout 5 npm start",
+      "docker compose up -d",
+      "jest --watchAll=false",
+      "npm start & sleep 1; curl -f localhost:3000",
+      "Rscript test.R",
+      "! grep -r secret src",
+    ];
+    for (const command of commands) assert.deepEqual(stepsOf(fence(command)), [[command], []]);
+  });
+
+  it("servers, watchers, browsers and prose are for a person", () => {
+    const steps = [
+      "npm run dev",
+      "PORT=1 pnpm --filter web dev",
+      "npm run build && npm start",
+      "npx tsc --watch",
+      "python -m http.server",
+      "uv run uvicorn app:app",
+      "docker compose up",
+      "open http://localhost:3000",
+      "curl -s http://127.0.0.1:8080/health | jq .",
+      "Check that the page doesn't flicker",
+      "打开浏览器确认",
+      "node cli.js show <id>",
+    ];
+    for (const step of steps) assert.deepEqual(stepsOf(fence(step)), [[], [step]]);
+  });
+
+  it("comments go, and continued lines, heredocs and loops stay whole", () => {
+    const commands = [
+      "node a.js \\\n  --fast",
+      "node <<'E'\n# kept\nE",
+      "for f in a b; do\n  test -f $f\ndone",
+    ];
+    assert.deepEqual(stepsOf(fence(`# First\n${commands.join("\n")} # last`)), [commands, []]);
+  });
+
+  it("a line of prose does not hide the commands around it", () => {
+    assert.deepEqual(stepsOf(fence("npm test\nSee that it doesn't hang\nnpm run lint")), [
+      ["npm test", "npm run lint"],
+      ["See that it doesn't hang"],
+    ]);
+  });
+
+  it("a transcript gives what was typed, and a sample of output gives nothing", () => {
+    assert.deepEqual(stepsOf(`${fence("$ npm test\nok 12", "console")}\n\n${fence("true", "json")}`), [
+      ["npm test"],
+      [],
+    ]);
+  });
+
+  it("later lines keep the folder and variables that earlier ones set", () => {
+    assert.deepEqual(stepsOf(fence("cd web\nexport A=1\nnpm test\nnpm run lint"))[0], [
+      "cd web && export A=1 && npm test",
+      "cd web && export A=1 && npm run lint",
+    ]);
+    assert.deepEqual(stepsOf(fence("cd web && npm test\ncd api && go test"))[0], [
+      "cd web && npm test",
+      "cd api && go test",
+    ]);
+  });
+
+  it("a server in the background stays with the lines that use it", () => {
+    const script = "npm start &\ncurl -f localhost:3000\nkill %1";
+    assert.deepEqual(stepsOf(fence(script)), [[`set -e\n${script}`], []]);
+  });
+
+  it("a sentence gives a check only for a command that should succeed", () => {
+    const manual = [
+      "`GET /health` answers 200",
+      "Run `npm run dev` and look",
+      "`grep -r old src` finds nothing",
+    ];
+    const items = ["`npm test` passes", "cargo test", ...manual].map((item) => `- ${item}`);
+    assert.deepEqual(stepsOf(items.join("\n")), [["npm test", "cargo test"], manual]);
+  });
+});

@@ -1,0 +1,205 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { applyMarks } from "../../src/plan/marks.ts";
+import { parsePlan, planOf } from "../../src/plan/parse.ts";
+
+const fixtures = new URL("fixtures/", import.meta.url);
+
+function fixture(folder) {
+  const read = (file) => readFileSync(new URL(`${folder}/${file}`, fixtures), "utf8");
+  const expected = JSON.parse(read("expected.json"));
+  const hasProgress = readdirSync(new URL(folder, fixtures)).includes("PROGRESS.md");
+  const progress = hasProgress ? read("PROGRESS.md") : undefined;
+  return { expected, files: { name: expected.plan, plan: read(expected.plan), progress } };
+}
+
+const summary = (plan) =>
+  plan.tasks.map(({ id, title, status }) => `${status === "done" ? "x " : ""}${id} ${title}`);
+
+const RESAVED = {
+  "CRLF and a BOM": (text) => `\uFEFF${text.replace("\uFEFF", "").replaceAll(/\r?\n/g, "\r\n")}`,
+  tabs: (text) => text.replaceAll(/^ {2,3}/gm, "\t"),
+  "other bullets": (text) => text.replaceAll(/^(\s*)- /gm, "$1+ "),
+  "capital ticks": (text) => text.replaceAll("[x]", "[X]"),
+  "full-width colons": (text) => text.replaceAll(/(?<=\d|\*\*): /g, "："),
+  "non-breaking spaces": (text) => text.replaceAll(/(?<=\S) /g, "\u00A0"),
+  "underlined headings": (text) => text.replaceAll(/^## (.*)/gm, "$1\n---"),
+  "front matter": (text) => `---\ntitle: A plan\ntags:\n  - [ ] none\n---\n\n${text.replace("\uFEFF", "")}`,
+  "a title above": (text) => `Team notes, March\n\n${text.replace("\uFEFF", "")}`,
+};
+
+describe("plans as people write them", () => {
+  for (const folder of readdirSync(fixtures).filter((name) => !name.startsWith("."))) {
+    const { expected, files } = fixture(folder);
+
+    it(`${folder} gives its tasks, however it is saved`, () => {
+      const plan = planOf(files);
+      assert.equal(plan.tasks.length, expected.total);
+      assert.equal(plan.tasks.filter(({ status }) => status === "done").length, expected.done);
+      if (expected.ids)
+        assert.deepEqual(
+          plan.tasks.map(({ id }) => id),
+          expected.ids,
+        );
+      assert.match(plan.tasks.find(({ status }) => status !== "done").title, new RegExp(expected.firstOpen));
+      for (const [way, resave] of Object.entries(RESAVED)) {
+        const resaved = planOf({
+          ...files,
+          plan: resave(files.plan),
+          progress: files.progress && resave(files.progress),
+        });
+        assert.deepEqual(summary(resaved), summary(plan), way);
+      }
+    });
+
+    it(`${folder} takes any status on any task, and no other task or text changes`, () => {
+      const before = planOf(files);
+      for (const { key } of before.tasks) {
+        for (const status of ["done", "blocked", "skipped", "pending"]) {
+          const marks = [{ key, status, reason: "No key", note: "Mind the cache" }];
+          const marked = applyMarks(files, marks);
+          const after = planOf(marked);
+          const blocker = status === "blocked" ? { blocker: "No key" } : {};
+          assert.deepEqual(
+            after.tasks,
+            before.tasks.map((task) => (task.key === key ? { ...task, status, ...blocker } : task)),
+          );
+          assert.equal(after.context, before.context);
+          assert.deepEqual(applyMarks(marked, marks), marked);
+        }
+      }
+    });
+  }
+
+  const shapes = {
+    "steps under a task heading are not tasks, and close it when all are ticked": [
+      "### Task 1: Parse\n- [x] **Step 1: Test**\n- [x] **Step 2: Code**\n### Task 2: Print\n- [x] **Step 1: Test**\n- [ ] **Step 2: Code**",
+      ["x Task 1 Parse", "Task 2 Print"],
+    ],
+    "stages with a status and no boxes": [
+      "# Plan\n**Status**: Draft\n## Stage 1: Read\n**Status**: Complete\n## Stage 2: Write\n**Status**: Not Started",
+      ["x 1 Stage 1: Read", "2 Stage 2: Write"],
+    ],
+    "phases with a status and boxes": [
+      "## 📌 Phase 1: Read\n**Status**: In progress\n- [x] Open it\n- [ ] Close it\n\n**Success criteria:**\n- [ ] Fast",
+      ["x 1 Open it", "2 Close it"],
+    ],
+    "numbered headings under phases": [
+      "## Phase 1: Base\n### 1.1 Install\n- a\n### 1.2 Configure\n## Phase 2: Core\n### 2.1 Roll\n## Environment",
+      ["1.1 Install", "1.2 Configure", "2.1 Roll"],
+    ],
+    "phases of which only some have criteria": [
+      "## Phase 0 - Ground\n- Do it\n- Acceptance: it builds\n## Phase 1 - Top\n- Do more\n## Tech stack\n- **Dependencies:** none",
+      ["1 Phase 0 - Ground", "2 Phase 1 - Top"],
+    ],
+    "badges on headings": [
+      "### T-1: One ✅ COMPLETE\n### T-2: Two [x]\n### [DONE] T-3: Three\n### T-4: Four (in progress)\n### ⬜ T-5: Five",
+      ["x T-1 One", "x T-2 Two", "x T-3 Three", "T-4 Four", "T-5 Five"],
+    ],
+    "boxes on headings": [
+      "## [x] Add login\n- [ ] A criterion\n## [ ] Add logout",
+      ["x 1 Add login", "2 Add logout"],
+    ],
+    "a summary checklist above the task headings": [
+      "## Progress\n- [x] US-001: One\n- [ ] US-002: Two\n## Stories\n### US-001: One\n### US-002: Two",
+      ["x US-001 One", "US-002 Two"],
+    ],
+    "a table": [
+      "| ID | Task | Status |\n|--|--|--|\n| T1 | One | ✅ |\n| T2 | Two | todo |",
+      ["x T1 One", "T2 Two"],
+    ],
+    "headings moved under Completed": [
+      "## Open\n### TASK-002: Two\n## Completed\n### TASK-001: One",
+      ["TASK-002 Two", "x TASK-001 One"],
+    ],
+    "bold lines as headings": [
+      "## Work\n**Task 1: One**\n- [x] a\n\n**Task 2: Two**\n- [ ] b\n- [ ] c",
+      ["x Task 1 One", "Task 2 Two"],
+    ],
+    "a group that is not indented above its tasks": [
+      "- [ ] 1. Set up\n  - Details\n- [ ] 2. Encrypt\n- [x] 2.1 Service\n- [ ]* 2.2 Tests",
+      ["1 Set up", "x 2.1 Service", "2.2 Tests"],
+    ],
+    "long ids under headings that have ids": [
+      "### P003F001 — Store\n- [x] P003F001T001 Test it\n- [ ] P003F001T002 Write it",
+      ["x P003F001T001 Test it", "P003F001T002 Write it"],
+    ],
+    "titles that only start like ids": [
+      "- [ ] OAuth2 login\n- [ ] 404 page\n- [ ] E2E: sign in\n- [ ] P1: Fast\n- [ ] P1: Small <!-- next -->",
+      ["1 OAuth2 login", "2 404 page", "3 E2E: sign in", "4 Fast", "5 Small"],
+    ],
+    "numbers that start again in each phase": [
+      "## Phase 1\n- [x] 1. One\n- [ ] 2. Two\n## Phase 2\n- [ ] 1. Three",
+      ["x 1 One", "2 Two", "3 Three"],
+    ],
+    "a long item with a bold lead": [
+      `- [ ] **Domain model** — ${"and so on ".repeat(8)}\n      ${"and so forth ".repeat(4)}`,
+      ["1 Domain model"],
+    ],
+    "stories that only explain a checklist": [
+      "## User Stories\n### US-1: Sign in\nAs a user.\n## Tasks\n- [x] Form\n- [ ] Session",
+      ["x 1 Form", "2 Session"],
+    ],
+    "requirements beside tasks": [
+      "### FR-1: Fast\n**Acceptance Criteria**:\n- [ ] Under 1 s\n## Tasks\n### A-1: Cache it",
+      ["A-1 Cache it"],
+    ],
+    "headings in a language whose labels are unknown": [
+      "### Opgave 1: Lees\n**Voorwaarden**:\n- [ ] a\n- [ ] b\n### Opgave 2: Schrijf\n**Voorwaarden**:\n- [ ] c",
+      ["1 Opgave 1: Lees", "2 Opgave 2: Schrijf"],
+    ],
+    "numbered items in a language whose labels are unknown": [
+      "1. **Tunnus**: VIE-001\n   **Kuvaus**: Lue\n2. **Tunnus**: VIE-002\n   **Kuvaus**: Kirjoita",
+      ["VIE-001 Lue", "VIE-002 Kirjoita"],
+    ],
+    "Traditional Chinese": [
+      "### 任務 1：匯出\n**狀態**：已完成\n### 任務 2：測試\n**狀態**：進行中\n**驗收標準**：\n- 通過",
+      ["x 任務 1 匯出", "任務 2 測試"],
+    ],
+    "a JSON list with no ids": [
+      '[{ "description": "One", "steps": ["a"], "passes": true }, { "description": "Two", "complete": false }]',
+      ["x 1 One", "2 Two"],
+    ],
+    "JSON tasks inside phases": [
+      '{ "phases": [{ "name": "A", "tasks": [{ "id": 1, "title": "One", "status": "done" }, { "id": 2, "name": "Two", "status": "in_progress" }] }] }',
+      ["x 1 One", "2 Two"],
+    ],
+    "JSON with ids that are words, and no status": [
+      '{ "tasks": [{ "id": "set-up", "title": "One" }, { "id": "<b>", "title": "Two ✅" }] }',
+      ["set-up One", "<b> Two ✅"],
+    ],
+    "badges after the id, and other emoji before a status": [
+      "### Task 1: ✅ One\n### Task 2: Two\n**Status**: 🟢 Done\n### Task 3: Show ✅ marks\n**Status**: 🟡 In review",
+      ["x Task 1 One", "x Task 2 Two", "Task 3 Show ✅ marks"],
+    ],
+    "a document with no task": [
+      "# Idea\n## Document status\n- Status: Draft\n## Features\n### P0 — Must have\n1. Speed\n## Open questions\n- [ ] Why?",
+      [],
+    ],
+  };
+  for (const [name, [text, expected]] of Object.entries(shapes)) {
+    it(name, () => {
+      const files = { name: "plan", plan: text };
+      const { tasks } = planOf(files);
+      assert.deepEqual(summary({ tasks }), expected);
+      for (const status of ["done", "pending", "blocked", "skipped"]) {
+        const marked = planOf(
+          applyMarks(
+            files,
+            tasks.map(({ key }) => ({ key, status })),
+          ),
+        );
+        assert.deepEqual(
+          marked.tasks.map((task) => [task.key, task.status, task.text]),
+          tasks.map((task) => [task.key, status, task.text]),
+        );
+      }
+    });
+  }
+
+  it("says so when it had to guess, or passed over an open box", () => {
+    const warnings = (text) => parsePlan(text).problems.map(({ severity, line }) => `${severity} ${line}`);
+    assert.deepEqual(warnings("## Tasks\n\n1. Read\n2. Write"), ["warning 3"]);
+    assert.deepEqual(warnings("### T-1: Read\n\n## Later\n\n- [ ] Write"), ["warning 5"]);
+  });
+});
