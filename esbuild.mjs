@@ -39,9 +39,13 @@ const node = {
 const only = process.argv.find((argument) => ["extension", "node"].includes(argument));
 const bundles = Object.entries({ extension, node }).filter(([name]) => !only || name === only);
 
-await cp("node_modules/@anthropic-ai/sandbox-runtime/vendor/seccomp", "dist/vendor/seccomp", {
-  recursive: true,
-});
+const vendored = [
+  "seccomp/x64/apply-seccomp",
+  "seccomp/arm64/apply-seccomp",
+  "java-proxy-agent/srt-proxy-agent.jar",
+];
+for (const file of vendored)
+  await cp(`node_modules/@anthropic-ai/sandbox-runtime/vendor/${file}`, `dist/vendor/${file}`);
 for (const [name, options] of bundles) {
   await rm(`dist/${name}`, { recursive: true, force: true });
   if (watch) await (await esbuild.context(options)).watch();

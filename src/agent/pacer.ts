@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Failure } from "./backend.ts";
 
 const MINUTE = 60_000;
+const ANSWERS_PER_JOB = 4;
 
 /** How long to wait after each failure in a row. When a list runs out, the run stops. */
 const WAITS: Partial<Record<Failure["kind"], readonly number[]>> = {
@@ -16,9 +17,16 @@ const WAITS: Partial<Record<Failure["kind"], readonly number[]>> = {
 export class Pacer {
   #pausedUntil = 0;
   #everAnswered = false;
+  #jobs = Infinity;
 
   answered(): void {
     this.#everAnswered = true;
+    this.#jobs += 1 / ANSWERS_PER_JOB;
+  }
+
+  /** How many of these jobs to use: one after a rate limit, and more as the provider keeps answering. */
+  share(jobs: number): number {
+    return Math.min(jobs, Math.floor(this.#jobs));
   }
 
   /** The wait before the next try, or undefined when trying again is of no use. */
@@ -28,7 +36,10 @@ export class Pacer {
     const usual = WAITS[failure.kind]?.[earlierFailures];
     if (usual === undefined) return undefined;
     const wait = failure.retryAfterMs ?? usual;
-    if (failure.kind === "rate-limit") this.#pausedUntil = Math.max(this.#pausedUntil, Date.now() + wait);
+    if (failure.kind === "rate-limit") {
+      this.#pausedUntil = Math.max(this.#pausedUntil, Date.now() + wait);
+      this.#jobs = 1;
+    }
     return wait;
   }
 

@@ -1,5 +1,6 @@
 import { lstat, realpath } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { isEnvFile } from "../../shell/secrets.ts";
 
 /** The files that a model's tools may reach. All of these are real, absolute paths. */
 export interface Folder {
@@ -35,15 +36,7 @@ export async function locateEntry(folder: Folder, path: string): Promise<string>
 }
 
 export function isHidden(folder: Folder, path: string): boolean {
-  return isEnvFile(path) || (folder.hidden ?? []).some((hidden) => isInside(hidden, path));
-}
-
-/** `.env`, `.env.local` and the like, but not the templates that projects commit. */
-export function isEnvFile(path: string): boolean {
-  const name = basename(path).toLowerCase();
-  return (
-    /^\.env(\.|$)/.test(name) && !/\.(example|sample|template|dist|defaults|schema|[cm]?[jt]s)$/.test(name)
-  );
+  return isEnvFile(basename(path)) || (folder.hidden ?? []).some((hidden) => isInside(hidden, path));
 }
 
 function isInside(parent: string, path: string): boolean {

@@ -1,0 +1,78 @@
+import { stat } from "node:fs/promises";
+import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import type { PlanLocation } from "../loop/open-loop.ts";
+import { planOf } from "../plan/parse.ts";
+import { namesIn } from "../repo/disk.ts";
+import { readPlanFiles } from "../repo/plan-store.ts";
+import { UserError } from "../user-error.ts";
+
+export type { PlanLocation };
+
+export const DEFAULT_PLAN = "PRD.md";
+
+/** Where other tools keep their plans. `*` stands for any text in one name, and letter case does not matter. */
+export const USUAL_PLACES = [
+  "prd.md",
+  "prd.json",
+  "fix_plan.md",
+  "@fix_plan.md",
+  "implementation_plan.md",
+  "tasks.md",
+  ".ralph/fix_plan.md",
+  "scripts/ralph/prd.json",
+  "tasks/prd*.md",
+  "tasks/prd.json",
+  "specs/*/tasks.md",
+  ".kiro/specs/*/tasks.md",
+  "openspec/changes/*/tasks.md",
+];
+
+export function planAt(cwd: string, plan: string): PlanLocation {
+  const path = resolve(cwd, plan);
+  const name = relative(cwd, path);
+  return { path, name: name.startsWith("..") || isAbsolute(name) ? path : name.replaceAll(sep, "/") };
+}
+
+/** Every plan in the usual places, PRD.md first. Of the others, only files in which tasks are found count. */
+export async function findPlans(cwd: string): Promise<PlanLocation[]> {
+  const paths = (await Promise.all(USUAL_PLACES.map((place) => matching(cwd, place.split("/"))))).flat();
+  const plans = paths.map((path) => planAt(cwd, path));
+  const hasTasks = async ({ path, name }: PlanLocation): Promise<boolean> =>
+    plans.length === 1 ||
+    readPlanFiles(path, name).then(
+      (files) => planOf(files).tasks.length > 0,
+      () => false,
+    );
+  const others = await Promise.all(
+    plans.map(async (plan) => (plan.name !== DEFAULT_PLAN && (await hasTasks(plan)) ? [plan] : [])),
+  );
+  return [...plans.filter(({ name }) => name === DEFAULT_PLAN), ...others.flat()];
+}
+
+/** The plan that was named, else PRD.md, else the only one found, else the one that `choose` gives. */
+export async function choosePlan(
+  cwd: string,
+  named: string | undefined,
+  choose?: (plans: PlanLocation[]) => Promise<PlanLocation | undefined>,
+): Promise<PlanLocation> {
+  const folder = resolve(cwd, named ?? ".");
+  if (named !== undefined && !(await stat(folder).catch(() => undefined))?.isDirectory())
+    return planAt(cwd, named);
+  if ((await namesIn(folder)).includes(DEFAULT_PLAN)) return planAt(cwd, join(folder, DEFAULT_PLAN));
+
+  const plans = (await findPlans(folder)).map(({ path }) => planAt(cwd, path));
+  const chosen = plans.length > 1 ? await choose?.(plans) : plans[0];
+  if (chosen) return chosen;
+  throw new UserError(
+    plans.length > 1
+      ? `There are several plans. Name one of them:\n${plans.map(({ name }) => `  ${name}`).join("\n")}`
+      : `There is no ${DEFAULT_PLAN} in ${folder}, and no plan in the usual places. Have the Planner write one, or name your plan's file.`,
+  );
+}
+
+async function matching(folder: string, [first, ...rest]: string[]): Promise<string[]> {
+  if (first === undefined) return [folder];
+  const pattern = new RegExp(`^${first.replaceAll(".", "\\.").replace("*", ".*")}$`, "i");
+  const names = (await namesIn(folder)).filter((name) => pattern.test(name)).sort();
+  return (await Promise.all(names.map((name) => matching(join(folder, name), rest)))).flat();
+}

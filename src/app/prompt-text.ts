@@ -1,0 +1,62 @@
+import { isUtf8 } from "node:buffer";
+import { readFile, stat } from "node:fs/promises";
+import { resolve } from "node:path";
+import type { Settings } from "../loop/run/settings.ts";
+import { UserError } from "../user-error.ts";
+
+const MAX_BYTES = 2 ** 20;
+
+/**
+ * The text itself, or that of the `.md` or `.txt` file that it names, looked for in each folder in turn.
+ * "Update README.md" is text; a lone "tsak.md" is a missing file.
+ */
+export async function textOrFile(given: string, what: string, folders: readonly string[]): Promise<string> {
+  const isName = /^[^\n]{1,1000}\.(md|txt)$/i.test(given);
+  const file = isName ? await fileNamed(given, folders) : undefined;
+  if (file === undefined && isName && !/\s|[^\x20-\x7e].*[\x20-\x7e]\.|^https?:/.test(given))
+    throw missing(given);
+  return required(file ?? given, file === undefined ? `The ${what}` : given, what);
+}
+
+export async function systemPromptOf({
+  systemPrompt,
+  systemPromptFile,
+  cwd,
+}: Settings): Promise<string | undefined> {
+  const folders = [process.cwd(), cwd];
+  if (systemPrompt !== undefined) return textOrFile(systemPrompt, "system prompt", folders);
+  if (systemPromptFile === undefined) return undefined;
+  const text = await fileNamed(systemPromptFile, folders);
+  if (text === undefined) throw missing(systemPromptFile);
+  return required(text, systemPromptFile, "system prompt");
+}
+
+async function fileNamed(name: string, folders: readonly string[]): Promise<string | undefined> {
+  for (const path of folders.map((folder) => resolve(folder, name))) {
+    const entry = await stat(path).catch(() => undefined);
+    if (!entry?.isFile()) continue;
+    if (entry.size > MAX_BYTES) throw tooLong(name);
+    const bytes = await readFile(path);
+    if (!isUtf8(bytes) || bytes.includes(0))
+      throw new UserError(`${name} is not UTF-8 text. Save it with that encoding.`);
+    return new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
+  }
+  return undefined;
+}
+
+function required(text: string, subject: string, what: string): string {
+  if (text.trim() === "")
+    throw new UserError(`${subject} is empty. Give the ${what} as text, or as a .md or .txt file.`);
+  if (text.length > MAX_BYTES) throw tooLong(subject);
+  return text.trim();
+}
+
+function missing(name: string): UserError {
+  return new UserError(`The file ${name} does not exist. Check its path.`);
+}
+
+function tooLong(subject: string): UserError {
+  return new UserError(
+    `${subject} is larger than 1 MB. Shorten it, and name other files for the model to read.`,
+  );
+}

@@ -1,0 +1,90 @@
+import { realpathSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import parseDuration from "parse-duration";
+import type { Settings } from "../loop/run/settings.ts";
+import { UserError } from "../user-error.ts";
+import { defaultOf, flagOf, type Option, OPTIONS, type Use } from "./options.ts";
+
+/** Node's timers reach no further. */
+const MAX_DURATION_MS = 24 * 24 * 3_600_000;
+
+type Duration = "timeout" | "stallTimeout" | "checkTimeout";
+
+/** Options as a caller gives them. A duration is text such as `30m`, or a number of milliseconds. */
+export type Options = {
+  [Name in keyof Settings]?:
+    | (Name extends Duration
+        ? string | number
+        : Settings[Name] extends string[]
+          ? string | readonly string[]
+          : Settings[Name])
+    | undefined;
+};
+
+/** Checks the options and fills in the defaults. `label` spells an option's name as the user wrote it. */
+export function settingsFrom(options: Options, use: Use, label: (name: string) => string = flagOf): Settings {
+  const given: Record<string, unknown> = options;
+  const entries = Object.entries(OPTIONS).map(([name, option]) => {
+    const value = option.uses.includes(use) ? given[name] : undefined;
+    const parsed = valueOf(option, value ?? defaultOf(option, use));
+    if (parsed instanceof Expected)
+      throw new UserError(`${label(name)} is ${JSON.stringify(value)}, but must be ${parsed.what}.`);
+    return [name, parsed];
+  });
+  return { ...Object.fromEntries(entries), cwd: workingFolder(options.cwd) } as Settings;
+}
+
+export function workingFolder(cwd = "."): string {
+  const path = resolve(cwd);
+  const entry = statSync(path, { throwIfNoEntry: false });
+  if (entry?.isDirectory()) return realpathSync.native(path);
+  throw new UserError(`${path} ${entry ? "is not a folder" : "does not exist"}. Name the project's folder.`);
+}
+
+class Expected {
+  readonly what: string;
+
+  constructor(what: string) {
+    this.what = what;
+  }
+}
+
+function valueOf(option: Option, value: unknown): unknown {
+  if (value === undefined) return option.kind === "list" ? [] : undefined;
+  switch (option.kind) {
+    case "text":
+      return isText(value) ? value : new Expected("some text");
+    case "list":
+      return [value].flat().every(isText) ? [value].flat() : new Expected("text that is not empty");
+    case "switch":
+      return (
+        { true: true, false: false }[JSON.stringify(value).replaceAll('"', "").toLowerCase()] ??
+        new Expected("true or false")
+      );
+    case "choice":
+      return option.choices.find((choice) => choice === value) ?? new Expected(option.choices.join(" or "));
+    case "count": {
+      const count = isText(value) || typeof value === "number" ? Number(value) : Number.NaN;
+      return Number.isInteger(count) && count >= 1 && count <= option.max
+        ? count
+        : new Expected(`a whole number from 1 to ${option.max}`);
+    }
+    case "duration":
+      return (
+        durationOf(value) ??
+        new Expected("a duration with its unit, such as 90s, 30m or 1h30m, of at most 24 days")
+      );
+  }
+}
+
+function durationOf(value: unknown): number | undefined {
+  const hasUnits =
+    isText(value) &&
+    /^(\d+(\.\d+)? ?(ms|[smhd]|(sec|second|min|minute|hr|hour|day)s?) ?)+$/.test(value.trim());
+  const ms = typeof value === "number" ? value : hasUnits ? parseDuration(value) : undefined;
+  return ms && ms > 0 && ms <= MAX_DURATION_MS ? ms : undefined;
+}
+
+function isText(value: unknown): value is string {
+  return typeof value === "string" && value.trim() !== "";
+}

@@ -1,0 +1,82 @@
+import type { AskedQuestion } from "../loop/run/questions.ts";
+import { isUnderWay, type RunState, type TaskActivity, type TaskState } from "../loop/run/state.ts";
+import { planOf } from "../plan/parse.ts";
+import type { Plan, Task } from "../plan/plan.ts";
+import { lockHolder } from "../repo/lock.ts";
+import { readPlanFiles } from "../repo/plan-store.ts";
+import { findStateDir } from "../repo/state-dir.ts";
+import type { PlanLocation } from "./find-plans.ts";
+
+export interface TaskStatus {
+  task: Task;
+  state: TaskState;
+  /** What the run knows of it. */
+  activity: TaskActivity | undefined;
+  /** What it waits for a person to answer. */
+  question: AskedQuestion | undefined;
+}
+
+/** A plan's files and its run, as one picture. */
+export interface PlanStatus {
+  plan: Plan;
+  /** The run, while it is under way. */
+  run: RunState | undefined;
+  tasks: TaskStatus[];
+  /** Done or skipped. */
+  closed: number;
+}
+
+/** The files say what is closed or blocked, and the run says what is under way. */
+export function statusOf(plan: Plan, run?: RunState): PlanStatus {
+  const live = run?.outcome ? undefined : run;
+  const questions = [...(live?.questions.values() ?? [])];
+  const tasks = plan.tasks.map((task): TaskStatus => {
+    const activity = run?.tasks.get(task.key);
+    const isOpen = task.status === "pending" || task.status === "blocked";
+    const state = live && activity && isOpen && isUnderWay(activity.state) ? activity.state : task.status;
+    return {
+      task,
+      state,
+      activity,
+      question: questions.find((each) => "task" in each && each.task === task.key),
+    };
+  });
+  return {
+    plan,
+    run: live,
+    tasks,
+    closed: tasks.filter(({ state }) => state === "done" || state === "skipped").length,
+  };
+}
+
+/** Needs no git, model or network, and writes nothing. The plan may have problems. */
+export async function readStatus(cwd: string, { path, name }: PlanLocation): Promise<PlanStatus> {
+  const [files, run] = await Promise.all([readPlanFiles(path, name), liveRun(cwd, path)]);
+  return statusOf(planOf(files), run);
+}
+
+/** What `status --json` prints. */
+export function statusJson({ plan, run, tasks }: PlanStatus): object {
+  return {
+    plan: plan.name,
+    running: run !== undefined,
+    tasks: tasks.map(({ task: { id, title, dependsOn, criteria, checks, manual, blocker }, state }) => ({
+      id,
+      title,
+      state,
+      dependsOn,
+      criteria,
+      checks,
+      manual,
+      ...(state === "blocked" && { blocker }),
+    })),
+    ...(plan.problems.length > 0 && { problems: plan.problems }),
+  };
+}
+
+async function liveRun(cwd: string, planPath: string): Promise<RunState | undefined> {
+  const stateDir = await findStateDir(cwd);
+  if (!stateDir || (await lockHolder(stateDir))?.plan !== planPath) return undefined;
+  const { Follower } = await import("./follow.ts");
+  return (await new Follower(cwd).look())?.state;
+}

@@ -1,0 +1,133 @@
+import * as l10n from "@vscode/l10n";
+import type { Question } from "../../loop/run/questions.ts";
+
+/** A question in words. All of it may hold a model's text, and must be shown as plain text. */
+export interface Worded {
+  text: string;
+  /** Longer material, such as a command or its output. */
+  detail?: string | undefined;
+  choices: { answer: string; label: string }[];
+  /** Set when any text is an answer too: what to call it. */
+  freeText?: string | undefined;
+}
+
+/** `idOf` gives the id of the task with that key. */
+export function wordQuestion(question: Question, idOf: (key: string) => string): Worded {
+  const who = "task" in question && question.task !== undefined ? idOf(question.task) : "Ralph";
+  switch (question.kind) {
+    case "git-init":
+      return {
+        text: l10n.t(
+          "{0} is not a git repository, and each task becomes a commit. Run git init there?",
+          question.folder,
+        ),
+        choices: choices({ yes: l10n.t("Run git init"), no: l10n.t("Cancel") }),
+      };
+    case "command-policy":
+      return {
+        text: l10n.t("Commands are not confined here. How should a model's own commands be approved?"),
+        detail: [
+          question.why,
+          l10n.t("Read-only commands run without asking, and so do the plan's own:"),
+          ...question.commands,
+        ].join("\n"),
+        choices: choices({
+          ask: l10n.t("Ask Each Time"),
+          all: l10n.t("Allow All"),
+          none: l10n.t("Refuse All"),
+        }),
+      };
+    case "red-check":
+      return redCheck(question);
+    case "command":
+      return {
+        text: l10n.t("{0} wants to run a command, outside any sandbox.", who),
+        detail: question.command,
+        choices: choices({
+          once: l10n.t("Allow Once"),
+          always: l10n.t("Always Allow {0}", question.prefixes.join(", ")),
+          no: l10n.t("Refuse"),
+        }),
+      };
+    case "host":
+      return {
+        text: l10n.t("{0} wants to read a page from {1}.", who, question.host),
+        choices: choices({
+          once: l10n.t("Allow Once"),
+          always: l10n.t("Always Allow {0}", question.host),
+          no: l10n.t("Refuse"),
+        }),
+      };
+    case "model":
+      return {
+        text: question.task === undefined ? question.text : l10n.t("{0} asks: {1}", who, question.text),
+        choices: question.suggestions.map((answer) => ({ answer, label: answer })),
+        freeText: l10n.t("Answer"),
+      };
+    case "blocked":
+      return {
+        text: l10n.t("{0} is blocked: {1}", who, question.reason),
+        detail: question.branch && l10n.t("Its work is on the branch {0}.", question.branch),
+        choices: choices({
+          retry: l10n.t("Retry"),
+          skip: l10n.t("Skip It"),
+          leave: l10n.t("Leave It Blocked"),
+        }),
+        freeText: l10n.t("Answer and Retry"),
+      };
+    case "landing":
+      return {
+        text: l10n.t("{0} has passed its checks and its review. Land it?", who),
+        choices: choices({ yes: l10n.t("Land It"), no: l10n.t("Not Now") }),
+        freeText: l10n.t("Ask for a Change"),
+      };
+    case "checkpoint":
+      return {
+        text: l10n.t("{0} is done, and the tasks after it wait for your approval.", who),
+        choices: choices({ yes: l10n.t("Approve"), no: l10n.t("Not Now") }),
+      };
+    case "unfinished-plan":
+      return {
+        text:
+          question.open > 0
+            ? l10n.t("{0} is not finished. Open tasks: {1}.", question.plan, question.open)
+            : l10n.t("{0} is there already, and is not a plan.", question.plan),
+        choices: choices({
+          revise: question.open > 0 && l10n.t("Revise It"),
+          replace: l10n.t("Archive and Replace It"),
+          no: l10n.t("Cancel"),
+        }),
+      };
+    case "gaps":
+      return {
+        text: l10n.t("The review of the whole feature found gaps. Add these tasks to {0}?", question.plan),
+        detail: question.tasks.map(({ id, title }) => `${id}: ${title}`).join("\n"),
+        choices: choices({ yes: l10n.t("Add Them"), no: l10n.t("No") }),
+      };
+  }
+}
+
+function redCheck({
+  command,
+  stage,
+  output,
+  ignored,
+  confined,
+}: Extract<Question, { kind: "red-check" }>): Worded {
+  return {
+    text: stage
+      ? l10n.t("{0} fails before any task has run, at {1}.", command, stage)
+      : l10n.t("{0} fails before any task has run.", command),
+    detail: output,
+    choices: choices({
+      copy: ignored.length > 0 && l10n.t("Give It My Ignored Files: {0}", ignored.join(", ")),
+      try: l10n.t("Let the First Task Try"),
+      allow: l10n.t("Go On Without It"),
+      unconfined: confined && l10n.t("Run It Outside the Sandbox"),
+    }),
+  };
+}
+
+function choices(labels: Record<string, string | false>): Worded["choices"] {
+  return Object.entries(labels).flatMap(([answer, label]) => (label ? [{ answer, label }] : []));
+}

@@ -1,0 +1,148 @@
+import { mkdir, mkdtemp, realpath, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fetchUrlTool } from "../../agent/tools/fetch-url.ts";
+import { runCommandTool } from "../../agent/tools/run-command.ts";
+import { clip } from "../../agent/tools/text-file.ts";
+import { readingTools, writingTools } from "../../agent/tools/toolsets.ts";
+import { exists } from "../../repo/disk.ts";
+import { findStateDir } from "../../repo/state-dir.ts";
+import { CheckRunner } from "../gates/check-runner.ts";
+import { fenced, instructionsFor, joined, section } from "../project/instructions.ts";
+import { Commands, type Site } from "../run/commands.ts";
+import { Decisions } from "../run/decisions.ts";
+import type { CheckResult } from "../run/events.ts";
+import type { End } from "../run/outcome.ts";
+import type { Run } from "../run/run.ts";
+import { Changes } from "./changes.ts";
+import { givesPromise, promiseTag } from "./promise.ts";
+
+const MAX_IDLE_ITERATIONS = 5;
+const MAX_RECAP_CHARS = 1500;
+const MAX_RECAP_FILES = 30;
+
+const INSTRUCTIONS = `You work on the user's request in a loop, in their own folder. Each iteration may start with no memory, so look at the files to see what is done, then do the next part and check it. Nobody can answer questions. End each iteration with a short account of what you did and what is left.
+
+When all of the request is done, and you have seen it work, end your reply with this on a line of its own:
+${promiseTag("{{PROMISE}}")}
+Never write it before then, not even to get out of the loop.`;
+
+interface Iteration {
+  reply: string;
+  changed: string[];
+  red?: CheckResult | undefined;
+}
+
+/** The classic loop: one prompt, repeated in place until the model gives the promise. It commits nothing. */
+export async function runPrompt(run: Run, prompt: string, systemPrompt: string | undefined): Promise<End> {
+  const { cwd, promise, check } = run.settings;
+  run.emit({ type: "run.started", runId: run.id });
+  const decisions = await Decisions.load(await findStateDir(cwd));
+  const commands = await Commands.open(run, decisions);
+  await commands.settlePolicy(check);
+  const site = await siteInPlace(run);
+  const runner = new CheckRunner(run, commands, decisions);
+  const changes = new Changes(cwd);
+  await changes.since();
+
+  let last: Iteration | undefined;
+  for (let idle = 0; idle < MAX_IDLE_ITERATIONS;) {
+    run.ending.throwIfAborted();
+    const reply = await iterate(run, { commands, site, systemPrompt }, joined([prompt, recapOf(run, last)]));
+    const promised = givesPromise(reply, promise);
+    const red = promised ? await firstRed(check, runner, site) : undefined;
+    if (promised && !red) {
+      return {
+        outcome: "complete",
+        reason: `The model gave the promise, and ${check.length > 0 ? "the checks pass" : "no check has verified it"}.`,
+      };
+    }
+    const changed = await changes.since();
+    idle = changed.length > 0 ? 0 : reply === last?.reply ? idle + 1 : 1;
+    last = { reply, changed, red };
+  }
+  const reason = `${MAX_IDLE_ITERATIONS} iterations in a row changed no file and gave the same reply. Reword the prompt, or try another model.`;
+  return { outcome: "failed", reason };
+}
+
+async function iterate(
+  run: Run,
+  parts: { commands: Commands; site: Site; systemPrompt: string | undefined },
+  brief: string,
+): Promise<string> {
+  const { commands, site, systemPrompt } = parts;
+  const { cwd, promise, check, sessionId, streaming, systemPromptMode } = run.settings;
+  const model = await run.models.pick({ kind: "executor", models: [] });
+  run.models.beginIteration(model);
+  const folder = { root: cwd, cwd, readable: [site.logDir] };
+  const replaces = systemPromptMode === "replace" && systemPrompt !== undefined;
+  const instructionsAt = (room: number): string =>
+    replaces
+      ? systemPrompt
+      : instructionsFor({ instructions: joined([INSTRUCTIONS, systemPrompt]) }, folder, room);
+  const conclusion = await run.models.carryOut(
+    {
+      model,
+      prompt: async (room) => ({
+        instructions: instructionsAt(room).replaceAll("{{PROMISE}}", () => promise),
+        brief,
+      }),
+      tools: [
+        ...readingTools(folder),
+        ...writingTools(folder),
+        runCommandTool(commands.forModel(site, check)),
+        fetchUrlTool(commands.mayReach()),
+      ],
+      sessionId,
+      streaming,
+    },
+    { role: "Ralph" },
+    run.signal,
+  );
+  return conclusion.kind === "replied"
+    ? conclusion.text.trim()
+    : conclusion.kind === "gave-up"
+      ? conclusion.reason
+      : "";
+}
+
+function recapOf({ state, settings }: Run, last: Iteration | undefined): string {
+  const title = `Iteration ${state.iteration + 1}${settings.maxIterations ? ` of ${settings.maxIterations}` : ""}`;
+  if (!last) return section(title, "This is the first.");
+  const { reply, changed, red } = last;
+  return section(
+    title,
+    joined([
+      changed.length > 0
+        ? `The last one changed: ${changed.slice(0, MAX_RECAP_FILES).join(", ")}`
+        : "The last one changed no file.",
+      reply &&
+        `It ended by saying:\n${fenced(clip(reply.replaceAll(promiseTag(settings.promise), ""), MAX_RECAP_CHARS))}`,
+      red && `It gave the promise, but \`${red.command}\` fails:\n${fenced(red.output)}`,
+    ]),
+  );
+}
+
+async function firstRed(
+  commands: readonly string[],
+  runner: CheckRunner,
+  site: Site,
+): Promise<CheckResult | undefined> {
+  for (const command of commands) {
+    const result = await runner.run(command, site);
+    if (!result.ok) return result;
+  }
+  return undefined;
+}
+
+/** Commands write to the user's own folder here, but not to what git would later run outside the sandbox. */
+async function siteInPlace(run: Run): Promise<Site> {
+  const { cwd } = run.settings;
+  const scratch = await realpath(await mkdtemp(join(tmpdir(), "ralph-")));
+  run.defer(() => rm(scratch, { recursive: true, force: true }));
+  const [logDir, tempDir] = [join(scratch, "logs"), join(scratch, "tmp")];
+  await Promise.all([mkdir(logDir), mkdir(tempDir)]);
+  const isRepo = await exists(join(cwd, ".git", "config"));
+  const readOnly = isRepo ? ["config", "hooks", "ralph"].map((name) => join(cwd, ".git", name)) : [];
+  return { cwd, logDir, reach: { writable: [cwd], readOnly, tempDir }, signal: run.signal };
+}

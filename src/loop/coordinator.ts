@@ -1,0 +1,201 @@
+import { pause } from "../agent/pacer.ts";
+import type { Plan, Task } from "../plan/plan.ts";
+import { Bell } from "./bell.ts";
+import { stillInTheWay } from "./in-the-way.ts";
+import { isClosed } from "./live-plan.ts";
+import type { Loop } from "./loop.ts";
+import type { Order } from "./run/orders.ts";
+import { Interrupted } from "./run/outcome.ts";
+import { Scheduler, type Turn } from "./scheduler.ts";
+import { approvalOf, awaitingApproval } from "./scope.ts";
+import type { Result } from "./task/job.ts";
+import { takeTurn } from "./task/take-turn.ts";
+
+/** How often the plan is read for edits while nothing else happens. */
+const LOOK_EVERY_MS = 1000;
+
+interface Running {
+  turn: Turn;
+  hints: string[];
+  skip: AbortController;
+  result?: Result;
+}
+
+/** Starts tasks as they become ready, and sees to those that wait for a person. It spends no token. */
+export class Coordinator {
+  /** Why each task that is neither done nor blocked could go no further, by key. */
+  readonly held = new Map<string, string>();
+  readonly #loop: Loop;
+  readonly #scheduler: Scheduler;
+  readonly #bell = new Bell();
+  readonly #running = new Map<string, Running>();
+  /** What is being waited for on a task's behalf, without a job. */
+  readonly #errands = new Map<string, AbortController>();
+  readonly #orders: Order[] = [];
+  /** Notes for a task's next turn. */
+  readonly #notes = new Map<string, string[]>();
+  #unapproved: Task[] = [];
+
+  constructor(loop: Loop, wanted: ReadonlySet<string> | undefined) {
+    this.#loop = loop;
+    this.#scheduler = new Scheduler({
+      wants: ({ key }) => wanted?.has(key) ?? true,
+      holdsBack: (task) => this.#unapproved.includes(task),
+    });
+  }
+
+  /** Resolves when nothing is under way and nothing more can start. */
+  async work(): Promise<void> {
+    const { run } = this.#loop;
+    const onOrder = (order: Order): void => {
+      this.#orders.push(order);
+      this.#bell.ring();
+    };
+    run.feed.on("order", onOrder);
+    const clock = setInterval(() => this.#bell.ring(), LOOK_EVERY_MS);
+    for (;;) {
+      const rung = this.#bell.next;
+      await this.#advance().catch((error: unknown) => run.fail(error));
+      if (this.#running.size + this.#errands.size === 0 && (this.#orders.length === 0 || run.signal.aborted))
+        break;
+      await rung;
+    }
+    clearInterval(clock);
+    run.feed.off("order", onOrder);
+  }
+
+  /** Finished turns are put away before the plan is read, so that the plan is never older than they are. */
+  async #advance(): Promise<void> {
+    const { run, checks, decisions } = this.#loop;
+    for (const { turn, result } of this.#running.values()) if (result) this.#afterTurn(turn, result);
+    for (const [key, errand] of this.#errands) if (errand.signal.aborted) this.#errands.delete(key);
+    if (run.signal.aborted) return;
+    for (const order of this.#orders.splice(0)) await this.#obey(order);
+
+    const plan = await this.#loop.plan.read();
+    this.#dropErrandsClosedByHand(plan);
+    this.#unapproved = awaitingApproval(plan, decisions.made.approved);
+    for (const task of this.#unapproved) if (!this.held.has(task.key)) this.#seekApproval(plan, task);
+
+    const jobs = checks.standing.onTrial.size > 0 ? 1 : run.models.pacer.share(run.settings.jobs);
+    while (!run.ending.aborted && this.#scheduler.busy < jobs) {
+      const turn = this.#scheduler.next(plan.tasks);
+      if (!turn) break;
+      this.#start(plan, turn);
+    }
+  }
+
+  #start(plan: Plan, turn: Turn): void {
+    const { run } = this.#loop;
+    const { key } = turn.task;
+    const running: Running = { turn, hints: this.#notes.get(key) ?? [], skip: new AbortController() };
+    this.#notes.delete(key);
+    this.held.delete(key);
+    this.#running.set(key, running);
+    void takeTurn(this.#loop, plan, turn, running.hints, AbortSignal.any([run.signal, running.skip.signal]))
+      .catch((error: unknown): Result => run.fail(error) ?? { kind: "interrupted" })
+      .then((result) => {
+        running.result = result;
+        this.#bell.ring();
+      });
+  }
+
+  #afterTurn(turn: Turn, result: Result): void {
+    const { task } = turn;
+    const rests = result.kind === "blocked" || result.kind === "in-the-way" || result.kind === "unapproved";
+    this.#running.delete(task.key);
+    this.#scheduler.end(turn, rests ? "resting" : result.kind === "carried" ? "carried" : "over");
+    if (result.kind === "blocked") this.#seekHelp(task, result.reason);
+    if (result.kind === "in-the-way") this.#waitForRoom(task, result.paths);
+    if (result.kind === "unapproved")
+      this.held.set(task.key, `${task.id} is ready, and waits for approval to land.`);
+  }
+
+  #dropErrandsClosedByHand(plan: Plan): void {
+    const open = new Set(plan.tasks.filter((task) => !isClosed(task)).map(({ key }) => key));
+    for (const [key, errand] of this.#errands) {
+      if (open.has(key) || this.#unapproved.some((task) => task.key === key)) continue;
+      errand.abort();
+      this.#scheduler.wake(key);
+    }
+  }
+
+  async #obey(order: Order): Promise<void> {
+    const { run, source } = this.#loop;
+    if (order.type === "hint") {
+      for (const key of order.task === undefined ? this.#running.keys() : [order.task])
+        this.#hint(key, order.text);
+    } else if (order.type === "retry") {
+      if (order.note) this.#hint(order.task, order.note);
+      this.#errands.get(order.task)?.abort();
+      this.#scheduler.wake(order.task);
+    } else if (order.type === "skip") {
+      const running = this.#running.get(order.task);
+      running?.skip.abort(new Interrupted());
+      while (running && !running.result) await this.#bell.next;
+      if (run.state.tasks.get(order.task)?.state === "done") return;
+      await source.mark([{ key: order.task, status: "skipped" }]);
+      run.emit({ type: "task.skipped", task: order.task });
+      this.#scheduler.wake(order.task);
+    }
+  }
+
+  #hint(key: string, text: string): void {
+    const hints = this.#running.get(key)?.hints ?? this.#notes.get(key);
+    if (hints) hints.push(text);
+    else this.#notes.set(key, [text]);
+    this.#loop.run.emit({ type: "task.hinted", task: key, text });
+  }
+
+  #seekHelp({ key }: Task, reason: string): void {
+    const { run } = this.#loop;
+    this.#errand(key, async (signal) => {
+      const answer = await run.ask(
+        { kind: "blocked", task: key, reason, branch: run.state.tasks.get(key)?.branch },
+        signal,
+      );
+      if (answer === "skip") run.steer({ type: "skip", task: key });
+      else if (answer && answer !== "leave")
+        run.steer({ type: "retry", task: key, note: answer === "retry" ? undefined : answer });
+    });
+  }
+
+  #seekApproval(plan: Plan, task: Task): void {
+    const { run, decisions } = this.#loop;
+    this.held.set(
+      task.key,
+      `${task.id} is done, and the tasks after it wait for your approval. Start again with --approve ${task.id}.`,
+    );
+    this.#errand(task.key, async (signal) => {
+      if ((await run.ask({ kind: "checkpoint", task: task.key }, signal)) !== "yes") return;
+      await decisions.add("approved", [approvalOf(plan, task)]);
+      this.#scheduler.wake(task.key);
+      this.held.delete(task.key);
+    });
+  }
+
+  #waitForRoom({ key, id }: Task, paths: string[]): void {
+    const { run } = this.#loop;
+    const remedy = "Commit, stash or undo that, and start again: the task then lands with no new request.";
+    this.held.set(key, `${id} is ready, but would overwrite your own work in ${paths.join(", ")}. ${remedy}`);
+    if (!run.attended) return;
+    run.emit({ type: "waiting", task: key, wait: { kind: "in-the-way", paths } });
+    this.#errand(key, async (signal) => {
+      do await pause(LOOK_EVERY_MS, signal);
+      while (!signal.aborted && (await stillInTheWay(this.#loop, paths)));
+      this.#scheduler.wake(key);
+    });
+  }
+
+  #errand(key: string, errand: (signal: AbortSignal) => Promise<void>): void {
+    const { run } = this.#loop;
+    const cancel = new AbortController();
+    this.#errands.set(key, cancel);
+    void errand(AbortSignal.any([run.ending, cancel.signal]))
+      .catch((error: unknown) => run.fail(error))
+      .finally(() => {
+        cancel.abort();
+        this.#bell.ring();
+      });
+  }
+}

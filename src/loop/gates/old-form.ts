@@ -1,0 +1,216 @@
+import { rm, writeFile } from "node:fs/promises";
+import { join, posix, relative, sep } from "node:path";
+import picomatch from "picomatch";
+import type { FileChange } from "../../repo/change.ts";
+import { parsePackage, textIfAny } from "../project/manifest.ts";
+import type { WorkspaceSite } from "../project/workspace-site.ts";
+import { type Invoked, invokedBy, isTestFile } from "./scripts.ts";
+
+/** A script that a check executes, and that the change has rewritten. */
+export interface Rewritten {
+  /** From the repository's root. */
+  path: string;
+  /** For a person: the file, or the script within it. */
+  label: string;
+  /** Whether a task's description asks for this very script to change. */
+  isNamedIn(description: string): boolean;
+  /** For a script within a file: the file with that script as it was. Otherwise the whole file goes back. */
+  revert?: (current: string) => string;
+}
+
+export interface Comparison {
+  site: WorkspaceSite;
+  diff: readonly FileChange[];
+  /** A changed file's text before the change. */
+  before(path: string): Promise<string | undefined>;
+}
+
+/** These decide what `npm test` runs as surely as the script does. */
+const RUNNER_SETTINGS = [".npmrc", ".yarnrc", ".yarnrc.yml"];
+const ASSERTION = /assert|expect|should|throw|raise|fail|\bt\.\w+\(|exit(Code)?\s*[(=]\s*[^0\s)]/i;
+
+/** The workspace must hold the change. */
+export async function rewrittenScripts(check: string, comparison: Comparison): Promise<Rewritten[]> {
+  const cwd = relative(comparison.site.root, comparison.site.cwd).replaceAll(sep, "/") || ".";
+  const invoked = invokedBy(check);
+  const found = await Promise.all([
+    rewrittenFiles(invoked.files, cwd, comparison),
+    rewrittenRecipes(invoked, cwd, comparison),
+    ...packageFolders(invoked, cwd, comparison).map((folder) =>
+      rewrittenInPackage(invoked, folder, comparison),
+    ),
+  ]);
+  return [...new Map(found.flat().map((script) => [script.label, script])).values()];
+}
+
+export async function putBack(
+  scripts: readonly Rewritten[],
+  site: WorkspaceSite,
+  base: string,
+): Promise<void> {
+  const whole = scripts.filter(({ revert }) => !revert).map(({ path }) => path);
+  if (whole.length > 0) await site.workspace.restore(whole, base);
+  for (const { path, revert } of scripts) {
+    if (!revert) continue;
+    const file = join(site.root, path);
+    const text = revert(textIfAny(file) ?? "");
+    // The change may have made it a link to somewhere else.
+    await rm(file, { force: true, recursive: true });
+    await writeFile(file, text);
+  }
+}
+
+async function rewrittenFiles(
+  files: readonly string[],
+  folder: string,
+  comparison: Comparison,
+): Promise<Rewritten[]> {
+  const rewritten: Rewritten[] = [];
+  for (const path of files.map((file) => posix.join(folder, file))) {
+    if (!isChanged(path, comparison)) continue;
+    // Test files are the Reviewer's to judge, unless nothing in them can fail any more.
+    const gutted = async (): Promise<boolean> =>
+      ASSERTION.test((await comparison.before(path)) ?? "") && !canFail(now(path, comparison) ?? "");
+    if (!isTestFile(path) || (await gutted())) rewritten.push(wholeFile(path));
+  }
+  return rewritten;
+}
+
+function canFail(source: string): boolean {
+  const code = source.replaceAll(/^\s*(\/\/|#|import\b|from\b|.*\brequire\([^)]*\);?\s*$).*$/gm, "");
+  const exit = code.search(/^(process\.|sys\.)?exit\(0?\)/m);
+  return ASSERTION.test(exit === -1 ? code : code.slice(0, exit));
+}
+
+/** A package manager may reach any package, so each one that the change touches is looked at. */
+function packageFolders({ packageScripts }: Invoked, cwd: string, { diff }: Comparison): string[] {
+  if (packageScripts.length === 0) return [];
+  const folders = new Set([cwd, "."]);
+  for (const { path, from = path } of diff) {
+    for (let folder = posix.dirname(from); !folders.has(folder); folder = posix.dirname(folder))
+      folders.add(folder);
+  }
+  return [...folders];
+}
+
+async function rewrittenInPackage(
+  invoked: Invoked,
+  folder: string,
+  comparison: Comparison,
+): Promise<Rewritten[]> {
+  const path = posix.join(folder, "package.json");
+  const old = parsePackage(await before(path, comparison))?.scripts;
+  if (!old || isAdded(path, comparison)) return [];
+  const current = parsePackage(now(path, comparison))?.scripts;
+  if (!current) return [wholeFile(path)];
+
+  const names = calledScripts(invoked.packageScripts, old);
+  const scripts = names
+    .flatMap((name) => [`pre${name}`, name, `post${name}`])
+    .filter((name) => old[name] !== current[name])
+    .map((name) => packageScript(path, name, old[name]));
+  const files = names
+    .flatMap((name) => [`pre${name}`, name])
+    .flatMap((name) => invokedBy(old[name] ?? "").files);
+  const settings = RUNNER_SETTINGS.map((name) => posix.join(folder, name)).filter(
+    (file) => names.length > 0 && comparison.diff.some((change) => change.path === file),
+  );
+  return [...scripts, ...(await rewrittenFiles(files, folder, comparison)), ...settings.map(wholeFile)];
+}
+
+/** The scripts that these words name, and those that they call in turn. */
+function calledScripts(words: readonly string[], scripts: Record<string, string>): string[] {
+  const real = Object.keys(scripts).filter((name) => !scripts[name]?.includes("no test specified"));
+  const matching = (word: string): string[] =>
+    real.filter((name) => name === word || (word.includes("*") && picomatch.isMatch(name, word)));
+  const called = new Set(words.flatMap(matching));
+  for (const name of called) {
+    const source = [`pre${name}`, name, `post${name}`].map((each) => scripts[each] ?? "").join("\n");
+    for (const next of invokedBy(source).packageScripts.flatMap(matching)) called.add(next);
+  }
+  return [...called];
+}
+
+function packageScript(path: string, name: string, old: string | undefined): Rewritten {
+  const phrases = [`scripts.${name}`, `${name} script`, `script ${name}`, `${name} 脚本`, `${name} 腳本`];
+  return {
+    path,
+    label: `the ${name} script in ${path}`,
+    isNamedIn: (description) =>
+      phrases.some((phrase) => description.replaceAll(/[`"']/g, "").includes(phrase)),
+    revert(current) {
+      const manifest = parsePackage(current);
+      return JSON.stringify({
+        ...manifest,
+        packageManager: manifest?.packageManager || undefined,
+        scripts: { ...manifest?.scripts, [name]: old },
+      });
+    },
+  };
+}
+
+/** Only a check's own recipes go back: a task may well add a source file to the Makefile's lists. */
+async function rewrittenRecipes(
+  { makeTargets }: Invoked,
+  cwd: string,
+  comparison: Comparison,
+): Promise<Rewritten[]> {
+  const path = posix.join(cwd, "Makefile");
+  if (makeTargets.length === 0 || isAdded(path, comparison)) return [];
+  const [old, current] = [await before(path, comparison), now(path, comparison)].map(rulesOf);
+  const targets = new Set(makeTargets.map((target) => target || (old?.keys().next().value ?? "")));
+  const rewritten: Rewritten[] = [];
+  for (const target of targets) {
+    const rule = old?.get(target);
+    if (!rule) continue;
+    const steps = rule.needs.filter((name) => /^[\w-]+$/.test(name) && old?.has(name));
+    for (const step of steps) targets.add(step);
+    const recipe = rule.recipe.replaceAll(/^\t[@+-]*/gm, "");
+    rewritten.push(...(await rewrittenFiles(invokedBy(recipe).files, cwd, comparison)));
+    const changed = current?.get(target);
+    if (changed?.recipe === rule.recipe && steps.every((step) => changed.needs.includes(step))) continue;
+    const revert = (text: string): string => `${text}\n${target}: ${steps.join(" ")}\n${rule.recipe}`;
+    rewritten.push({ ...wholeFile(path), label: `the ${target} target in ${path}`, revert });
+  }
+  return rewritten;
+}
+
+function rulesOf(makefile = ""): Map<string, { needs: string[]; recipe: string }> {
+  const rules = [...makefile.matchAll(/^(\w[\w-]*) *:(?!=)(.*)\r?\n?((?:\t.*\r?\n?)*)/gm)];
+  return new Map(
+    rules.map(([, name = "", needs = "", recipe = ""]) => [
+      name,
+      { needs: needs.trim().split(/\s+/), recipe },
+    ]),
+  );
+}
+
+function wholeFile(path: string): Rewritten {
+  const name = posix.basename(path);
+  // "Make `node check.js` pass" asks for the script to be run, not to be changed.
+  const runs = /\b(node|tsx|(ba)?sh|python3?|ruby) +(-\S+ +)*\S+|(?<![\w.])\.\/\S+/g;
+  const words = (description: string): string[] =>
+    description.replaceAll(runs, " ").match(/[\w./-]*\w/g) ?? [];
+  return {
+    path,
+    label: path,
+    isNamedIn: (description) =>
+      words(description).some((word) => word === name || `/${path}`.endsWith(`/${word}`)),
+  };
+}
+
+function isChanged(path: string, { diff }: Comparison): boolean {
+  return diff.some((file) => (file.from ?? file.path) === path && file.status !== "added");
+}
+
+function isAdded(path: string, { diff }: Comparison): boolean {
+  return diff.some((file) => file.path === path && file.status === "added");
+}
+
+function now(path: string, { site }: Comparison): string | undefined {
+  return textIfAny(join(site.root, path));
+}
+
+async function before(path: string, comparison: Comparison): Promise<string | undefined> {
+  return isChanged(path, comparison) ? comparison.before(path) : now(path, comparison);
+}

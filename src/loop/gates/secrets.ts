@@ -1,0 +1,46 @@
+import { posix } from "node:path";
+import type { FileChange } from "../../repo/change.ts";
+import { isEnvFile, mask } from "../../shell/secrets.ts";
+
+export interface Leak {
+  path: string;
+  what: string;
+}
+
+/** The files to which a change adds a secret. The secret itself is never quoted. */
+export async function leaksIn(diff: readonly FileChange[]): Promise<Leak[]> {
+  const leaks: Leak[] = [];
+  for (const file of diff) {
+    const what = await leakIn(file);
+    if (what) leaks.push({ path: file.path, what });
+  }
+  return leaks;
+}
+
+export function addedLines({ patch }: FileChange): string[] {
+  const hunks = patch.slice(Math.max(patch.search(/^@@/m), 0));
+  return hunks.split("\n").flatMap((line) => (line.startsWith("+") ? [line.slice(1)] : []));
+}
+
+async function leakIn(file: FileChange): Promise<string | undefined> {
+  const isNew = file.status === "added" || file.status === "renamed";
+  if (isNew && isEnvFile(posix.basename(file.path))) return "an environment file";
+  const content = addedLines(file).join("\n");
+  if (!content) return undefined;
+  if (mask(content) !== content) return "a key of the user's";
+
+  const [{ lintSource }, { rules }] = await Promise.all([
+    import("@secretlint/core"),
+    import("@secretlint/secretlint-rule-preset-recommend"),
+  ]);
+  // Left out: the rule that lets a comment turn the others off, and those that take a placeholder for a password.
+  const scanners = rules.filter(({ meta }) => !/filter-comments|basicauth|database-connection/.test(meta.id));
+  const { messages } = await lintSource({
+    source: { content, filePath: file.path, ext: posix.extname(file.path), contentType: "text" },
+    options: {
+      noPhysicFilePath: true,
+      config: { rules: scanners.map((rule) => ({ id: rule.meta.id, rule })) },
+    },
+  });
+  return messages[0] && `what looks like a credential (${messages[0].messageId})`;
+}

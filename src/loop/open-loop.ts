@@ -1,0 +1,113 @@
+import { loadRoles } from "../agent/roles.ts";
+import { planOf } from "../plan/parse.ts";
+import { requireSound } from "../plan/problems.ts";
+import { recoverLanding } from "../repo/landing.ts";
+import { acquireLock } from "../repo/lock.ts";
+import { PlanSource } from "../repo/plan-source.ts";
+import { readPlanFiles } from "../repo/plan-store.ts";
+import { findRepo, headOf, initRepo, type Repo, requireReady, switchBranch, tipOf } from "../repo/repo.ts";
+import { Workspaces } from "../repo/workspaces.ts";
+import { UserError } from "../user-error.ts";
+import { CheckRunner } from "./gates/check-runner.ts";
+import { Checks } from "./gates/checks.ts";
+import { Standing } from "./gates/standing.ts";
+import { LandingQueue } from "./landing-queue.ts";
+import { LivePlan } from "./live-plan.ts";
+import type { Loop } from "./loop.ts";
+import { isBlank } from "./project/new-project.ts";
+import { Setup } from "./project/setup.ts";
+import { Commands } from "./run/commands.ts";
+import { Decisions } from "./run/decisions.ts";
+import { Journal, pruneJournal } from "./run/journal.ts";
+import { watchInbox } from "./run/orders.ts";
+import type { Run } from "./run/run.ts";
+import { Shelf } from "./task/shelf.ts";
+
+/** A plan's absolute path, and the name that the user knows it by. */
+export interface PlanLocation {
+  path: string;
+  name: string;
+}
+
+/** Takes the repository for this run, puts right what a killed run left, and assembles the loop. */
+export async function openLoop(run: Run, location: PlanLocation): Promise<Loop> {
+  const { cwd, branch: wantedBranch, check } = run.settings;
+  const repo = (await findRepo(cwd)) ?? (await offerGitInit(run, location));
+  await takeLock(run, repo, location);
+  await recoverLanding(repo);
+  if (wantedBranch !== undefined) await switchBranch(repo, wantedBranch);
+  const branch = await requireReady(repo);
+  await requireHistory(repo, branch);
+
+  const source = await PlanSource.open(repo, branch, location.path, location.name);
+  const { title } = requireSound(planOf(await source.read()));
+  await record(run, repo);
+  run.emit({ type: "run.started", runId: run.id, plan: location.name, planPath: location.path, branch });
+
+  const checkout = { root: repo.root, cwd };
+  const [roles, decisions] = await Promise.all([loadRoles([cwd, repo.root]), Decisions.load(repo.stateDir)]);
+  const commands = await Commands.open(run, decisions);
+  const workspaces = await Workspaces.open(source, commands.shell);
+  const shelf = new Shelf(repo, [branch, location.path, title]);
+  await shelf.salvage(workspaces);
+
+  const runner = new CheckRunner(run, commands, decisions);
+  const setup = new Setup(run.id, checkout, runner, decisions);
+  const checks = new Checks({ repo, planPaths: source.paths, setup, runner, standing: new Standing(check) });
+  const queue = new LandingQueue(() => tipOf(repo, branch));
+  const plan = new LivePlan(run, source);
+  return {
+    run,
+    repo,
+    branch,
+    checkout,
+    source,
+    plan,
+    roles,
+    decisions,
+    commands,
+    workspaces,
+    setup,
+    checks,
+    queue,
+    shelf,
+  };
+}
+
+async function offerGitInit(run: Run, { path, name }: PlanLocation): Promise<Repo> {
+  const folder = run.settings.cwd;
+  requireSound(planOf(await readPlanFiles(path, name)));
+  const answer = await run.ask({ kind: "git-init", folder });
+  run.signal.throwIfAborted();
+  if (answer === "yes" || (!run.attended && isBlank(folder))) return initRepo(folder);
+  throw new UserError(
+    `${folder} is not a git repository, and each task becomes a commit. Run \`git init\`, commit your files, and start again.`,
+  );
+}
+
+/** Tasks start from the newest commit, and the user's files are not ours to commit. */
+async function requireHistory(repo: Repo, branch: string): Promise<void> {
+  if ((await headOf(repo, branch)) || isBlank(repo.root)) return;
+  throw new UserError(
+    'The repository has no commit yet, so tasks would see none of your files. Check your .gitignore, run `git add -A && git commit -m "Start"`, and start again.',
+  );
+}
+
+async function takeLock(run: Run, repo: Repo, { path }: PlanLocation): Promise<void> {
+  const lock = await acquireLock(repo.stateDir, {
+    face: run.host.face ?? "a program",
+    plan: path,
+    runId: run.id,
+  });
+  run.defer(() => lock.release());
+}
+
+/** Lets other processes follow the run, and steer it. */
+async function record(run: Run, { stateDir }: Repo): Promise<void> {
+  await pruneJournal(stateDir);
+  const journal = new Journal(stateDir, run.id);
+  run.feed.on("event", (event) => journal.append(event));
+  run.defer(() => journal.close());
+  run.defer((last) => journal.append(last));
+  run.defer(await watchInbox(stateDir, run.id, (order) => run.steer(order)));
+}

@@ -1,0 +1,96 @@
+import { mayRunCommands } from "../../agent/roles.ts";
+import { runCommandTool } from "../../agent/tools/run-command.ts";
+import { passes, submitReview, type Verdict } from "../../agent/tools/submit-review.ts";
+import { readingTools } from "../../agent/tools/toolsets.ts";
+import type { Plan } from "../../plan/plan.ts";
+import { diffOf, type FileChange } from "../../repo/change.ts";
+import { gitAnswer } from "../../repo/git.ts";
+import { emptyCommit, landedCommits, tipOf } from "../../repo/repo.ts";
+import { UserError } from "../../user-error.ts";
+import { diffSection } from "../gates/review-brief.ts";
+import type { Loop } from "../loop.ts";
+import { bullets, instructionsFor, joined, section } from "../project/instructions.ts";
+import { folderOf, inWorkspace, type WorkspaceSite } from "../project/workspace-site.ts";
+import type { End } from "../run/outcome.ts";
+import { TASK_TRAILER } from "../task/commit-message.ts";
+import { applyEdit, draftRevision } from "./revision.ts";
+
+/** Every task can pass while the feature is broken. This judges the whole against what was first asked for. */
+export async function reviewFeature(loop: Loop, plan: Plan): Promise<End> {
+  const { run, source } = loop;
+  const verdict = await inWorkspace(loop, (site) => judge(loop, plan, site));
+  const evidence = verdict.criteria.map((each) => each.evidence).join(" ");
+  if (passes(verdict))
+    return { outcome: "complete", reason: `The whole feature passed its review. ${evidence}` };
+
+  const gaps = verdict.feedback ?? evidence;
+  const wish = `A review of the finished work found these gaps. Add tasks that close them, and change no other.\n\n${gaps}`;
+  const { edit, submission } = await draftRevision(run, await source.read(), wish);
+  const tasks = submission.tasks
+    .filter(({ id }) => !plan.tasks.some((task) => task.id === id))
+    .map(({ id, title }) => ({ id, title }));
+  const found = `The review of the whole feature found gaps.\n\n${gaps}`;
+  if (tasks.length === 0 || (await run.ask({ kind: "gaps", plan: plan.name, tasks })) === "no")
+    return { outcome: "failed", reason: found };
+
+  await applyEdit(run, { path: source.planPath, name: plan.name }, edit);
+  await loop.plan.read();
+  const proposed = bullets(tasks.map(({ id, title }) => `${id}: ${title}`));
+  return {
+    outcome: "failed",
+    reason: `${found}\n\nThese tasks are proposed in ${plan.name}. Read them, and start again.\n${proposed}`,
+  };
+}
+
+async function judge(loop: Loop, plan: Plan, site: WorkspaceSite): Promise<Verdict> {
+  const { run, roles, checks, commands } = loop;
+  const [reviewer] = roles.reviewers;
+  const tip = await tipOf(loop.repo, loop.branch);
+  const diff = await featureDiff(loop, plan, tip);
+  await loop.setup.prepare(site, plan, tip);
+  const folder = folderOf(site);
+  const planned = [...checks.standing.checks(plan), ...plan.tasks.flatMap((task) => task.checks)];
+  const conclusion = await run.models.carryOut(
+    {
+      model: await run.models.pick(reviewer),
+      prompt: async (room) => ({
+        instructions: instructionsFor(reviewer, loop.checkout, room, plan),
+        brief: joined([
+          section(
+            "The whole feature",
+            "Each task has passed on its own. Judge whether together they give the user what was asked for: look for what no task covered, and for parts that do not meet.",
+          ),
+          section("What the user asked for", plan.request ?? plan.title),
+          await diffSection(diff, site.logDir, room),
+          "Give exactly 1 entry in criteria: the feature works as asked. On a fail, list each gap in feedback.",
+        ]),
+      }),
+      tools: [
+        ...readingTools(folder),
+        ...(mayRunCommands(reviewer) ? [runCommandTool(commands.forModel(site, planned))] : []),
+      ],
+      terminal: submitReview(1),
+    },
+    { role: reviewer.name },
+    run.signal,
+  );
+  if (conclusion.kind !== "finished")
+    throw new UserError(`${reviewer.name} gave no verdict on the whole feature. Review it again.`);
+  return conclusion.result;
+}
+
+/** From before the plan's first commit to now. An earlier plan may have used the same ids, so each id counts once. */
+async function featureDiff({ repo, branch, source }: Loop, plan: Plan, tip: string): Promise<FileChange[]> {
+  const landed = await landedCommits(repo, branch, TASK_TRAILER);
+  const done = plan.tasks.filter(({ status }) => status === "done");
+  const first =
+    landed[Math.max(-1, ...done.map(({ id }) => landed.findIndex(({ values }) => values.includes(id))))];
+  if (!first)
+    throw new UserError(
+      `No task of ${plan.name} has a commit on ${branch}, so there is nothing to review. Run the plan first.`,
+    );
+  const base =
+    (await gitAnswer(repo, ["rev-parse", "--verify", "--quiet", `${first.commit}^`])) ??
+    (await emptyCommit(repo));
+  return (await diffOf(repo, { base, commit: tip })).filter(({ path }) => !source.paths.includes(path));
+}

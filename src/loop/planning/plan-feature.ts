@@ -1,0 +1,87 @@
+import { faultsOf, renderDraft } from "../../plan/draft.ts";
+import { applyMarks } from "../../plan/marks.ts";
+import { planOf } from "../../plan/parse.ts";
+import type { PlanFiles } from "../../plan/plan.ts";
+import { requireSound } from "../../plan/problems.ts";
+import { exists, textOf } from "../../repo/disk.ts";
+import { lockHolder } from "../../repo/lock.ts";
+import { progressPathOf, readPlanFiles } from "../../repo/plan-store.ts";
+import { findStateDir } from "../../repo/state-dir.ts";
+import { mask } from "../../shell/secrets.ts";
+import { UserError } from "../../user-error.ts";
+import { isClosed } from "../live-plan.ts";
+import type { PlanLocation } from "../open-loop.ts";
+import { section } from "../project/instructions.ts";
+import type { End } from "../run/outcome.ts";
+import type { Run } from "../run/run.ts";
+import { archive } from "./archive.ts";
+import { consultPlanner } from "./planner.ts";
+import { applyEdit, draftRevision, savePlan } from "./revision.ts";
+
+/** Writes a plan for the goal, or revises the one that is there. */
+export async function planFeature(run: Run, location: PlanLocation, goal: string): Promise<End> {
+  run.emit({ type: "run.started", runId: run.id, plan: location.name });
+  const existing = await existingPlan(location);
+  const intent = existing ? await intentFor(run, existing) : "replace";
+  if (existing && intent === "revise") {
+    const plan = await applyEdit(run, location, (await draftRevision(run, existing, goal)).edit);
+    return {
+      outcome: "complete",
+      reason: `Revised ${plan.name}, which now has ${counted(plan.tasks.length)}.`,
+    };
+  }
+
+  await requireIdle(run, location);
+  const draft = await consultPlanner(run, {
+    brief: () => section("The request", goal),
+    faults(submission) {
+      const faults = faultsOf(submission);
+      if (faults.length === 0) requireSound(planOf(renderDraft(submission, location.name)));
+      return faults;
+    },
+  });
+  await requireIdle(run, location);
+  const plan = await replacePlan(run, location, renderDraft(draft, location.name, mask(goal)));
+  return { outcome: "complete", reason: `Wrote ${location.name} with ${counted(plan)}.` };
+}
+
+async function existingPlan({ path, name }: PlanLocation): Promise<PlanFiles | undefined> {
+  return (await exists(path)) ? readPlanFiles(path, name) : undefined;
+}
+
+async function intentFor(run: Run, files: PlanFiles): Promise<"replace" | "revise"> {
+  const { tasks } = planOf(files);
+  const open = tasks.filter((task) => !isClosed(task)).length;
+  if (run.settings.revise && tasks.length > 0) return "revise";
+  if (run.settings.force || (tasks.length > 0 && open === 0) || files.plan.trim() === "") return "replace";
+  const answer = await run.ask({ kind: "unfinished-plan", plan: files.name, open });
+  run.signal.throwIfAborted();
+  if (answer === "replace" || (answer === "revise" && open > 0)) return answer;
+  if (answer === "no") run.stop({ outcome: "cancelled", reason: `${files.name} is as it was.` });
+  throw new UserError(
+    open > 0
+      ? `${files.name} has ${counted(open)} still open. Finish it, change it with --revise, or replace it with --force.`
+      : `${files.name} is there already, and is not a plan. Move it, or replace it with --force, which keeps a copy.`,
+  );
+}
+
+async function requireIdle({ settings }: Run, { path, name }: PlanLocation): Promise<void> {
+  const stateDir = await findStateDir(settings.cwd);
+  if (stateDir && (await lockHolder(stateDir))?.plan === path) {
+    throw new UserError(`${name} is being run. Stop the run before you replace it, or revise it instead.`);
+  }
+}
+
+/** The old plan is archived. A PROGRESS.md with no plan beside it is the user's own, and is added to. */
+async function replacePlan(run: Run, location: PlanLocation, files: PlanFiles): Promise<number> {
+  const old = await existingPlan(location);
+  const theirs = old ? undefined : await textOf(await progressPathOf(location.path));
+  const reopened = planOf(files).tasks.map(({ key }) => ({ key, status: "pending" as const }));
+  const whole = theirs === undefined ? files : applyMarks({ ...files, progress: theirs }, reopened);
+  await savePlan(run, location.path, whole, old && (await archive(location.path, old, run.id)));
+  return reopened.length;
+}
+
+export function counted(tasks: number): string {
+  return tasks === 1 ? "1 task" : `${tasks} tasks`;
+}

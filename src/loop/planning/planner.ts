@@ -1,0 +1,119 @@
+import { join } from "node:path";
+import { loadRoles, type Role } from "../../agent/roles.ts";
+import { askUserTool } from "../../agent/tools/ask-user.ts";
+import { fetchUrlTool } from "../../agent/tools/fetch-url.ts";
+import { filesIn, outline } from "../../agent/tools/list-files.ts";
+import { type Submission, submitPlan } from "../../agent/tools/submit-plan.ts";
+import { clip } from "../../agent/tools/text-file.ts";
+import { readingTools } from "../../agent/tools/toolsets.ts";
+import { findRepo } from "../../repo/repo.ts";
+import { messageOf, UserError } from "../../user-error.ts";
+import { bullets, fenced, instructionsFor, joined, section } from "../project/instructions.ts";
+import { textIfAny } from "../project/manifest.ts";
+import { infer, type Place } from "../project/toolchains.ts";
+import { mayReach } from "../run/commands.ts";
+import { Decisions } from "../run/decisions.ts";
+import type { Run } from "../run/run.ts";
+
+const MAX_QUESTIONS = 4;
+const MAP_LINES = 120;
+const MAX_MANIFEST_CHARS = 2500;
+const MANIFESTS = ["package.json", "pyproject.toml", "Cargo.toml", "go.mod", "Makefile"];
+const ASSUME = "Choose what the project's conventions suggest, and list your assumptions in the overview.";
+
+export interface Commission {
+  /** What is wanted. `room` is as in `Assignment.prompt`. */
+  brief(room: number): string;
+  /** What the Planner must mend. A UserError counts as one more fault. */
+  faults(submission: Submission): string[];
+}
+
+/** Has the Planner explore the user's checkout, which it can only read, until it submits a sound plan. */
+export async function consultPlanner(run: Run, commission: Commission): Promise<Submission> {
+  const { cwd } = run.settings;
+  const repo = await findRepo(cwd).catch(() => undefined);
+  const place = { root: repo?.root ?? cwd, cwd };
+  const planner = await chosenPlanner(run, place);
+  const ask = questioner(run);
+  const paths = await filesIn(cwd);
+  const conclusion = await run.models.carryOut(
+    {
+      model: await run.models.pick(planner),
+      prompt: async (room) => ({
+        instructions: instructionsFor(planner, place, room),
+        brief: joined([
+          mapOf(place, paths, room),
+          commission.brief(room),
+          !run.attended && `Nobody can answer questions. ${ASSUME}`,
+        ]),
+      }),
+      tools: [
+        ...readingTools(place),
+        fetchUrlTool(mayReach(run, await Decisions.load(repo?.stateDir))),
+        askUserTool(ask),
+      ],
+      terminal: submitPlan((submission) => faultsIn(commission, submission)),
+      ask,
+    },
+    { role: planner.name },
+    run.signal,
+  );
+  if (conclusion.kind === "finished") return conclusion.result;
+  const why =
+    conclusion.kind === "gave-up"
+      ? conclusion.reason
+      : `It said: ${clip(conclusion.text.trim(), 1500) || "nothing."}`;
+  throw new UserError(
+    `The Planner submitted no plan, and nothing was changed. ${why}\nTry again with more detail, or with another model.`,
+  );
+}
+
+async function chosenPlanner({ settings }: Run, { root, cwd }: Place): Promise<Role> {
+  const { planners } = await loadRoles([cwd, root]);
+  const wanted = settings.planner?.toLowerCase().replaceAll("-", "");
+  if (!wanted) return planners[0];
+  const found = planners.find(({ name }) =>
+    [wanted, `ralph${wanted}planner`].includes(name.toLowerCase().replaceAll("-", "")),
+  );
+  if (found) return found;
+  throw new UserError(
+    `There is no Planner named ${settings.planner}. Choose from ${planners.map(({ name }) => name).join(", ")}.`,
+  );
+}
+
+function questioner(run: Run): (text: string, suggestions?: string[]) => Promise<string> {
+  let asked = 0;
+  return async (text, suggestions = []) => {
+    if (++asked > MAX_QUESTIONS) return `That is enough questions. ${ASSUME}`;
+    return (await run.ask({ kind: "model", text, suggestions })) ?? `Nobody answered. ${ASSUME}`;
+  };
+}
+
+function faultsIn(commission: Commission, submission: Submission): string[] {
+  try {
+    return commission.faults(submission);
+  } catch (error) {
+    if (error instanceof UserError) return [messageOf(error)];
+    throw error;
+  }
+}
+
+function mapOf(place: Place, paths: readonly string[], room: number): string {
+  if (paths.length === 0) return section("The project", "The folder is empty.");
+  const { setup = [], checks = [] } = infer(place) ?? {};
+  const manifests = MANIFESTS.filter((name) => paths.includes(name)).map(
+    (name) => `${name}\n${fenced(clip(textIfAny(join(place.cwd, name)) ?? "", MAX_MANIFEST_CHARS * room))}`,
+  );
+  const inferred = [
+    ...setup.map((command) => `setup: ${command}`),
+    ...checks.map((command) => `check: ${command}`),
+  ];
+  return section(
+    "The project",
+    joined([
+      outline(paths, Math.ceil(MAP_LINES * room)).join("\n"),
+      ...manifests,
+      inferred.length > 0 && `If you give no setup or checks, the loop uses:\n${bullets(inferred)}`,
+    ]),
+  );
+}

@@ -1,0 +1,68 @@
+import type { Submission } from "../../agent/tools/submit-plan.ts";
+import { clip } from "../../agent/tools/text-file.ts";
+import { faultsOf } from "../../plan/draft.ts";
+import { planOf } from "../../plan/parse.ts";
+import type { Plan, PlanFiles } from "../../plan/plan.ts";
+import { revise } from "../../plan/revise.ts";
+import { readPlanFiles, writePlanFiles } from "../../repo/plan-store.ts";
+import { plannedTasks } from "../live-plan.ts";
+import type { PlanLocation } from "../open-loop.ts";
+import { fenced, joined, section } from "../project/instructions.ts";
+import type { Run } from "../run/run.ts";
+import { consultPlanner } from "./planner.ts";
+
+const MAX_PLAN_CHARS = 60_000;
+
+/** A change to a plan, which can be applied to whatever its text is by then. */
+export type Edit = (files: PlanFiles) => PlanFiles;
+
+export function planSection(files: PlanFiles, room: number): string {
+  const done = planOf(files)
+    .tasks.filter(({ status }) => status === "done")
+    .map(({ id }) => id);
+  return section(
+    `The plan as it stands (${files.name})`,
+    joined([
+      fenced(clip(files.plan, MAX_PLAN_CHARS * room)),
+      done.length > 0 && `Finished, and not to be changed: ${done.join(", ")}`,
+    ]),
+  );
+}
+
+export async function draftRevision(
+  run: Run,
+  files: PlanFiles,
+  wish: string,
+): Promise<{ edit: Edit; submission: Submission }> {
+  const editOf =
+    (submission: Submission): Edit =>
+    (current) =>
+      revise(current, submission, submission.remove ?? []);
+  const submission = await consultPlanner(run, {
+    brief: (room) =>
+      joined([
+        planSection(files, room),
+        section("The change that is wanted", wish),
+        "Submit only new and changed tasks, in order. To place a new task, put the task before it in your list too. Leave title and overview empty to keep them.",
+      ]),
+    faults(submitted) {
+      const faults = submitted.tasks.length > 0 ? faultsOf(submitted, planOf(files)) : [];
+      if (faults.length === 0) editOf(submitted)(files);
+      return faults;
+    },
+  });
+  return { edit: editOf(submission), submission };
+}
+
+/** The files are read again first: the user, or a run, may have changed them while the Planner worked. */
+export async function applyEdit(run: Run, { path, name }: PlanLocation, edit: Edit): Promise<Plan> {
+  return savePlan(run, path, edit(await readPlanFiles(path, name)));
+}
+
+export async function savePlan(run: Run, path: string, files: PlanFiles, archived?: string): Promise<Plan> {
+  run.signal.throwIfAborted();
+  await writePlanFiles(path, files);
+  const plan = planOf(files);
+  run.emit({ type: "plan.written", plan: files.name, tasks: plannedTasks(plan), archived });
+  return plan;
+}

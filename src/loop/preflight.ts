@@ -1,0 +1,85 @@
+import { describeProblem } from "../plan/problems.ts";
+import type { Plan, Task } from "../plan/plan.ts";
+import { tipOf, uncommittedPaths } from "../repo/repo.ts";
+import { UserError } from "../user-error.ts";
+import type { Loop } from "./loop.ts";
+import { isPremature } from "./project/new-project.ts";
+import { setupCommands } from "./project/setup.ts";
+import { infer } from "./project/toolchains.ts";
+import { inWorkspace, type WorkspaceSite } from "./project/workspace-site.ts";
+import { settleRedCheck } from "./red-check.ts";
+import type { Preflight } from "./run/events.ts";
+
+/** Shows what will happen, proves that the project can be set up and checked, and asks now what would stop the run later. */
+export async function preflight(loop: Loop, plan: Plan, open: readonly Task[]): Promise<void> {
+  const { run, checks, commands } = loop;
+  const models = open.length > 0 ? await pickModels(loop, open) : [];
+  await inWorkspace(loop, async (site) => {
+    const tip = await tipOf(loop.repo, loop.branch);
+    await site.workspace.checkout(tip);
+    checks.standing.adopt(infer(site)?.checks ?? []);
+    const setup = setupCommands(plan, site);
+    const projectChecks = checks.standing.checks(plan);
+
+    if (open.length > 0)
+      await commands.settlePolicy([
+        ...new Set([...setup, ...projectChecks, ...open.flatMap((task) => task.checks)]),
+      ]);
+    const shown = { ...(await situation(loop, plan, open)), setup, checks: projectChecks, models };
+    run.emit({ type: "run.preflight", preflight: shown });
+
+    await runSetup(loop, plan, site, tip);
+    // With nothing to do, the checks are those that end every run.
+    for (const command of open.length > 0 ? projectChecks : []) {
+      if (isPremature(command, site)) checks.standing.excuse(command, "premature");
+      else await settleRedCheck(loop, command, { plan, site, tip });
+    }
+  });
+}
+
+async function pickModels({ run, roles }: Loop, open: readonly Task[]): Promise<Preflight["models"]> {
+  const models: Preflight["models"] = [];
+  for (const role of [roles.executor, ...roles.reviewers])
+    models.push({ role: role.name, model: await run.models.pick(role) });
+  // A mistyped name is better met now than an hour into the run.
+  for (const name of [run.settings.escalateModel, ...open.map((task) => task.model)]) {
+    if (name) await run.models.pick(roles.executor, name);
+  }
+  return models;
+}
+
+async function situation(
+  loop: Loop,
+  plan: Plan,
+  open: readonly Task[],
+): Promise<Omit<Preflight, "setup" | "checks" | "models">> {
+  const isOurs = (path: string): boolean => loop.source.paths.includes(path);
+  return {
+    plan: plan.name,
+    branch: loop.branch,
+    tasks: open.map(({ id, title, checks }) => ({ id, title, checks })),
+    jobs: loop.run.settings.jobs,
+    commands: loop.commands.policy,
+    uncommitted: (await uncommittedPaths(loop.repo)).filter((path) => !isOurs(path)),
+    doubts: plan.problems.map((problem) => describeProblem(plan.name, problem)),
+  };
+}
+
+async function runSetup(
+  { setup, checks }: Loop,
+  plan: Plan,
+  site: WorkspaceSite,
+  tip: string,
+): Promise<void> {
+  const commands = setupCommands(plan, site);
+  if (commands.length > 0 && commands.every((command) => isPremature(command, site))) {
+    for (const command of commands) checks.standing.excuse(command, "premature");
+    return;
+  }
+  const failed = (await setup.prepare(site, plan, tip)).find(({ ok }) => !ok);
+  if (!failed) return;
+  const remedy = `Mend it, or give the right commands under "## Setup" in ${plan.name}, and start again.`;
+  throw new UserError(
+    `Setup failed in a fresh copy of the project: ${failed.command}\n\n${failed.output}\n\n${remedy}`,
+  );
+}

@@ -1,0 +1,144 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import prettyMs from "pretty-ms";
+import type { MayReach } from "../../agent/tools/fetch-url.ts";
+import type { RunCommand } from "../../agent/tools/run-command.ts";
+import { prefixOf, unapprovedParts } from "../../shell/approval.ts";
+import { plainShell } from "../../shell/bash.ts";
+import { hostAllowed, registryHosts } from "../../shell/hosts.ts";
+import { openSandbox, type Sandbox } from "../../shell/sandbox.ts";
+import type { CommandResult, Reach, Shell } from "../../shell/shell.ts";
+import type { Decisions } from "./decisions.ts";
+import type { CommandPolicy } from "./events.ts";
+import type { Run } from "./run.ts";
+
+/** Where commands run, and for whom. */
+export interface Site {
+  cwd: string;
+  logDir: string;
+  reach: Reach;
+  task?: string | undefined;
+  signal: AbortSignal;
+}
+
+/** Runs a run's commands: confined where there is a sandbox, and else under the user's approval. */
+export class Commands {
+  readonly shell: Shell;
+  readonly #run: Run;
+  readonly #decisions: Decisions;
+  readonly #sandbox: Sandbox | undefined;
+  readonly #whyUnconfined: string;
+  #count = 0;
+
+  static async open(run: Run, decisions: Decisions): Promise<Commands> {
+    const { cwd, sandbox: wanted, allowAllCommands } = run.settings;
+    if (!wanted || allowAllCommands)
+      return new Commands(run, decisions, { unavailable: "The sandbox is turned off." });
+    const sandbox = await openSandbox({ cwd, allowedHosts: await allowedHosts(run, decisions) });
+    if ("close" in sandbox) run.defer(() => sandbox.close());
+    return new Commands(run, decisions, sandbox);
+  }
+
+  private constructor(run: Run, decisions: Decisions, sandbox: Sandbox | { unavailable: string }) {
+    this.#run = run;
+    this.#decisions = decisions;
+    this.#sandbox = "close" in sandbox ? sandbox : undefined;
+    this.#whyUnconfined = "close" in sandbox ? "" : sandbox.unavailable;
+    this.shell = this.#sandbox ?? plainShell;
+  }
+
+  get policy(): CommandPolicy {
+    if (this.#sandbox) return { kind: "confined" };
+    const kind = this.#run.settings.allowAllCommands ? "all" : (this.#decisions.made.commandPolicy ?? "ask");
+    return kind === "all" ? { kind } : { kind: this.#run.attended ? kind : "none", why: this.#whyUnconfined };
+  }
+
+  /** Without a sandbox, shows the commands that will run anyway and asks, once, about the model's own. */
+  async settlePolicy(commands: string[]): Promise<void> {
+    const { policy } = this;
+    if (policy.kind !== "ask" || this.#decisions.made.commandPolicy) return;
+    const answer = await this.#run.ask({ kind: "command-policy", why: policy.why, commands });
+    if (answer === "ask" || answer === "all" || answer === "none")
+      await this.#decisions.set({ commandPolicy: answer });
+  }
+
+  /** Runs a command that needs no approval. Its output ends with how it failed, and where the rest is. */
+  async run(command: string, site: Site, timeoutMs: number, shell = this.shell): Promise<CommandResult> {
+    const logFile = join(site.logDir, `${++this.#count}.log`);
+    const result = await shell.run({ ...site, command, env: environmentAt(site.cwd), timeoutMs, logFile });
+    for (const host of this.#sandbox?.refusedHosts() ?? []) this.#refuse(host);
+    const remarks = [
+      result.ending === "timed-out" && `[Stopped after ${prettyMs(timeoutMs)}.]`,
+      result.ending === "exited" && !result.ok && `[Exit code ${result.exitCode}.]`,
+      result.cut && `[Cut. The whole output is in ${logFile}]`,
+    ];
+    return { ...result, output: [result.output.trimEnd(), ...remarks].filter(Boolean).join("\n") };
+  }
+
+  /** For the `run_command` tool. `planned` are the plan's own commands, which the user has seen. */
+  forModel(site: Site, planned: readonly string[]): RunCommand {
+    return async (command, timeoutMs, signal) => {
+      const refused = await this.#refusedParts(command, planned, { ...site, signal });
+      if (refused.length > 0) {
+        this.#refuse(command, site.task);
+        return { ok: false, text: `Not run: the user has not allowed ${refused.join(", ")}. Do without it.` };
+      }
+      const { ok, output } = await this.run(command, { ...site, signal }, timeoutMs);
+      return { ok, text: output || "[No output.]" };
+    };
+  }
+
+  /** For the `fetch_url` tool. A host that is allowed for good is opened to the sandbox too. */
+  mayReach(task?: string): MayReach {
+    return mayReach(this.#run, this.#decisions, task, (host) => this.#sandbox?.allowHost(host));
+  }
+
+  async #refusedParts(command: string, exact: readonly string[], { task, signal }: Site): Promise<string[]> {
+    const { kind } = this.policy;
+    if (kind === "confined" || kind === "all") return [];
+    const allowed = [...this.#run.settings.allowCommand, ...this.#decisions.made.commandPrefixes];
+    const parts = unapprovedParts(command, { prefixes: allowed, exact });
+    if (parts.length === 0 || kind === "none") return parts;
+
+    const prefixes = [...new Set(parts.map(prefixOf))];
+    const answer = await this.#run.ask({ kind: "command", task, command, prefixes }, signal);
+    signal.throwIfAborted();
+    if (answer === "always") await this.#decisions.add("commandPrefixes", prefixes);
+    return answer === "always" || answer === "once" ? [] : parts;
+  }
+
+  #refuse(what: string, task?: string): void {
+    if (!this.#run.state.refused.has(what)) this.#run.emit({ type: "refused", task, what });
+  }
+}
+
+export function mayReach(
+  run: Run,
+  decisions: Decisions,
+  task?: string,
+  onAllowed?: (host: string) => void,
+): MayReach {
+  return async (host, signal) => {
+    if (hostAllowed(host, await allowedHosts(run, decisions))) return true;
+    const answer = await run.ask({ kind: "host", task, host }, signal);
+    if (answer === "always") {
+      await decisions.add("hosts", [host]);
+      onAllowed?.(host);
+    }
+    if (answer === "always" || answer === "once") return true;
+    run.emit({ type: "refused", task, what: host });
+    return false;
+  };
+}
+
+async function allowedHosts({ settings }: Run, decisions: Decisions): Promise<string[]> {
+  return [...(await registryHosts(settings.cwd)), ...settings.allowHost, ...decisions.made.hosts];
+}
+
+/** The project's own tools come first, before a virtual environment that the user may have active. */
+function environmentAt(cwd: string): Record<string, string> {
+  const own = [".venv/bin", ".venv/Scripts", "node_modules/.bin"].map((folder) => join(cwd, folder));
+  const PATH = [...own.filter(existsSync), process.env["PATH"]].join(delimiter);
+  const venv = join(cwd, ".venv");
+  return { CI: "1", PATH, ...(existsSync(venv) && { VIRTUAL_ENV: venv }) };
+}

@@ -1,0 +1,50 @@
+import { join } from "node:path";
+import * as z from "zod";
+import { readStored, writeStored } from "./stored.ts";
+
+const list = z.array(z.string()).default(() => []);
+
+const schema = z.object({
+  commandPolicy: z.enum(["ask", "all", "none"]).optional(),
+  commandPrefixes: list,
+  hosts: list,
+  /** Ignored files that workspaces get a copy of. */
+  copies: list,
+  /** Checks that run outside the sandbox. */
+  unconfined: list,
+  /** Checks that may fail until they first pass. */
+  mayFail: list,
+  /** Finished tasks that a person has approved. */
+  approved: list,
+});
+
+type Decided = z.infer<typeof schema>;
+
+export function decisionsPath(stateDir: string): string {
+  return join(stateDir, "decisions.json");
+}
+
+/** What the user has answered once and is not asked again. Without a state folder it lasts one run. */
+export class Decisions {
+  readonly #path: string | undefined;
+  readonly made: Decided;
+
+  static async load(stateDir: string | undefined): Promise<Decisions> {
+    const path = stateDir && decisionsPath(stateDir);
+    return new Decisions(path, (path ? await readStored(path, schema) : undefined) ?? schema.parse({}));
+  }
+
+  private constructor(path: string | undefined, made: Decided) {
+    this.#path = path;
+    this.made = made;
+  }
+
+  async set(changes: Partial<Decided>): Promise<void> {
+    Object.assign(this.made, changes);
+    if (this.#path) await writeStored(this.#path, this.made);
+  }
+
+  add(name: Exclude<keyof Decided, "commandPolicy">, values: readonly string[]): Promise<void> {
+    return this.set({ [name]: [...new Set([...this.made[name], ...values])] });
+  }
+}

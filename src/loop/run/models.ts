@@ -1,0 +1,128 @@
+import { type AgentEvent, type Assignment, carryOut, type Conclusion } from "../../agent/assignment.ts";
+import type { Backend } from "../../agent/backend.ts";
+import { Pacer } from "../../agent/pacer.ts";
+import type { Role } from "../../agent/roles.ts";
+import { tokensOf } from "../../agent/usage.ts";
+import { excerpt } from "../../shell/excerpt.ts";
+import { mask } from "../../shell/secrets.ts";
+import type { Happening, Speaker } from "./events.ts";
+import { type End, Interrupted } from "./outcome.ts";
+import type { Settings } from "./settings.ts";
+import type { RunState } from "./state.ts";
+
+const MAX_EVENT_OUTPUT_CHARS = 1500;
+
+interface Owner {
+  readonly settings: Settings;
+  readonly state: RunState;
+  readonly signal: AbortSignal;
+  readonly host: { backend: Backend };
+  emit(happening: Happening): void;
+  windDown(end: End): void;
+}
+
+/** The models that a role may run on, best first. None means the back end's default. */
+export function wantedModels(
+  settings: Settings,
+  role: Pick<Role, "kind" | "models">,
+  backendModel?: string,
+): readonly string[] {
+  const chosen = settings[`${role.kind}Model`] ?? settings.model ?? backendModel;
+  return chosen ? [chosen] : role.models;
+}
+
+/**
+ * All that a run spends. When a budget or the provider gives out, conversations end but code goes on, so
+ * that work which has been paid for still lands.
+ */
+export class Models {
+  readonly pacer = new Pacer();
+  readonly #run: Owner;
+  readonly #closed = new AbortController();
+  readonly #picked = new Map<string, Promise<string>>();
+
+  constructor(run: Owner) {
+    this.#run = run;
+  }
+
+  /** `override` is a task's own model, or the one to escalate to. */
+  pick(role: Pick<Role, "kind" | "models">, override?: string): Promise<string> {
+    const { settings, host, signal } = this.#run;
+    const wanted = override ? [override] : wantedModels(settings, role, host.backend.model);
+    const picked = this.#picked.get(wanted.join("\n")) ?? host.backend.pickModel(wanted, signal);
+    this.#picked.set(wanted.join("\n"), picked);
+    return picked;
+  }
+
+  /** Counts one more Executor conversation. Throws Interrupted when none is left. */
+  beginIteration(model: string, task?: string): void {
+    const { settings, state } = this.#run;
+    this.#closed.signal.throwIfAborted();
+    if (state.iteration >= (settings.maxIterations ?? Infinity)) {
+      this.#run.windDown({
+        outcome: "limit-reached",
+        reason: `The limit of ${settings.maxIterations} iterations was reached.`,
+      });
+      throw new Interrupted();
+    }
+    this.#run.emit({ type: "iteration.started", iteration: state.iteration + 1, task, model });
+  }
+
+  /** Throws Interrupted when the signal fires, or when the run can spend no more. */
+  async carryOut<Result>(
+    assignment: Assignment<Result>,
+    speaker: Speaker,
+    signal: AbortSignal,
+  ): Promise<Exclude<Conclusion<Result>, { kind: "aborted" | "failed" }>> {
+    this.#closed.signal.throwIfAborted();
+    const conclusion = await carryOut(assignment, {
+      backend: this.#run.host.backend,
+      pacer: this.pacer,
+      stallMs: this.#run.settings.stallTimeout,
+      signal: AbortSignal.any([signal, this.#closed.signal]),
+      onEvent: (event) => this.#observe(event, speaker, assignment.model),
+    });
+    if (conclusion.kind === "failed") this.#close({ outcome: "failed", reason: conclusion.failure.message });
+    if (conclusion.kind === "failed" || conclusion.kind === "aborted") throw new Interrupted();
+    return conclusion;
+  }
+
+  #observe(event: AgentEvent, speaker: Speaker, model: string): void {
+    const { settings, state } = this.#run;
+    this.#run.emit(happeningOf(event, speaker, model));
+    if (event.type === "usage" && tokensOf(state.usage) >= (settings.maxTokens ?? Infinity)) {
+      this.#close({
+        outcome: "limit-reached",
+        reason: `The limit of ${settings.maxTokens} tokens was reached.`,
+      });
+    }
+  }
+
+  #close(end: End): void {
+    this.#run.windDown(end);
+    this.#closed.abort(new Interrupted());
+  }
+}
+
+function happeningOf(event: AgentEvent, speaker: Speaker, model: string): Happening {
+  switch (event.type) {
+    case "text":
+      return { type: "model.text", ...speaker, text: mask(event.text) };
+    case "usage":
+      return { type: "model.usage", ...speaker, model, usage: event.usage };
+    case "tool-started":
+      return { ...event, ...speaker, type: "tool.started", subject: mask(event.subject) };
+    case "tool-finished": {
+      const output = excerpt(event.output, MAX_EVENT_OUTPUT_CHARS);
+      return { ...event, ...speaker, type: "tool.finished", subject: mask(event.subject), output };
+    }
+    case "waiting": {
+      const until = event.forMs === undefined ? undefined : Date.now() + event.forMs;
+      return {
+        type: "waiting",
+        task: speaker.task,
+        wait: { kind: "provider", failure: event.failure, until },
+      };
+    }
+  }
+}

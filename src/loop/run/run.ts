@@ -1,0 +1,202 @@
+import { randomBytes } from "node:crypto";
+import { EventEmitter, setMaxListeners } from "node:events";
+import prettyMs from "pretty-ms";
+import type { Backend } from "../../agent/backend.ts";
+import { mask } from "../../shell/secrets.ts";
+import { messageOf, UserError } from "../../user-error.ts";
+import type { Happening, RunEvent } from "./events.ts";
+import { Models } from "./models.ts";
+import type { Order } from "./orders.ts";
+import { type End, EXIT_CODES, Interrupted, type Outcome } from "./outcome.ts";
+import type { Ask, Question } from "./questions.ts";
+import type { Settings } from "./settings.ts";
+import { emptyState, fold, type RunState } from "./state.ts";
+
+/** The face that a run works for. */
+export interface Host {
+  backend: Backend;
+  /** Names the face to a second start, such as "VS Code". */
+  face?: string | undefined;
+  signal?: AbortSignal | undefined;
+  onEvent?: ((event: RunEvent) => void) | undefined;
+  /** Left out when nobody is there. */
+  ask?: Ask | undefined;
+  /** Absolute paths of files with unsaved edits, which a landing must not change. */
+  unsavedFiles?: (() => readonly string[]) | undefined;
+}
+
+const CANCELLED: End = { outcome: "cancelled", reason: "Stopped. The work so far is kept." };
+const PAUSED: End = { outcome: "paused", reason: "Paused. Start again to carry on." };
+
+/** The lifetime of one run of any kind: its events, its questions and its end. */
+export class Run {
+  /** Ids sort by time. */
+  readonly id = `${new Date().toISOString().replaceAll(/[-:.]/g, "")}-${randomBytes(2).toString("hex")}`;
+  readonly state: RunState = emptyState();
+  readonly feed = new EventEmitter<{ event: [RunEvent]; order: [Order] }>().setMaxListeners(0);
+  readonly settings: Settings;
+  readonly host: Host;
+  readonly models: Models;
+  /** For the outcome. */
+  failingChecks: string[] = [];
+  readonly #stopped = new AbortController();
+  readonly #ending = new AbortController();
+  readonly #cleanups: ((last: RunEvent) => unknown)[] = [];
+  #end: End | undefined;
+  #stack: string | undefined;
+  #questions = 0;
+
+  constructor(settings: Settings, host: Host) {
+    this.settings = settings;
+    this.host = host;
+    setMaxListeners(0, this.signal, this.ending);
+    this.models = new Models(this);
+  }
+
+  /** Fires when all work must stop at once. */
+  get signal(): AbortSignal {
+    return this.#stopped.signal;
+  }
+
+  /** Fires when no further work may begin. */
+  get ending(): AbortSignal {
+    return this.#ending.signal;
+  }
+
+  /** Why the run is ending early, if it is. */
+  get end(): End | undefined {
+    return this.#end;
+  }
+
+  get attended(): boolean {
+    return this.host.ask !== undefined;
+  }
+
+  /** Tells the story within the run's bounds, and never rejects: every run ends, and says why. */
+  async conduct(story: () => Promise<End>): Promise<Outcome> {
+    const startedAt = Date.now();
+    this.#watchBounds();
+    const told = await story().catch((error: unknown) => this.fail(error));
+    const outcome = this.#outcomeOf(told ?? this.#end ?? CANCELLED, Date.now() - startedAt);
+    const last: RunEvent = { type: "run.finished", at: Date.now(), ...outcome };
+    this.#stopped.abort(new Interrupted());
+    this.feed.removeAllListeners();
+    for (const cleanup of this.#cleanups.toReversed())
+      await Promise.resolve(last)
+        .then(cleanup)
+        .catch(() => {});
+    this.emit(last);
+    return outcome;
+  }
+
+  /** Runs when the story is over, newest first, before the host hears the last event. */
+  defer(cleanup: (last: RunEvent) => unknown): void {
+    this.#cleanups.push(cleanup);
+  }
+
+  emit(happening: Happening): void {
+    if (this.state.outcome) return;
+    const event = { ...happening, at: Date.now() };
+    fold(this.state, event);
+    for (const tell of [() => this.feed.emit("event", event), () => this.host.onEvent?.(event)]) {
+      try {
+        tell();
+      } catch (error) {
+        this.fail(error);
+      }
+    }
+  }
+
+  steer(order: Order): void {
+    if (order.type === "stop") this.stop(CANCELLED);
+    else if (order.type === "pause") this.windDown(PAUSED);
+    else this.feed.emit("order", order);
+  }
+
+  /** Lets the work under way finish, and begins no more. */
+  windDown(end: End): void {
+    if (this.#end && this.#end !== PAUSED) return;
+    this.#end = end;
+    this.#ending.abort(new Interrupted());
+    this.emit({ type: "run.ending", reason: end.reason });
+  }
+
+  stop(end: End): void {
+    if (this.signal.aborted) return;
+    this.#end = undefined;
+    this.#stopped.abort(new Interrupted());
+    this.windDown(end);
+  }
+
+  /** Stops the run for an error, unless the error only tells of a stop. */
+  fail(error: unknown): undefined {
+    if (error instanceof Interrupted || this.signal.aborted) return;
+    if (error instanceof Error && !(error instanceof UserError) && !("code" in error))
+      this.#stack = error.stack;
+    const full = error instanceof Error && "code" in error && error.code === "ENOSPC";
+    this.stop({
+      outcome: "failed",
+      reason: full ? "The disk is full. Free some space, and start again." : messageOf(error),
+    });
+  }
+
+  /** Undefined when nobody answers, or when the signal fires first. An order can answer too. */
+  async ask(asked: Question, signal = this.signal): Promise<string | undefined> {
+    const { ask } = this.host;
+    if (!ask || signal.aborted) return undefined;
+    const question = { ...asked, id: String(++this.#questions) };
+    const closed = new AbortController();
+    let answer: string | undefined;
+    try {
+      answer = await new Promise((resolve, reject) => {
+        const onOrder = (order: Order): void => {
+          if (order.type === "answer" && order.question === question.id) resolve(order.answer);
+        };
+        this.feed.on("order", onOrder);
+        closed.signal.addEventListener("abort", () => this.feed.off("order", onOrder));
+        signal.addEventListener("abort", () => resolve(undefined), { signal: closed.signal });
+        this.emit({ type: "question.asked", question });
+        ask(question, closed.signal).then(resolve, reject);
+      });
+      return answer?.trim() || undefined;
+    } finally {
+      closed.abort();
+      this.emit({ type: "question.closed", id: question.id, answer });
+    }
+  }
+
+  #watchBounds(): void {
+    const { signal } = this.host;
+    if (signal?.aborted) this.stop(CANCELLED);
+    signal?.addEventListener("abort", () => this.stop(CANCELLED), { signal: this.signal });
+
+    const { timeout } = this.settings;
+    if (timeout === undefined) return;
+    const reason = `The time limit of ${prettyMs(timeout)} ran out. The work so far is kept.`;
+    const timer = setTimeout(() => this.stop({ outcome: "timed-out", reason }), timeout);
+    this.defer(() => clearTimeout(timer));
+  }
+
+  #outcomeOf({ outcome, reason }: End, durationMs: number): Outcome {
+    const { usage, iteration, refused } = this.state;
+    const tasks = [...this.state.tasks.values()];
+    return {
+      outcome,
+      reason: mask(reason),
+      exitCode: EXIT_CODES[outcome],
+      usage,
+      iterations: iteration,
+      durationMs,
+      landed: tasks.flatMap(({ id, title, landed }) => (landed ? [{ id, title, ...landed }] : [])),
+      blocked: tasks.flatMap(({ id, title, state, blocker = "", branch }) =>
+        state === "blocked" ? [{ id, title, reason: blocker, branch }] : [],
+      ),
+      remaining: tasks.flatMap(({ id, title, state }) =>
+        ["done", "skipped", "blocked"].includes(state) ? [] : [{ id, title }],
+      ),
+      refused: [...refused],
+      failingChecks: this.failingChecks,
+      stack: this.#stack && mask(this.#stack),
+    };
+  }
+}

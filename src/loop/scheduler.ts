@@ -1,0 +1,107 @@
+import { dependentsOf, readyTasks, upTo } from "../plan/graph.ts";
+import type { Task } from "../plan/plan.ts";
+import { isClosed } from "./live-plan.ts";
+
+/** At most this many tasks land as one commit. */
+const MAX_GROUP = 8;
+
+/** A task to work on, with the test-first tasks whose work it takes along. */
+export interface Turn {
+  task: Task;
+  carried: Task[];
+  /** Whether there can be a later task to carry this one into. */
+  mayCarry: boolean;
+}
+
+export interface Scope {
+  /** Whether the run was asked to do this task. */
+  wants(task: Task): boolean;
+  /** Whether this finished task holds back those that wait for it. */
+  holdsBack(task: Task): boolean;
+}
+
+/** Decides which task starts next. It does no I/O, and is given the plan anew each time. */
+export class Scheduler {
+  readonly #scope: Scope;
+  readonly #turns = new Set<Turn>();
+  /** Tasks that ended with `needs_next`, and that no later task has taken along yet. */
+  readonly #waiting = new Set<string>();
+  /** Tasks that do not start again until they are woken, each with the task whose turn it was. */
+  readonly #resting = new Map<string, string>();
+
+  constructor(scope: Scope) {
+    this.#scope = scope;
+  }
+
+  get busy(): number {
+    return this.#turns.size;
+  }
+
+  /** Claims the best task that can start now. */
+  next(tasks: readonly Task[]): Turn | undefined {
+    const underWay = [...this.#turns].flatMap(({ carried, task }) => [...carried, task]);
+    const taken = new Set([...underWay.map(({ key }) => key), ...this.#resting.keys()]);
+    const filesInUse = new Set(underWay.flatMap(filesToChange));
+    const isOutOfTheWay = (task: Task): boolean =>
+      isClosed(task) ? !this.#scope.holdsBack(task) : this.#waiting.has(task.key) || !this.#scope.wants(task);
+
+    const task = readyTasks(tasks, isOutOfTheWay).find(
+      (ready) =>
+        !isClosed(ready) &&
+        !taken.has(ready.key) &&
+        !filesToChange(ready).some((file) => filesInUse.has(file)),
+    );
+    const turn = task ? this.#turnOf(task, tasks) : this.#lastResort(tasks);
+    if (!turn) return undefined;
+    for (const { key } of [...turn.carried, turn.task]) this.#waiting.delete(key);
+    this.#turns.add(turn);
+    return turn;
+  }
+
+  /** After `over`, the plan decides whether the task is still to do. */
+  end(turn: Turn, how: "over" | "carried" | "resting"): void {
+    this.#turns.delete(turn);
+    for (const { key } of [...turn.carried, turn.task]) {
+      if (how === "carried") this.#waiting.add(key);
+      if (how === "resting") this.#resting.set(key, turn.task.key);
+    }
+  }
+
+  wake(key: string): void {
+    for (const [resting, owner] of this.#resting) if (owner === key) this.#resting.delete(resting);
+  }
+
+  /** A task takes along the waiting tasks that it builds on, and earlier ones that nothing builds on. */
+  #turnOf(task: Task, tasks: readonly Task[]): Turn {
+    if (this.#waiting.size === 0) return { task, carried: [], mayCarry: true };
+    const needed = new Set(upTo(tasks, task.key));
+    const carried = this.#waitingIn(tasks).filter(
+      (each) =>
+        needed.has(each) || (tasks.indexOf(each) < tasks.indexOf(task) && !this.#hasHeir(each, tasks)),
+    );
+    return { task, carried, mayCarry: carried.length + 1 < MAX_GROUP };
+  }
+
+  /** With no task left to carry it into, waiting work must pass as it is. */
+  #lastResort(tasks: readonly Task[]): Turn | undefined {
+    const waiting = this.#turns.size === 0 ? this.#waitingIn(tasks) : [];
+    const orphans = waiting.filter((task) => !this.#hasHeir(task, tasks));
+    const task = orphans.pop();
+    return task && { task, carried: orphans, mayCarry: false };
+  }
+
+  #waitingIn(tasks: readonly Task[]): Task[] {
+    return tasks.filter((task) => this.#waiting.has(task.key) && !isClosed(task));
+  }
+
+  #hasHeir({ key }: Task, tasks: readonly Task[]): boolean {
+    return dependentsOf(tasks, key).some(
+      (task) => !isClosed(task) && this.#scope.wants(task) && !this.#waiting.has(task.key),
+    );
+  }
+}
+
+/** Files that only a task's verification names are run, not changed. */
+function filesToChange({ files, description }: Task): string[] {
+  return files.filter((file) => description.includes(file));
+}

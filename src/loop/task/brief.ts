@@ -1,0 +1,115 @@
+import { existsSync } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { basename, dirname, join, relative } from "node:path";
+import { type Folder, locate } from "../../agent/tools/folder.ts";
+import { outline } from "../../agent/tools/list-files.ts";
+import { clip, readForShowing } from "../../agent/tools/text-file.ts";
+import { pathsAt } from "../../repo/repo.ts";
+import { excerpt } from "../../shell/excerpt.ts";
+import { taskSection } from "../gates/review-brief.ts";
+import { bullets, fenced, joined, section } from "../project/instructions.ts";
+import type { Job } from "./job.ts";
+
+/** About 8,000 tokens. */
+const MAX_FILES_CHARS = 32_000;
+const MAX_FILES = 40;
+const MAX_NOTES = 8;
+const MAX_NOTE_CHARS = 300;
+const MAX_FEEDBACK_CHARS = 8000;
+const OUTLINE_LINES = 40;
+const COMPANION =
+  /^(spec|design|plan|proposal|requirements|research|data-model|quickstart|architecture)\.md$/i;
+
+/** What an Executor is told of its task. Other tasks' bodies stay out, so it does not grow with the plan. */
+export async function briefFor(
+  job: Job,
+  folder: Folder,
+  companions: readonly string[],
+  room: number,
+): Promise<string> {
+  const { task, turn, plan, work, loop } = job;
+  const changed = work.change.base === work.change.commit ? [] : await changedFiles(job);
+  const files = await filesSection([...changed, ...job.tasks.flatMap((each) => each.files)], folder, room);
+  const notes = plan.notes.slice(-MAX_NOTES).map((note) => clip(note, MAX_NOTE_CHARS * room));
+  const checks = loop.checks.standing.checks(plan).filter((check) => !task.checks.includes(check));
+  return joined([
+    taskSection(task),
+    turn.carried.length > 0 && "These earlier tasks left tests in place that must pass with your change:",
+    ...turn.carried.map((carried) => `#${taskSection(carried)}`),
+    checks.length > 0 && `The loop will also run: ${checks.map((check) => `\`${check}\``).join(", ")}`,
+    companions.length > 0 && `The plan's own documents: ${companions.join(", ")}`,
+    files || section("The project's files", await projectOutline(job)),
+    section("Notes from earlier tasks", bullets(notes)),
+    guidanceSection(job),
+    changed.length > 0 && `Earlier work on this is in place, in: ${changed.slice(0, MAX_FILES).join(", ")}`,
+    section(
+      "Feedback on the last attempt",
+      work.feedback && excerpt(work.feedback, MAX_FEEDBACK_CHARS * room),
+    ),
+    section("Red before the run, and yours to mend", redChecks(job, room)),
+  ]);
+}
+
+export function guidanceSection({ work }: Job): string {
+  return section("From the user", bullets(work.guidance));
+}
+
+/** The files that exist among these: small ones whole, the rest by path and length. */
+export async function filesSection(paths: readonly string[], folder: Folder, room: number): Promise<string> {
+  const read = async (path: string): Promise<{ path: string; text: string }[]> => {
+    const text = await locate(folder, path, "read")
+      .then(readForShowing)
+      .catch(() => undefined);
+    return text === undefined ? [] : [{ path, text }];
+  };
+  const files = (await Promise.all([...new Set(paths)].slice(0, MAX_FILES).map(read))).flat();
+  let left = MAX_FILES_CHARS * room;
+  const whole = files
+    .toSorted((a, b) => a.text.length - b.text.length)
+    .filter(({ text }) => (left -= text.length) >= 0);
+  const shown = files.map((file) =>
+    whole.includes(file)
+      ? `${file.path}\n${fenced(file.text)}`
+      : `${file.path} (${file.text.split("\n").length} lines, not shown)`,
+  );
+  return section("Files", joined(shown));
+}
+
+/** The spec and design files beside the plan. One that is not committed is read from the checkout. */
+export async function companionsOf({ loop, site }: Job): Promise<string[]> {
+  const folder = dirname(loop.source.planPath);
+  const names = (await readdir(folder).catch(() => [])).filter(
+    (name) => COMPANION.test(name) && name !== basename(loop.source.planPath),
+  );
+  return names.map((name) => {
+    const path = relative(loop.checkout.cwd, join(folder, name));
+    return existsSync(join(site.cwd, path)) ? path : join(folder, name);
+  });
+}
+
+async function changedFiles(job: Job): Promise<string[]> {
+  const { diff } = await job.candidate();
+  const { root, cwd } = job.site;
+  return diff.filter(({ generated }) => !generated).map(({ path }) => relative(cwd, join(root, path)));
+}
+
+async function projectOutline({ loop, work, site }: Job): Promise<string> {
+  const paths = (await pathsAt(loop.repo, work.change.base)).map((path) =>
+    relative(site.cwd, join(site.root, path)),
+  );
+  return (
+    outline(
+      paths.filter((path) => !path.startsWith("..")),
+      OUTLINE_LINES,
+    ).join("\n") || "There are none yet."
+  );
+}
+
+function redChecks({ loop }: Job, room: number): string {
+  const results = [...loop.checks.standing.onTrial.values()];
+  return joined(
+    results.map(
+      ({ command, output }) => `${command}\n${fenced(excerpt(output, (MAX_FEEDBACK_CHARS * room) / 2))}`,
+    ),
+  );
+}

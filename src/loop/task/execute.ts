@@ -1,0 +1,111 @@
+import { isAbsolute } from "node:path";
+import type { Assignment } from "../../agent/assignment.ts";
+import { askUserTool } from "../../agent/tools/ask-user.ts";
+import { fetchUrlTool } from "../../agent/tools/fetch-url.ts";
+import { finishTask, type Report } from "../../agent/tools/finish-task.ts";
+import { runCommandTool } from "../../agent/tools/run-command.ts";
+import { clip } from "../../agent/tools/text-file.ts";
+import type { ToolDefinition } from "../../agent/tools/tool.ts";
+import { readingTools, writingTools } from "../../agent/tools/toolsets.ts";
+import { mask } from "../../shell/secrets.ts";
+import { type Objection, objection } from "../gates/objection.ts";
+import { bullets, instructionsFor } from "../project/instructions.ts";
+import { setupCommands } from "../project/setup.ts";
+import { folderOf } from "../project/workspace-site.ts";
+import { Interrupted } from "../run/outcome.ts";
+import { briefFor, companionsOf } from "./brief.ts";
+import type { Job } from "./job.ts";
+
+/** One Executor with a fresh context. Its files stay in the workspace, and its report is shelved. */
+export async function execute(job: Job): Promise<Report | Objection> {
+  const { loop, task, site, plan } = job;
+  const { run, roles } = loop;
+  const isLastOfSeveral = job.attempt > 1 && job.attempt >= run.settings.attempts;
+  const model = await run.models.pick(
+    roles.executor,
+    (isLastOfSeveral && run.settings.escalateModel) || task.model,
+  );
+  run.models.beginIteration(model, task.key);
+  job.executed = true;
+  job.step("running");
+
+  await loop.setup.prepare(site, plan, job.work.change.base, job.work.change.commit);
+  job.takeHints();
+  await job.save({ workspace: site.root });
+  const outcome = await converse(job, model);
+  if ("gate" in outcome) return outcome;
+
+  const report = { ...outcome, summary: mask(outcome.summary), notes: outcome.notes && mask(outcome.notes) };
+  await job.save({ report });
+  run.emit({ type: "task.reported", task: task.key, report });
+  return report;
+}
+
+/** The plan's own commands need no approval. */
+export function commandTool({ loop, plan, tasks, site }: Job): ToolDefinition {
+  const own = tasks.flatMap(({ checks }) => checks);
+  const planned = [...setupCommands(plan, site), ...loop.checks.standing.checks(plan), ...own];
+  return runCommandTool(loop.commands.forModel(site, planned));
+}
+
+async function converse(job: Job, model: string): Promise<Report | Objection> {
+  const { run, roles } = job.loop;
+  const unanswered = new AbortController();
+  const ask = async (text: string, suggestions: string[] = []): Promise<string> => {
+    const answer = await run.ask(
+      { kind: "model", task: job.task.key, text: mask(text), suggestions },
+      job.site.signal,
+    );
+    if (answer === undefined) unanswered.abort(text);
+    else await job.save({ guidance: [...job.work.guidance, `Asked "${text}", they said: ${answer}`] });
+    return answer ?? "Nobody answered.";
+  };
+  const speaker = { task: job.task.key, role: roles.executor.name };
+  const signal = AbortSignal.any([job.site.signal, unanswered.signal]);
+  const conclusion = await run.models
+    .carryOut(await assignment(job, model, ask), speaker, signal)
+    .catch((error: unknown) => {
+      if (!(error instanceof Interrupted && unanswered.signal.aborted)) throw error;
+    });
+
+  // Whatever it went on to claim in the same reply, it did so without the answer.
+  if (!conclusion || unanswered.signal.aborted) {
+    job.site.signal.throwIfAborted();
+    return { status: "blocked", summary: `It needs an answer: ${String(unanswered.signal.reason)}` };
+  }
+  if (conclusion.kind === "finished") return conclusion.result;
+  if (conclusion.kind === "gave-up") return objection("executor", conclusion.reason);
+  const said = conclusion.text.trim();
+  return objection(
+    "executor",
+    "The Executor ended without finish_task.",
+    said && `It said: ${clip(said, 500)}`,
+  );
+}
+
+async function assignment(
+  job: Job,
+  model: string,
+  ask: (text: string, suggestions?: string[]) => Promise<string>,
+): Promise<Assignment<Report>> {
+  const { roles, checkout, commands } = job.loop;
+  const companions = await companionsOf(job);
+  const folder = folderOf(job.site, companions.filter(isAbsolute));
+  return {
+    model,
+    prompt: async (room) => ({
+      instructions: instructionsFor(roles.executor, checkout, room, job.plan),
+      brief: await briefFor(job, folder, companions, room),
+    }),
+    tools: [
+      ...readingTools(folder),
+      ...writingTools(folder),
+      commandTool(job),
+      fetchUrlTool(commands.mayReach(job.task.key)),
+      askUserTool(ask),
+    ],
+    terminal: finishTask,
+    ask,
+    news: () => (job.hints.length > 0 ? `A hint from the user:\n${bullets(job.takeHints())}` : undefined),
+  };
+}

@@ -1,0 +1,120 @@
+import type { Plan, Task } from "../../plan/plan.ts";
+import { type Change, diffOf } from "../../repo/change.ts";
+import type { Candidate } from "../gates/checks.ts";
+import { type Objection, objection } from "../gates/objection.ts";
+import type { Loop } from "../loop.ts";
+import { digest } from "../project/setup.ts";
+import type { WorkspaceSite } from "../project/workspace-site.ts";
+import type { Step } from "../run/events.ts";
+import type { Turn } from "../scheduler.ts";
+import type { Work } from "./shelf.ts";
+
+/** How a job ends. */
+export type Result =
+  | { kind: "landed" }
+  | { kind: "blocked"; reason: string }
+  /** It wrote tests that a later task will pass. */
+  | { kind: "carried" }
+  /** It is ready, but landing it would overwrite these files of the user's. */
+  | { kind: "in-the-way"; paths: string[] }
+  /** It is ready, but a person has not let it land. */
+  | { kind: "unapproved" }
+  /** A person closed or removed the task meanwhile. */
+  | { kind: "withdrawn" }
+  | { kind: "interrupted" };
+
+export function fingerprintOf(tasks: readonly Task[]): string {
+  return digest(tasks.map(({ text }) => text));
+}
+
+/** One turn of one task: its workspace, and its work so far. Each step is shelved as it is made. */
+export class Job {
+  readonly loop: Loop;
+  readonly plan: Plan;
+  readonly turn: Turn;
+  readonly site: WorkspaceSite;
+  /** Hints that the Executor has not been told of yet. */
+  readonly hints: string[];
+  work: Work;
+  attempt = 1;
+  /** False while all the work is from an earlier turn. An objection to that spends no attempt. */
+  executed = false;
+
+  constructor(start: Pick<Job, "loop" | "plan" | "turn" | "site" | "hints" | "work">) {
+    this.loop = start.loop;
+    this.plan = start.plan;
+    this.turn = start.turn;
+    this.site = start.site;
+    this.hints = start.hints;
+    this.work = start.work;
+  }
+
+  get task(): Task {
+    return this.turn.task;
+  }
+
+  /** All that lands together, this task last. */
+  get tasks(): Task[] {
+    return [...this.turn.carried, this.turn.task];
+  }
+
+  step(step: Step): void {
+    this.site.signal.throwIfAborted();
+    this.loop.run.emit({ type: "task.step", task: this.task.key, step, attempt: this.attempt });
+  }
+
+  async save(changes: Partial<Work>): Promise<void> {
+    this.work = { ...this.work, ...changes };
+    await this.loop.shelf.put(this.task.key, this.work);
+  }
+
+  /** Keeps the files, and voids all that was said in their favour. */
+  async sendBack({ gate, summary, feedback }: Objection): Promise<void> {
+    this.loop.run.emit({ type: "task.sent-back", task: this.task.key, gate, summary, feedback });
+    await this.save({ feedback, report: undefined, message: undefined, passedBy: [], approved: undefined });
+  }
+
+  /** Takes in the files as the Executor left them. */
+  async gather(): Promise<void> {
+    if (!this.work.workspace) return;
+    await this.save({
+      change: await this.site.workspace.snapshot(this.work.change.base),
+      workspace: undefined,
+    });
+  }
+
+  /** The work on top of another commit. Where the two conflict, it holds both sides between markers. */
+  async rebased(onto: string): Promise<{ change: Change; conflict?: Objection | undefined }> {
+    const { change } = this.work;
+    if (change.base === onto) return { change };
+    if (change.base === change.commit) return { change: { base: onto, commit: onto } };
+    const rebased = await this.site.workspace.rebase(change, onto);
+    return { change: rebased.change, conflict: conflictIn(rebased.conflicts) };
+  }
+
+  async candidate(change = this.work.change): Promise<Candidate> {
+    return {
+      site: this.site,
+      plan: this.plan,
+      tasks: this.tasks,
+      change,
+      diff: await diffOf(this.loop.repo, change),
+    };
+  }
+
+  /** The hints that have come since the last call. From then on they are part of the guidance. */
+  takeHints(): string[] {
+    const hints = this.hints.splice(0);
+    this.work.guidance.push(...hints);
+    return hints;
+  }
+}
+
+export function conflictIn(paths: readonly string[]): Objection | undefined {
+  if (paths.length === 0) return undefined;
+  return objection(
+    "conflict",
+    `The change conflicts with newer work in ${paths.join(", ")}.`,
+    "The files now hold both sides between conflict markers. Resolve each, keeping what both sides meant.",
+  );
+}

@@ -1,0 +1,108 @@
+import { mayRunCommands, type Role } from "../../agent/roles.ts";
+import { passes, submitReview, type Verdict } from "../../agent/tools/submit-review.ts";
+import { readingTools } from "../../agent/tools/toolsets.ts";
+import { mask } from "../../shell/secrets.ts";
+import type { Candidate, Findings } from "../gates/checks.ts";
+import { type Objection, objection } from "../gates/objection.ts";
+import {
+  checksSection,
+  criteriaOf,
+  diffSection,
+  taskSection,
+  testsSection,
+  verdictSection,
+} from "../gates/review-brief.ts";
+import { bullets, instructionsFor, joined, section } from "../project/instructions.ts";
+import { folderOf } from "../project/workspace-site.ts";
+import { filesSection, guidanceSection } from "./brief.ts";
+import { commandTool } from "./execute.ts";
+import type { Job } from "./job.ts";
+
+/** Every Reviewer must pass the change. What lands is the commit, so nothing that they do can alter it. */
+export async function review(
+  job: Job,
+  candidate: Candidate,
+  findings: Findings,
+): Promise<Objection | undefined> {
+  for (const reviewer of job.loop.roles.reviewers) {
+    if (job.work.passedBy.includes(reviewer.name)) continue;
+    job.step("reviewing");
+    await job.site.workspace.checkout(candidate.change.commit);
+    const verdict = await verdictOf(reviewer, job, candidate, findings);
+    const objected = verdict
+      ? record(reviewer, job, verdict)
+      : objection("review", `${reviewer.name} gave no verdict.`);
+    if (objected) return objected;
+    await job.save({ passedBy: [...job.work.passedBy, reviewer.name] });
+  }
+  return undefined;
+}
+
+async function verdictOf(
+  reviewer: Role,
+  job: Job,
+  candidate: Candidate,
+  findings: Findings,
+): Promise<Verdict | undefined> {
+  const { loop, tasks, site, plan } = job;
+  const folder = folderOf(site);
+  const conclusion = await loop.run.models.carryOut(
+    {
+      model: await loop.run.models.pick(reviewer),
+      prompt: async (room) => ({
+        instructions: instructionsFor(reviewer, loop.checkout, room, plan),
+        brief: joined([
+          ...tasks.map(taskSection),
+          guidanceSection(job),
+          checksSection(findings.checks, tasks, room),
+          testsSection(candidate.diff),
+          await evidence(job, candidate, room),
+          verdictSection(tasks),
+        ]),
+      }),
+      tools: [...readingTools(folder), ...(mayRunCommands(reviewer) ? [commandTool(job)] : [])],
+      terminal: submitReview(criteriaOf(tasks).length),
+    },
+    { task: job.task.key, role: reviewer.name },
+    site.signal,
+  );
+  return conclusion.kind === "finished" ? conclusion.result : undefined;
+}
+
+async function evidence({ work, tasks, site }: Job, { diff }: Candidate, room: number): Promise<string> {
+  if (diff.length > 0) return diffSection(diff, site.logDir, room);
+  return joined([
+    section("No change", `The Executor claims that the code already does this: ${work.report?.summary}`),
+    await filesSection(
+      tasks.flatMap(({ files }) => files),
+      folderOf(site),
+      room,
+    ),
+  ]);
+}
+
+function record(reviewer: Role, job: Job, verdict: Verdict): Objection | undefined {
+  const names = criteriaOf(job.tasks);
+  const criteria = verdict.criteria.map(({ met, evidence }, at) => ({
+    criterion: names[at] ?? "",
+    met,
+    evidence: mask(evidence),
+  }));
+  const feedback = verdict.feedback && mask(verdict.feedback);
+  const passed = passes(verdict);
+  job.loop.run.emit({
+    type: "review.finished",
+    task: job.task.key,
+    reviewer: reviewer.name,
+    passed,
+    criteria,
+    feedback,
+  });
+  if (passed) return undefined;
+
+  const unmet = criteria
+    .filter(({ met }) => !met)
+    .map(({ criterion, evidence }) => `Not met: ${criterion} (${evidence})`);
+  const [first = "It gave no reason.", ...rest] = (feedback?.trim() || unmet.shift())?.split("\n") ?? [];
+  return objection("review", `${reviewer.name} failed it: ${first}`, rest.join("\n"), bullets(unmet));
+}

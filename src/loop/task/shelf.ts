@@ -1,0 +1,96 @@
+import { readdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import * as z from "zod";
+import { reportSchema } from "../../agent/tools/finish-task.ts";
+import { pin, unpin } from "../../repo/kept-work.ts";
+import { hasCommit } from "../../repo/hand-work.ts";
+import type { Repo } from "../../repo/repo.ts";
+import type { Workspaces } from "../../repo/workspaces.ts";
+import { digest } from "../project/setup.ts";
+import { readStored, writeStored } from "../run/stored.ts";
+
+const workSchema = z.object({
+  change: z.object({ base: z.string(), commit: z.string() }),
+  /** Set while the newest files are in this workspace and not yet in `change`. */
+  workspace: z.string().optional(),
+  /** The keys of the earlier tasks whose work is in `change`. */
+  carries: z.array(z.string()),
+  /** Of the tasks' text. A report or a verdict holds only for the text that it was given for. */
+  fingerprint: z.string(),
+  /** Set once an Executor has finished, until a gate objects. */
+  report: reportSchema.optional(),
+  /** Set once the hooks have accepted the change. */
+  message: z.string().optional(),
+  passedBy: z.array(z.string()),
+  approved: z.boolean().optional(),
+  feedback: z.string().optional(),
+  /** The user's hints and answers. */
+  guidance: z.array(z.string()),
+  /** The branch that shows blocked work, and its commit when we last looked. A person may add to it. */
+  shownOn: z.object({ branch: z.string(), head: z.string() }).optional(),
+  pinned: z.boolean().optional(),
+});
+
+/** How far a task has come. */
+export type Work = z.infer<typeof workSchema>;
+
+export function shelfFolder(stateDir: string): string {
+  return join(stateDir, "work");
+}
+
+/** Keeps unfinished work across stops and crashes, so that no model is asked for it twice. */
+export class Shelf {
+  readonly #repo: Repo;
+  readonly #scope: readonly string[];
+
+  /** `scope` tells one plan's tasks from another's that have the same ids. */
+  constructor(repo: Repo, scope: readonly string[]) {
+    this.#repo = repo;
+    this.#scope = scope;
+  }
+
+  /** Takes in the files that a killed run left in its workspaces, whichever plan it ran. */
+  async salvage(workspaces: Workspaces): Promise<void> {
+    const folder = shelfFolder(this.#repo.stateDir);
+    for (const name of await readdir(folder).catch(() => [])) {
+      const work = await readStored(join(folder, name), workSchema);
+      if (!work?.workspace) continue;
+      const change = (await workspaces.salvage(work.workspace, work.change.base)) ?? work.change;
+      await writeStored(join(folder, name), { ...work, change, workspace: undefined });
+    }
+  }
+
+  async take(key: string): Promise<Work | undefined> {
+    const work = await readStored(this.#pathOf(key), workSchema);
+    return work && (await hasCommit(this.#repo, work.change.commit)) ? work : undefined;
+  }
+
+  /** What the task's Executor wanted later tasks to know. */
+  async noteOf(key: string): Promise<string | undefined> {
+    return (await readStored(this.#pathOf(key), workSchema))?.report?.notes;
+  }
+
+  put(key: string, work: Work): Promise<void> {
+    return writeStored(this.#pathOf(key), work);
+  }
+
+  /** For work that may lie long enough for git to collect it. */
+  async putAway(key: string, work: Work): Promise<void> {
+    await this.put(key, { ...work, pinned: true });
+    await pin(this.#repo, `work/${this.#nameOf(key)}`, work.change.commit);
+  }
+
+  async discard(key: string): Promise<void> {
+    const work = await readStored(this.#pathOf(key), workSchema);
+    if (work?.pinned) await unpin(this.#repo, `work/${this.#nameOf(key)}`);
+    await rm(this.#pathOf(key), { force: true });
+  }
+
+  #nameOf(key: string): string {
+    return digest([...this.#scope, key]);
+  }
+
+  #pathOf(key: string): string {
+    return join(shelfFolder(this.#repo.stateDir), `${this.#nameOf(key)}.json`);
+  }
+}
