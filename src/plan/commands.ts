@@ -1,6 +1,7 @@
-import { forEachChild, parse, type SyntaxNode } from "unbash";
+import { forEachChild, parse, type Script, type SyntaxNode } from "unbash";
+import { LIMITS } from "./limits.ts";
 import { codeSpansOf, readInline } from "./markdown/inline.ts";
-import { type Obstacle, obstacleIn, startsBackgroundJob } from "./unattended.ts";
+import { type Obstacle, obstacleIn } from "./unattended.ts";
 
 /** One step of a verification. With no obstacle, it is a check. */
 export interface Step {
@@ -48,12 +49,12 @@ export function stepsOfSentence(sentence: string): Step[] {
 }
 
 export function stepOf(text: string): Step {
-  const script = parse(text);
+  const script = scriptOf(text);
   const unquoted = text
     .split("\n", 1)
     .join()
     .replaceAll(/"[^"]*"|'[^']*'/g, "");
-  if (script.errors || script.commands.length === 0 || PROSE.test(text) || PLACEHOLDER.test(unquoted)) {
+  if (!script?.commands.length || PROSE.test(text) || PLACEHOLDER.test(unquoted)) {
     return { text, obstacle: "is not a command" };
   }
   return { text, obstacle: script.commands.at(-1)?.background ? "never ends" : obstacleIn(script) };
@@ -64,6 +65,17 @@ export function sorted(steps: readonly Step[]): { checks: string[]; manual: stri
     checks: steps.filter((step) => !step.obstacle).map((step) => step.text),
     manual: steps.filter((step) => step.obstacle).map((step) => step.text),
   };
+}
+
+/** Gives nothing for text that is not shell. Deep substitutions are refused first, since they parse slowly. */
+function scriptOf(text: string): Script | undefined {
+  let depth = 0;
+  for (const [bracket] of text.matchAll(/\$\(|\)/g)) {
+    depth = bracket === ")" ? Math.max(0, depth - 1) : depth + 1;
+    if (depth > LIMITS.nesting) return undefined;
+  }
+  const script = parse(text);
+  return script.errors ? undefined : script;
 }
 
 /** In a transcript, the lines without a prompt are output. */
@@ -78,8 +90,8 @@ function typedLinesOf(transcript: string): string {
 
 /** Splits a script where a line ends a command. Comments go; heredocs and continued lines stay whole. */
 function statementsOf(code: string): string[] {
-  const script = parse(code);
-  if (script.errors) {
+  const script = scriptOf(code);
+  if (!script) {
     const lines = code.split(/(?<!\\)\n/).map((line) => line.trim());
     return lines.filter((line) => line !== "" && !line.startsWith("#"));
   }
@@ -113,7 +125,7 @@ function inSequence(statements: string[]): Step[] {
     }
     const ownFolder = /^cd [^&|;\n]*&& /.exec(statement)?.[0];
     const prefix = state + (ownFolder && !ownFolder.startsWith("cd ..") ? "" : folder);
-    if (!isLast && statement.endsWith("&") && startsBackgroundJob(parse(statement))) {
+    if (!isLast && statement.endsWith("&") && scriptOf(statement)?.commands.at(-1)?.background) {
       return [
         ...steps,
         stepOf(`set -e\n${prefix.replaceAll(" && ", "\n")}${statements.slice(index).join("\n")}`),

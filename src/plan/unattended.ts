@@ -29,7 +29,7 @@ export function obstacleIn(node: SyntaxNode): Obstacle | undefined {
   return !mayHaveServer && lines.some((line) => LOCAL_REQUEST.test(line)) ? "needs a server" : undefined;
 }
 
-export function startsBackgroundJob(node: SyntaxNode): boolean {
+function startsBackgroundJob(node: SyntaxNode): boolean {
   let starts = node.type === "Statement" && node.background === true;
   if (node.type !== "Command") forEachChild(node, (child) => void (starts ||= startsBackgroundJob(child)));
   return starts;

@@ -12,51 +12,12 @@ const runs = (numRuns) => ({ seed: 20_270_102, numRuns });
 
 // Pieces that mean something to Markdown, to Prettier or to the reader.
 const PIECES = [
-  ..."*_`\\[]()<>#|~&$!:-+=.\"'{}%",
-  ...[
-    " ",
-    " ",
-    " ",
-    "  ",
-    "\n",
-    "\n\n",
-    "\t",
-    "word",
-    "snake_case",
-    "1",
-    "1.",
-    "导出",
-    "：",
-    "✅",
-    "é",
-    "\u00A0",
-  ],
-  ...[
-    "**",
-    "```",
-    "~~~",
-    "---",
-    "- ",
-    "> ",
-    "- [x] T-1",
-    "### T-9: More",
-    "## Notes",
-    "[P]",
-    "(done)",
-    "`a_b`",
-  ],
-  ...[
-    "**Depends on**: T-7",
-    "Status: done",
-    "**Acceptance Criteria**:",
-    "<!--",
-    "-->",
-    "<b>",
-    "&amp;",
-    "http://a.b/c_d",
-  ],
-  ...["Phase 1", "Tasks", "depends on T-1", "<!-- prettier-ignore -->", "**bold**", "a@b.co"],
-];
+  "*_`\\[]()<>#|~&$!:-+=.\"'{}%".split(""),
+  " , , ,  ,\n,\n\n,\t,word,snake_case,1,1.,导出,：,✅,é,\u00A0".split(","),
+  "**,```,~~~,---,- ,> ,- [x] T-1,### T-9: More,## Notes,[P],(done),`a_b`,**bold**".split(","),
+  "**Depends on**: T-7,Status: done,**Acceptance Criteria**:,Phase 1,Tasks,(depends on T-1)".split(","),
+  "<!--,-->,<b>,&amp;,http://a.b/c_d,a@b.co,<!-- prettier-ignore -->".split(","),
+].flat();
 const text = fc.array(fc.constantFrom(...PIECES), { maxLength: 7 }).map((pieces) => pieces.join(""));
 const words = text.filter((value) => oneLine(value) !== "");
 const command = fc.constantFrom(
@@ -160,6 +121,26 @@ describe("for any text", () => {
         assert.equal(await format(written, { parser: "markdown" }), written);
     });
     await fc.assert(property, runs(40));
+  });
+
+  it("a revision leaves the tasks that it should, in clean files", async () => {
+    const task = (id) => ({ id, title: `Work on ${id}`, description: "", criteria: ["It works"] });
+    const old = ["T-1", "T-2", "T-3"];
+    const files = renderDraft({ title: "Shop", overview: "", tasks: old.map(task) }, "PRD.md");
+    const drafted = fc.shuffledSubarray([...old, "N-1", "N-2"]);
+    const property = fc.asyncProperty(drafted, fc.subarray(old), async (ids, remove) => {
+      const expected = new Set([...old, ...ids].filter((id) => !remove.includes(id)));
+      fc.pre(expected.size > 0);
+      const tasks = ids.map((id) => ({ ...task(id), title: `Redo ${id}` }));
+      const revised = revise(files, { title: "", overview: "", tasks }, remove);
+      const found = planOf(revised).tasks.map(({ id }) => id);
+      assert.deepEqual(new Set(found), expected);
+      assert.deepEqual(revised.progress.match(/(?<=\] )\w-\d/g), found);
+      for (const written of [revised.plan, revised.progress]) {
+        assert.equal(await format(written, { parser: "markdown" }), written);
+      }
+    });
+    await fc.assert(property, runs(25));
   });
 
   it("reading and marking never throw, and a plan with no task has an error", () => {

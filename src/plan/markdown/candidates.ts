@@ -1,5 +1,6 @@
 import { leadingId, stemOf } from "../ids.ts";
 import { type Field, isGroupName, isPhaseName, isTaskId, sectionNamed } from "../labels.ts";
+import { requireWithin } from "../limits.ts";
 import type { Source } from "../source.ts";
 import { type Parts, partsOf } from "./fields.ts";
 import { BOX, type Head, headOf, nameOf } from "./head.ts";
@@ -35,15 +36,20 @@ const NUMBERED_WORD = /^\p{L}+ \d+[:：. ]/u;
 
 /** Every block that may be a task, in file order. None lies inside another. */
 export function candidatesIn(blocks: Block[], place: Place, source: Source): Candidate[] {
+  const found: Candidate[] = [];
   let { within } = place;
-  return blocks.flatMap((block, index) => {
+  for (const [index, block] of blocks.entries()) {
     // A line such as `**Open questions:**` heads what follows it, as a heading would.
     if (block.kind === "line" && isCaption(block)) within = holds(block.text) ?? place.within;
-    if (block.kind === "section") return consider(block, place, source);
-    if (block.kind !== "item" && block.kind !== "row") return [];
-    const found = consider(block, { ...place, within }, source);
-    return found.filter((candidate) => !headsNextItem(candidate, blocks[index + 1]));
-  });
+    if (block.kind === "section") found.push(...consider(block, place, source));
+    else if (block.kind === "item" || block.kind === "row") {
+      const some = consider(block, { parent: place.parent, within }, source);
+      found.push(...some.filter((candidate) => !headsNextItem(candidate, blocks[index + 1])));
+    }
+    // Not every candidate is a task, but twice the limit is past doubt, and stopping here keeps the refusal quick.
+    requireWithin("tasks", found.length / 2, source.label);
+  }
+  return found;
 }
 
 function consider(block: Block, place: Place, source: Source): Candidate[] {

@@ -37,25 +37,16 @@ function taskEdits(source: Source, written: MarkdownTask, change: Change, refer:
   const gap = block.kind === "section" || source.lines.slice(block.start, block.end).includes("") ? "\n" : "";
   const write = (task: DraftTask, old?: Change): string =>
     writeLike(written, source, { ...task, depends_on: task.depends_on && refer(task.depends_on) }, old);
+  if (change.removed) {
+    const added = [...change.before, ...change.after].map((task) => write(task)).join(`\n${gap}`);
+    const takesGap = added === "" && gap !== "" && source.line(block.start - 1) === "" && block.start > 0;
+    const removals = echoes.map((echo) => source.replace(echo.block.start, echo.block.end, ""));
+    return [source.replace(block.start - Number(takesGap), block.end, added), ...removals];
+  }
   const edits = [
     ...change.before.map((task) => source.insert(block.start, write(task) + gap)),
     ...change.after.map((task) => source.insert(block.end, gap + write(task))),
   ];
-  if (change.removed) {
-    const start =
-      gap && source.line(block.start - 1) === "" && change.before.length === 0
-        ? block.start - 1
-        : block.start;
-    const end =
-      gap && change.before.length > 0 && source.line(block.end) === "" && change.after.length === 0
-        ? block.end + 1
-        : block.end;
-    return [
-      ...edits,
-      source.replace(start, end, ""),
-      ...echoes.map((echo) => source.replace(echo.block.start, echo.block.end, "")),
-    ];
-  }
   if (change.becomes) {
     const stated = change.dependsOn ?? (written.depends && change.task.dependsOn);
     const task = { ...change.becomes, depends_on: change.becomes.depends_on ?? stated };
