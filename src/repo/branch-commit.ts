@@ -1,6 +1,6 @@
-import { git, gitAnswer, gitFailure, tryGit } from "./git.ts";
-import { headOf, type Repo } from "./repo.ts";
-import { type Entry, messageText, setEntries, treeEntries, withIndexOf } from "./trees.ts";
+import { git, gitAnswer, type GitResult, tryGit } from "./git.ts";
+import type { Repo } from "./repo.ts";
+import { type Entry, messageText, treeEntries, treeWith } from "./trees.ts";
 
 /** A plan file's text as it is on disk. With none, there is no such file. */
 export interface PlanText {
@@ -25,10 +25,12 @@ export async function buildCommit(
   const { parent, code, texts, message } = draft;
   const storing = storePlanFiles(repo, parent ?? code, texts);
   const [tree, planEntries, signs] = await Promise.all([
-    withIndexOf(repo, code, async (site) => {
-      await setEntries(site, { paths: texts.map(({ path }) => path), entries: await storing, like: code });
-      return git(site, ["write-tree", "--missing-ok"]);
-    }),
+    treeWith(
+      repo,
+      code,
+      texts.map(({ path }) => path),
+      storing,
+    ),
     storing,
     gitAnswer(repo, ["config", "--type=bool", "commit.gpgSign"]),
   ]);
@@ -36,16 +38,13 @@ export async function buildCommit(
   return { commit: await git(repo, args, { input: messageText(message) }), planEntries };
 }
 
-/** Moves a branch that is not checked out. Gives false if it is no longer at `parent`. */
-export async function advanceBranch(
+/** Moves a branch that is not checked out. It fails if the branch is no longer at `parent`. */
+export function advanceBranch(
   repo: Repo,
   branch: string,
   { parent, commit }: { parent: string | undefined; commit: string },
-): Promise<boolean> {
-  const args = ["update-ref", "-m", "ralph", `refs/heads/${branch}`, commit, parent ?? ""];
-  const { ok, stderr } = await tryGit(repo, args);
-  if (!ok && (await headOf(repo, branch)) === parent) throw gitFailure(args, stderr);
-  return ok;
+): Promise<GitResult> {
+  return tryGit(repo, ["update-ref", "-m", "ralph", `refs/heads/${branch}`, commit, parent ?? ""]);
 }
 
 async function storePlanFiles(repo: Repo, before: string, texts: PlanText[]): Promise<Entry[]> {

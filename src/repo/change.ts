@@ -46,9 +46,27 @@ export async function codeId(repo: Repo, commit: string, planPaths: readonly str
   return createHash("sha256").update(JSON.stringify(code)).digest("hex");
 }
 
+/** The paths that differ between the two commits, less the plan files. */
+export async function codePaths(
+  repo: Repo,
+  { base, commit }: Change,
+  planPaths: readonly string[],
+): Promise<string[]> {
+  const paths = await gitList(repo, [
+    "diff-tree",
+    "-r",
+    "-z",
+    "--name-only",
+    "--ignore-submodules=none",
+    base,
+    commit,
+  ]);
+  return paths.filter((path) => !planPaths.includes(path));
+}
+
 /** With no work tree and no index, git finds no `.gitattributes` that could hide a file's text. */
-function plainDiff({ gitDir, ...repo }: Repo, { base, commit }: Change): Promise<string> {
-  const site = { root: gitDir, gitDir, index: join(scratchDirOf({ gitDir, ...repo }), "absent") };
+function plainDiff(repo: Repo, { base, commit }: Change): Promise<string> {
+  const site = { root: repo.gitDir, gitDir: repo.gitDir, index: join(scratchDirOf(repo), "absent") };
   const settings = [
     `core.attributesFile=${devNull}`,
     "core.bigFileThreshold=64m",

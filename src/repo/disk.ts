@@ -1,4 +1,4 @@
-import { chmod, lstat, mkdir, readdir, readFile, rm } from "node:fs/promises";
+import { chmod, lstat, mkdir, readdir, readFile, realpath, rm } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { writeFile } from "atomically";
 import type * as z from "zod";
@@ -20,6 +20,11 @@ export async function ifPresent<T>(operation: Promise<T>): Promise<T | undefined
 
 export async function exists(path: string): Promise<boolean> {
   return (await ifPresent(lstat(path))) !== undefined;
+}
+
+/** Whether it is an ordinary file, with no link on the way that could lead elsewhere. */
+export async function isPlainFile(path: string): Promise<boolean> {
+  return (await realpath(path).catch(() => undefined)) === path && (await lstat(path)).isFile();
 }
 
 export function textOf(path: string): Promise<string | undefined> {
@@ -90,6 +95,22 @@ export async function makeWayFor(root: string, path: string): Promise<string> {
   await realFolder(root, dirname(path));
   await remove(join(root, path));
   return join(root, path);
+}
+
+/** These paths less the `holes`. A folder with a hole in it is replaced by the rest of what it holds. */
+export async function pathsAround(root: string, paths: string[], holes: string[]): Promise<string[]> {
+  const opened = new Set(holes.flatMap(lineageOf));
+  const lists = paths.map(async (path) => {
+    if (!opened.has(path)) return [path];
+    if (holes.includes(path)) return [];
+    if (!(await lstat(join(root, path))).isDirectory()) return [path];
+    return pathsAround(
+      root,
+      (await namesIn(join(root, path))).map((name) => `${path}/${name}`),
+      holes,
+    );
+  });
+  return (await Promise.all(lists)).flat();
 }
 
 /** The path as git names it in `root`, or undefined if it lies outside. */

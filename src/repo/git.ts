@@ -27,6 +27,15 @@ export interface GitResult {
   stderr: string;
 }
 
+export class BusyLock extends UserError {
+  readonly path: string;
+
+  constructor(path: string) {
+    super(`Another git holds ${path}. Let it finish, or delete that file if none is running.`);
+    this.path = path;
+  }
+}
+
 const settings = [
   // A hook may run code that a model wrote, so none runs here. A file can hold no hooks, on any platform.
   `core.hooksPath=${process.execPath}`,
@@ -54,6 +63,7 @@ const ownIndexSettings = [
 const misleadingVariable =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|NAMESPACE|CONFIG|DIFF_OPTS|\w*OBJECT_DIRECTOR\w+|\w+_PATHSPECS|(SHALLOW|GRAFT)_FILE|QUARANTINE_PATH|ATTR_SOURCE)$/i;
 
+const outOfSpace = /No space left on device|Out of diskspace|quota exceeded/i;
 const retryDelaysMs = [20, 50, 100, 200, 400, 800];
 
 /** What git printed, less the last newline. A failure throws. */
@@ -78,7 +88,7 @@ export function nulSeparated(fields: readonly string[]): string {
 
 export async function tryGit(site: Site, args: readonly string[], options?: GitOptions): Promise<GitResult> {
   const result = await whileLocked(() => spawnGit(site, args, options));
-  if (!result.ok && /No space left on device|Out of diskspace|quota exceeded/i.test(result.stderr)) {
+  if (!result.ok && outOfSpace.test(result.stderr)) {
     throw gitFailure(args, result.stderr);
   }
   return result;
@@ -95,17 +105,15 @@ export async function whileLocked(attempt: () => Promise<GitResult>): Promise<Gi
   return result;
 }
 
-export function busyLock(stderr: string): string | undefined {
+function busyLock(stderr: string): string | undefined {
   return /Unable to create '(.+\.lock)': File exists/.exec(stderr)?.[1];
 }
 
 /** What makes git fail lies in the user's repository or machine, so they get its own words. */
 export function gitFailure(args: readonly string[], stderr: string): UserError {
   const lock = busyLock(stderr);
-  if (lock) {
-    return new UserError(`Another git holds ${lock}. Let it finish, or delete that file if none is running.`);
-  }
-  if (/No space left on device|Out of diskspace|quota exceeded/i.test(stderr)) return diskFull(stderr.trim());
+  if (lock) return new BusyLock(lock);
+  if (outOfSpace.test(stderr)) return diskFull(stderr.trim());
   const command = args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith("-"));
   return new UserError(`git ${command} failed. Mend what it reports, then start again.\n${stderr.trim()}`);
 }

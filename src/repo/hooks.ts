@@ -1,10 +1,10 @@
 import { constants } from "node:fs";
-import { access, cp, lstat, readFile, realpath, writeFile } from "node:fs/promises";
+import { access, cp, readFile, realpath, writeFile } from "node:fs/promises";
 import { join, resolve, sep } from "node:path";
 import { quote } from "../shell/quote.ts";
 import type { Reach, Shell } from "../shell/shell.ts";
-import { ifPresent, makeWayFor, namesIn, pathWithin } from "./disk.ts";
-import { gitAnswer, gitList } from "./git.ts";
+import { ifPresent, isPlainFile, makeWayFor, namesIn, pathWithin } from "./disk.ts";
+import { gitAnswer, gitList, type Site } from "./git.ts";
 import type { Repo } from "./repo.ts";
 import { messageText } from "./trees.ts";
 
@@ -48,6 +48,11 @@ export async function hooksOf(repo: Repo): Promise<Hooks> {
   };
 }
 
+/** The copies that lie among the project's own files. */
+export function hookFilesOf({ copies }: Hooks): string[] {
+  return copies.map(({ to }) => to).filter((path) => !path.startsWith(".git/"));
+}
+
 /** Puts the hooks in place, and gives the command that runs them as `git commit` would, if there are any. */
 export async function prepareHooks({ folder, copies }: Hooks, root: string): Promise<string | undefined> {
   for (const { from, to } of copies) {
@@ -76,11 +81,17 @@ export async function runHooks(
       result.ending === "exited" ? `exited with code ${result.exitCode}` : result.ending.replace("-", " ");
     return { message, rejection: result.output.trim() || `A commit hook ${ending}, and printed nothing.` };
   }
-  // A link put in its place could lead to a file that the hooks themselves may not read.
-  const isOurs = (await ifPresent(realpath(file))) === file && (await lstat(file)).isFile();
-  const edited = isOurs ? await readFile(file, "utf8") : "";
+  const edited = (await isPlainFile(file)) ? await readFile(file, "utf8") : "";
   if (!edited.trim()) return { message, rejection: "A commit hook left the commit message empty." };
   return { message: edited === messageText(message) ? message : edited.trimEnd() };
+}
+
+/** Those of these new files that the hooks left lying about, and did not stage. */
+export async function litterAmong(site: Site, created: string[]): Promise<string[]> {
+  const index = join(site.root, ".git", "index");
+  if (created.length === 0 || !(await isPlainFile(index))) return created;
+  const staged = new Set(await gitList({ ...site, index }, ["ls-files", "-z"]).catch(() => []));
+  return created.filter((path) => !staged.has(path));
 }
 
 /** The last value is the one that turns hooks off for our own git. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { coveredBy, exists, lineageOf, makeWayFor, readRecord, remove, writeRecord } from "./disk.ts";
+import { coveredBy, lineageOf, makeWayFor, readRecord, remove, writeRecord } from "./disk.ts";
 import { type FileStamps, stampFiles } from "./file-stamps.ts";
 import { copyProvision, provisionsOf, versionOf } from "./provisions.ts";
 import type { Repo } from "./repo.ts";
@@ -31,7 +31,7 @@ export class IgnoredFiles {
   readonly #repo: Repo;
   readonly #root: string;
   readonly #records: { copies: string; seal: string };
-  /** For each copied path, the version of it that the checkout had. */
+  /** For each copied path, the versions of the original and of the copy when it was made. */
   #copies = new Map<string, string>();
   #seal: Seal = { stamp: undefined, paths: [], files: new Map() };
 
@@ -57,23 +57,24 @@ export class IgnoredFiles {
 
   /** What stays out of every commit, whatever `.gitignore` comes to say. */
   get private(): string[] {
-    const installed = this.#seal.paths.flatMap((path) => /^(?:.*\/)?\.?venv(?=\/|$)/.exec(path) ?? []);
+    const installed = this.#seal.paths.flatMap((path) => /^(?:.*\/)?venv(?=\/|$)/.exec(path) ?? []);
     return [...new Set([...this.copied, ...installed])];
   }
 
   /** `isTaken` names paths that must not be overwritten. */
   async provide(extra: readonly string[], isTaken: (path: string) => Promise<boolean>): Promise<void> {
     const wanted = await provisionsOf(this.#repo, extra);
-    for (const path of this.copied.filter((each) => !wanted.includes(each))) await this.#discard([path]);
+    for (const path of this.copied.filter((each) => !wanted.includes(each))) await this.#withdraw(path);
     for (const path of wanted) {
-      const version = await versionOf(this.#repo, path);
-      if (this.#copies.get(path) === version && (await exists(join(this.#root, path)))) continue;
+      const source = await versionOf(this.#repo.root, path);
+      const versions = async (): Promise<string> => `${source} ${await versionOf(this.#root, path)}`;
+      if (this.#copies.get(path) === (await versions())) continue;
       if (await isTaken(path)) continue;
       // Noted before it is whole, so that not even half a copy can enter a commit.
       await this.#noteCopy(path, "partial");
       await this.#unseal([path]);
       await copyProvision(this.#repo, this.#root, path);
-      await this.#noteCopy(path, version);
+      await this.#noteCopy(path, await versions());
     }
   }
 
@@ -98,26 +99,22 @@ export class IgnoredFiles {
       else strays.push(path);
     }
     await Promise.all(strays.map((path) => remove(join(this.#root, path))));
-    if (altered.length > 0) await this.#discardAltered(altered, present);
-  }
-
-  /** An installation goes as a whole, even where git lists it piece by piece. */
-  async #discardAltered(altered: string[], present: string[]): Promise<void> {
+    if (altered.length === 0) return;
+    // An installation goes as a whole, even where git lists it piece by piece.
     const touched = new Set(altered.flatMap(lineageOf));
-    const spoiled = this.#seal.paths.filter((path) => touched.has(installation.exec(path)?.[0] ?? path));
+    const spoiled = paths.filter((path) => touched.has(installation.exec(path)?.[0] ?? path));
     await this.#unseal(spoiled);
-    const isIgnored = coveredBy(present);
-    const inSpoiled = present.filter(coveredBy(spoiled));
-    await this.#discard([...new Set([...spoiled.filter(isIgnored), ...inSpoiled])]);
+    await this.#remove([...spoiled.filter(coveredBy(present)), ...present.filter(coveredBy(spoiled))]);
   }
 
-  async #discard(paths: string[]): Promise<void> {
-    const lineages = new Set(paths.flatMap(lineageOf));
-    for (const path of this.copied.filter((each) => lineages.has(each)))
-      await this.#noteCopy(path, "partial");
-    await this.#unseal(paths);
-    for (const path of paths) await makeWayFor(this.#root, path);
-    for (const path of paths) this.#copies.delete(path);
+  async #remove(paths: string[]): Promise<void> {
+    for (const path of new Set(paths)) await makeWayFor(this.#root, path);
+  }
+
+  async #withdraw(copy: string): Promise<void> {
+    await this.#unseal([copy]);
+    await this.#remove([copy]);
+    this.#copies.delete(copy);
     await writeRecord(this.#records.copies, [...this.#copies]);
   }
 

@@ -16,27 +16,25 @@ export async function unpin(repo: Repo, name: string): Promise<void> {
 }
 
 /** Puts the work on a branch and names it. A branch that a person has taken up is passed over for the next. */
-export async function keepBlockedWork(repo: Repo, taskId: string, change: Change): Promise<string> {
+export async function keepBlockedWork(repo: Repo, taskId: string, { commit }: Change): Promise<string> {
   for (let number = 1; ; number++) {
-    const name = blockedName(taskId, number);
-    const head = await headOf(repo, `ralph/${name}`);
-    if (head === change.commit) return `ralph/${name}`;
-    if (head && !(await isAsWeLeftIt(repo, name, head))) continue;
-    const move = head
-      ? `update refs/heads/ralph/${name} ${change.commit} ${head}`
-      : `create refs/heads/ralph/${name} ${change.commit}`;
-    await updateRefs(repo, [move, `update ${ourRefs}${name} ${change.commit}`]);
-    return `ralph/${name}`;
+    const branch = blockedBranch(taskId, number);
+    const head = await headOf(repo, branch);
+    if (head === commit) return branch;
+    if (head && !(await isAsWeLeftIt(repo, branch, head))) continue;
+    const move = `update refs/heads/${branch} ${commit} ${head ?? "0".repeat(commit.length)}`;
+    await updateRefs(repo, [move, `update ${leftAt(branch)} ${commit}`]);
+    return branch;
   }
 }
 
 export async function dropBlockedWork(repo: Repo, taskId: string): Promise<void> {
   for (let number = 1; ; number++) {
-    const name = blockedName(taskId, number);
-    const head = await headOf(repo, `ralph/${name}`);
+    const branch = blockedBranch(taskId, number);
+    const head = await headOf(repo, branch);
     if (!head) return;
-    if (await isAsWeLeftIt(repo, name, head)) {
-      await updateRefs(repo, [`delete refs/heads/ralph/${name} ${head}`, `delete ${ourRefs}${name}`]);
+    if (await isAsWeLeftIt(repo, branch, head)) {
+      await updateRefs(repo, [`delete refs/heads/${branch} ${head}`, `delete ${leftAt(branch)}`]);
     }
   }
 }
@@ -46,10 +44,14 @@ export async function unpinAll(repo: Repo): Promise<void> {
   if (commands) await updateRefs(repo, [commands]);
 }
 
-/** A pin of the same name remembers where we left the branch. */
-async function isAsWeLeftIt(repo: Repo, name: string, head: string): Promise<boolean> {
-  const left = await gitAnswer(repo, ["rev-parse", "--quiet", "--verify", ourRefs + name]);
-  return left === head && !(await checkoutOf(repo, `ralph/${name}`));
+/** The ref that remembers where we left a branch. */
+function leftAt(branch: string): string {
+  return `${ourRefs}left/${branch}`;
+}
+
+async function isAsWeLeftIt(repo: Repo, branch: string, head: string): Promise<boolean> {
+  const left = await gitAnswer(repo, ["rev-parse", "--quiet", "--verify", leftAt(branch)]);
+  return left === head && !(await checkoutOf(repo, branch));
 }
 
 async function updateRefs(repo: Repo, commands: string[]): Promise<void> {
@@ -57,9 +59,9 @@ async function updateRefs(repo: Repo, commands: string[]): Promise<void> {
 }
 
 /** An id that had to be altered gets a hash, so that two ids never share a branch. */
-function blockedName(taskId: string, number: number): string {
+function blockedBranch(taskId: string, number: number): string {
   const words = taskId.slice(0, 60).match(/[\p{L}\p{N}_]+(?:[-.](?!lock)[\p{L}\p{N}_]+)*/gu) ?? [];
   const hash = createHash("sha256").update(taskId).digest("hex").slice(0, 6);
   const name = words[0] === taskId ? taskId : [...words, hash].join("-");
-  return `blocked/${name}${number > 1 ? `+${number}` : ""}`;
+  return `ralph/blocked/${name}${number > 1 ? `+${number}` : ""}`;
 }

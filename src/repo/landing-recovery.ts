@@ -1,16 +1,18 @@
 import { lstat, readdir, readFile, readlink, rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { applyMarks } from "../plan/marks.ts";
 import { platform } from "../shell/platform.ts";
 import { checkoutOf } from "./branch-checkout.ts";
-import { exists, ifPresent, lineageOf, remove, textOf } from "./disk.ts";
+import { codePaths } from "./change.ts";
+import { exists, ifPresent, lineageOf, namesIn, remove, textOf } from "./disk.ts";
 import { git, gitAnswer, nulSeparated, tryGit } from "./git.ts";
 import { ourRefs } from "./kept-work.ts";
-import { dropIntent, type Intent, landingFiles, readIntent } from "./landing-intent.ts";
+import { dropIntent, type Intent, landingFiles, readIntent, writeIntent } from "./landing-intent.ts";
 import { readPlanFiles, writePlanFiles } from "./plan-store.ts";
 import { type Repo, tipOf } from "./repo.ts";
-import { changedPaths, indexEntries, scratchDirOf, setEntries } from "./trees.ts";
+import { indexEntries, scratchDirOf, setEntries, treeEntries, treeWith } from "./trees.ts";
 import { uncommittedAmong } from "./user-work.ts";
 
 /** A git that is alive lets go of a ref, or of an index that it only refreshes, well within this. */
@@ -28,6 +30,8 @@ export async function recoverLanding(repo: Repo): Promise<void> {
   if (!intent) return;
   await mergeEnded(repo);
   await clearLocks(await locksOfLanding(repo, intent));
+  // Written again, the intent dates the locks that are taken from here on.
+  await writeIntent(repo, intent);
   if (await hasLanded(repo, intent)) await tickOnDisk(repo, intent);
   else await undoLanding(repo, intent);
   await dropIntent(repo);
@@ -41,24 +45,35 @@ export async function hasLanded(repo: Repo, { commit, branch }: Intent): Promise
 
 /** Takes back what a landing wrote to the user's index and files, and nothing that they wrote themselves. */
 export async function undoLanding(repo: Repo, intent: Intent): Promise<void> {
-  const { tip, commit, planPaths, staged } = intent;
+  const { tip, commit, planPaths } = intent;
   const checkout = await checkoutOf(repo, intent.branch);
   if (!checkout || checkout.root !== intent.checkout?.root) return;
-  const isUnmoved = (await tipOf(repo, intent.branch)) === tip;
+  const [now, indexed, ours] = await Promise.all([
+    tipOf(repo, intent.branch),
+    indexEntries(checkout, planPaths),
+    treeEntries(repo, commit, planPaths),
+  ]);
+  if (!isDeepStrictEqual(indexed, ours)) return;
+  if (now === tip) await undoMerge(checkout, intent);
+  const entries = now === tip ? intent.staged : await treeEntries(repo, now, planPaths);
+  await setEntries(checkout, { paths: planPaths, entries, like: commit });
+}
+
+/** It leaves the plan files staged until the end, so that a kill in here is mended the same way. */
+async function undoMerge(checkout: Repo, { tip, commit, planPaths }: Intent): Promise<void> {
+  const changed = await codePaths(checkout, { base: tip, commit }, planPaths);
+  const before = await treeWith(checkout, tip, planPaths, treeEntries(checkout, commit, planPaths));
   // This fails, changing nothing, only where the user has since staged their own version of a file.
-  if (isUnmoved) await tryGit(checkout, ["read-tree", "-m", "-i", commit, tip]);
-  await setEntries(checkout, { paths: planPaths, entries: staged, like: commit });
-  if (!isUnmoved) return;
-  const changed = new Set(await changedPaths(repo, tip, commit));
+  await tryGit(checkout, ["read-tree", "-m", "-i", commit, before]);
+  const isChanged = new Set(changed);
   const tracked = [];
-  for (const path of await uncommittedAmong(
-    checkout,
-    [...changed].filter((each) => !planPaths.includes(each)),
-  )) {
-    if (!changed.has(path) || !(await isOurWriting(checkout, commit, path))) continue;
-    if ((await indexEntries(checkout, [path])).length > 0) tracked.push(path);
+  // Backwards, a folder that took a file's place is emptied before that file is looked at.
+  for (const path of (await uncommittedAmong(checkout, changed)).sort().reverse()) {
+    if (!isChanged.has(path) || !(await isOurWriting(checkout, commit, path))) continue;
+    if ((await indexEntries(checkout, [path])).some((entry) => entry.path === path)) tracked.push(path);
     else await removeWithEmptyFolders(checkout.root, path);
   }
+  if (tracked.length === 0) return;
   await git(checkout, ["checkout-index", "--force", "--index", "-z", "--stdin"], {
     input: nulSeparated(tracked),
   });
@@ -69,7 +84,8 @@ async function isOurWriting(checkout: Repo, commit: string, path: string): Promi
   const file = join(checkout.root, path);
   const stats = await ifPresent(lstat(file));
   if (!stats) return true;
-  if (stats.isDirectory()) return false;
+
+  if (stats.isDirectory()) return (await namesIn(file)).length === 0;
   const written = stats.isSymbolicLink() ? await readlink(file, "buffer") : await readFile(file);
   const { ok, stdout: whole } = await tryGit(checkout, ["cat-file", "--filters", `${commit}:${path}`]);
   return ok && written.equals(written.length % pageSize === 0 ? whole.subarray(0, written.length) : whole);

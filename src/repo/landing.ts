@@ -4,14 +4,14 @@ import { applyMarks } from "../plan/marks.ts";
 import type { Mark } from "../plan/plan.ts";
 import { checkoutOf } from "./branch-checkout.ts";
 import { advanceBranch, buildCommit } from "./branch-commit.ts";
-import { codeId } from "./change.ts";
+import { type Change, codeId, codePaths } from "./change.ts";
 import { explainDiskError, pathWithin } from "./disk.ts";
-import { gitFailure, type GitResult, tryGit, whileLocked } from "./git.ts";
+import { BusyLock, gitFailure, type GitResult, tryGit, whileLocked } from "./git.ts";
 import { dropIntent, type Intent, landingFiles, writeIntent } from "./landing-intent.ts";
 import { hasLanded, undoLanding } from "./landing-recovery.ts";
 import type { PlanSource } from "./plan-source.ts";
 import { emptyCommit, headOf, operationUnderWay, type Repo, tipOf } from "./repo.ts";
-import { changedPaths, type Entry, indexEntries, setEntries } from "./trees.ts";
+import { type Entry, indexEntries, setEntries } from "./trees.ts";
 import { uncommittedAmong } from "./user-work.ts";
 
 export { recoverLanding } from "./landing-recovery.ts";
@@ -31,9 +31,13 @@ export type LandingResult =
 
 /** Adds one commit to the run's branch, with exactly this code and with the plan files ticked. */
 export async function land(source: PlanSource, landing: Landing): Promise<LandingResult> {
-  for (;;) {
-    const result = await source.inTurn((checkout) => tryLanding(source, landing, checkout));
-    if (result) return result;
+  try {
+    for (;;) {
+      const result = await source.inTurn((checkout) => tryLanding(source, landing, checkout));
+      if (result) return result;
+    }
+  } catch (error) {
+    return error instanceof BusyLock ? waitFor(source.repo, error.path) : explainDiskError(error);
   }
 }
 
@@ -45,8 +49,7 @@ async function tryLanding(
 ): Promise<LandingResult | undefined> {
   const { repo, branch } = source;
   const operation = checkout && (await operationUnderWay(checkout));
-  if (operation)
-    return { kind: "in-the-way", paths: [pathWithin(repo.root, operation.path) ?? operation.path] };
+  if (operation) return waitFor(repo, operation.path);
 
   const parent = await headOf(repo, branch);
   const tip = parent ?? (await emptyCommit(repo));
@@ -55,11 +58,11 @@ async function tryLanding(
   const files = applyMarks(await source.readIn(checkout), marks);
   const texts = source.textsOf(files, "committed");
   const planPaths = texts.map(({ path }) => path);
-  const { commit, planEntries } = await buildCommit(repo, { parent, code, texts, message });
-
-  const [inTheWay, staged] = checkout
-    ? await Promise.all([editsInTheWay(checkout, tip, commit, planPaths), indexEntries(checkout, planPaths)])
-    : [[], []];
+  const [{ commit, planEntries }, inTheWay, staged] = await Promise.all([
+    buildCommit(repo, { parent, code, texts, message }),
+    checkout ? editsInTheWay(checkout, { base: tip, commit: code }, planPaths) : [],
+    checkout ? indexEntries(checkout, planPaths) : [],
+  ]);
   if (inTheWay.length > 0) return { kind: "in-the-way", paths: inTheWay };
   if ((await checkoutOf(repo, branch))?.root !== checkout?.root) return undefined;
 
@@ -67,17 +70,19 @@ async function tryLanding(
   const plan = path === undefined ? undefined : { path, name: source.name };
   const intent = { branch, tip, commit, checkout, planPaths, staged, plan, marks };
   await writeIntent(repo, intent);
-  if (checkout) {
-    const { ok, stderr } = await fastForward(checkout, intent, planEntries);
-    if (!ok && !(await hasLanded(repo, intent))) return backOut(repo, intent, stderr);
-  } else if (!(await advanceBranch(repo, branch, { parent, commit }))) {
-    await dropIntent(repo);
-    return undefined;
-  }
+  const { ok, stderr } = checkout
+    ? await fastForward(checkout, intent, planEntries)
+    : await advanceBranch(repo, branch, { parent, commit });
+  if (!ok && !(await hasLanded(repo, intent))) return backOut(repo, intent, stderr);
   source.landed(files);
   await source.markOnDisk(checkout, marks);
   await dropIntent(repo);
   return { kind: "landed", commit };
+}
+
+/** The user's git is in the middle of something, and this file of its own shows that. */
+function waitFor(repo: Repo, path: string): LandingResult {
+  return { kind: "in-the-way", paths: [pathWithin(repo.root, path) ?? path] };
 }
 
 async function haveSameCode({ repo, paths }: PlanSource, one: string, other: string): Promise<boolean> {
@@ -86,17 +91,8 @@ async function haveSameCode({ repo, paths }: PlanSource, one: string, other: str
   return first === second;
 }
 
-async function editsInTheWay(
-  checkout: Repo,
-  tip: string,
-  commit: string,
-  planPaths: string[],
-): Promise<string[]> {
-  const changed = await changedPaths(checkout, tip, commit);
-  return uncommittedAmong(
-    checkout,
-    changed.filter((path) => !planPaths.includes(path)),
-  );
+async function editsInTheWay(checkout: Repo, change: Change, planPaths: string[]): Promise<string[]> {
+  return uncommittedAmong(checkout, await codePaths(checkout, change, planPaths));
 }
 
 /** With the new plan files staged, git leaves those on disk alone, and has no quarrel with their edits. */
@@ -108,6 +104,7 @@ async function fastForward(
   await setEntries(checkout, { paths: planPaths, entries, like: commit });
   const { mergePid, mergeLog } = landingFiles(checkout);
   const flags = ["--ff-only", "--quiet", "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures"];
+  // Options such as --squash are the user's for their own merges. `-c` could not name a branch with `=` in it.
   const env = { GIT_REFLOG_ACTION: "ralph", RALPH_NOTHING: "" };
   const args = [`--config-env=branch.${branch}.mergeOptions=RALPH_NOTHING`, "merge", ...flags, commit];
   // Killed halfway, a merge leaves half-written files. Detached, it finishes even if we do not.
@@ -125,5 +122,5 @@ async function backOut(repo: Repo, intent: Intent, stderr: string): Promise<Land
   const paths = stderr.match(/(?<=^\t).+|(?<=(?:file|Entry|Updating) ').+(?=' (?:would|not uptodate))/gm);
   if (paths) return { kind: "in-the-way", paths };
   if ((await tipOf(repo, intent.branch)) !== intent.tip) return undefined;
-  throw gitFailure(["merge"], stderr);
+  throw gitFailure([intent.checkout ? "merge" : "update-ref"], stderr);
 }

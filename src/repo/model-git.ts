@@ -6,7 +6,7 @@ import type { Repo } from "./repo.ts";
 
 /**
  * The `.git` that a model and the user's hooks see in a workspace, as files by path. It borrows the checkout's
- * objects, and is only ever written: nothing in it is trusted, read back or run against.
+ * objects, and nothing in it is trusted: we never run git against it.
  */
 export type GitTemplate = Record<string, string>;
 

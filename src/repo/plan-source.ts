@@ -7,8 +7,9 @@ import { checkoutOf } from "./branch-checkout.ts";
 import { advanceBranch, buildCommit, type PlanText } from "./branch-commit.ts";
 import { ifPresent, pathWithin } from "./disk.ts";
 import { gitFailure, tryGit } from "./git.ts";
+import { dropIntent, writeIntent } from "./landing-intent.ts";
 import { progressPathOf, readPlanFiles, writePlanFiles } from "./plan-store.ts";
-import { headOf, operationUnderWay, type Repo, tipOf } from "./repo.ts";
+import { emptyCommit, headOf, operationUnderWay, type Repo, tipOf } from "./repo.ts";
 import { treeEntries } from "./trees.ts";
 
 type Part = "plan" | "progress";
@@ -132,15 +133,24 @@ export class PlanSource {
 
   async #commitMarks(marks: Mark[]): Promise<void> {
     if (this.#committed.length === 0) return;
-    for (;;) {
-      const parent = await headOf(this.repo, this.branch);
-      const files = applyMarks(await this.readIn(undefined), marks);
-      const code = parent ?? (await tipOf(this.repo, this.branch));
-      const texts = this.textsOf(files, "committed");
-      const message = "chore: update the plan's progress";
-      const { commit } = await buildCommit(this.repo, { parent, code, texts, message });
-      if (await advanceBranch(this.repo, this.branch, { parent, commit })) return this.landed(files);
-    }
+    const { repo, branch } = this;
+    const parent = await headOf(repo, branch);
+    const tip = parent ?? (await emptyCommit(repo));
+    const files = applyMarks(await this.readIn(undefined), marks);
+    const texts = this.textsOf(files, "committed");
+    const { commit } = await buildCommit(repo, {
+      parent,
+      code: tip,
+      texts,
+      message: "chore: update the plan's progress",
+    });
+    if ((await this.#idsAt(commit)) === (await this.#idsAt(tip))) return;
+    await writeIntent(repo, { branch, tip, commit, planPaths: [], staged: [], marks });
+    const { ok, stderr } = await advanceBranch(repo, branch, { parent, commit });
+    await dropIntent(repo);
+    if (ok) return this.landed(files);
+    if ((await headOf(repo, branch)) === parent) throw gitFailure(["update-ref"], stderr);
+    await this.#commitMarks(marks);
   }
 }
 

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { constants, type Dirent, type Stats } from "node:fs";
 import { copyFile, mkdir, readdir, readlink, realpath, stat, symlink } from "node:fs/promises";
-import { dirname, isAbsolute, join, posix, relative, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, posix, resolve } from "node:path";
 import { coveredBy, exists, ifPresent, lineageOf, makeWayFor, pathWithin, withoutSlash } from "./disk.ts";
 import { stampFiles } from "./file-stamps.ts";
 import { type Repo, untrackedMatching } from "./repo.ts";
@@ -31,13 +31,13 @@ export async function provisionsOf(repo: Repo, extra: readonly string[]): Promis
 }
 
 /** Changes when the path does. Every package manager writes near the top of `node_modules`, so that is enough there. */
-export async function versionOf(repo: Repo, path: string): Promise<string> {
-  const source = await realpath(join(repo.root, path));
-  const isDeep = (inner: string): boolean =>
-    posix.basename(path) === "node_modules" && /^\.\/(\.cache|\.vite|[^/]+\/[^/]+\/)/.test(inner);
-  const stamps = await stampFiles(dirname(source), [relative(dirname(source), source)], (inner) =>
-    isDeep(inner.replace(/^[^/]+/, ".")),
-  );
+export async function versionOf(root: string, path: string): Promise<string> {
+  const real = await ifPresent(realpath(join(root, path)));
+  if (!real) return "absent";
+  const isModules = posix.basename(path) === "node_modules";
+  const skips = (inner: string): boolean =>
+    isModules && /^[^/]+\/(\.cache|\.vite|[^/]+\/[^/]+\/)/.test(inner);
+  const stamps = await stampFiles(dirname(real), [basename(real)], skips);
   return createHash("sha256")
     .update(JSON.stringify([...stamps]))
     .digest("hex");
@@ -46,26 +46,34 @@ export async function versionOf(repo: Repo, path: string): Promise<string> {
 /** Makes a real copy, so that nothing done to it reaches the checkout, and no link in it leads back there. */
 export async function copyProvision(repo: Repo, root: string, path: string): Promise<void> {
   const source = await realpath(join(repo.root, path));
-  const copy = async (from: string, to: string, kind: Dirent | Stats): Promise<void> => {
-    if (kind.isFile()) return copyFile(from, to, constants.COPYFILE_FICLONE);
-    if (kind.isSymbolicLink()) return copyLink(from, to);
-    if (!kind.isDirectory()) return;
-    const [entries] = await Promise.all([readdir(from, { withFileTypes: true }), mkdir(to)]);
-    await Promise.all(
-      entries.map((entry) => ifPresent(copy(join(from, entry.name), join(to, entry.name), entry))),
-    );
-  };
-  const copyLink = async (from: string, to: string): Promise<void> => {
-    const text = await readlink(from);
-    const spelled = resolve(dirname(from), text);
-    const target = isAbsolute(text) ? await realpath(spelled).catch(() => spelled) : spelled;
+  const counterpartOf = (target: string): string => {
     const inCopy = pathWithin(source, target);
-    const inCheckout = inCopy === undefined ? pathWithin(repo.root, target) : posix.join(path, inCopy);
-    const wanted = inCheckout === undefined ? target : join(root, inCheckout);
-    const isFolder = (await stat(from).catch(() => undefined))?.isDirectory();
-    await symlink(resolve(dirname(to), text) === wanted ? text : wanted, to, isFolder ? "junction" : "file");
+    const inner = inCopy === undefined ? pathWithin(repo.root, target) : posix.join(path, inCopy);
+    return inner === undefined ? target : join(root, inner);
   };
-  await copy(source, await makeWayFor(root, path), await stat(source));
+  await copy(source, await makeWayFor(root, path), await stat(source), counterpartOf);
+}
+
+type Relink = (target: string) => string;
+
+/** `fs.cp` takes one file at a time, which is several times slower. */
+async function copy(from: string, to: string, kind: Dirent | Stats, relink: Relink): Promise<void> {
+  if (kind.isFile()) return copyFile(from, to, constants.COPYFILE_FICLONE);
+  if (kind.isSymbolicLink()) return copyLink(from, to, relink);
+  if (!kind.isDirectory()) return;
+  const [entries] = await Promise.all([readdir(from, { withFileTypes: true }), mkdir(to)]);
+  await Promise.all(
+    entries.map((entry) => ifPresent(copy(join(from, entry.name), join(to, entry.name), entry, relink))),
+  );
+}
+
+/** A link keeps its text wherever that leads to the right place. */
+async function copyLink(from: string, to: string, relink: Relink): Promise<void> {
+  const text = await readlink(from);
+  const spelled = resolve(dirname(from), text);
+  const wanted = relink(isAbsolute(text) ? await realpath(spelled).catch(() => spelled) : spelled);
+  const isFolder = (await stat(from).catch(() => undefined))?.isDirectory();
+  await symlink(resolve(dirname(to), text) === wanted ? text : wanted, to, isFolder ? "junction" : "file");
 }
 
 async function includedPaths(repo: Repo): Promise<string[]> {

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
-import { emptyFolder, exists, namesIn, realFolder } from "./disk.ts";
-import { gitAnswer, gitList } from "./git.ts";
+import { emptyFolder, exists, isPlainFile, namesIn, realFolder } from "./disk.ts";
+import { gitAnswer } from "./git.ts";
 import { type Repo, repoAt } from "./repo.ts";
 import { gitDirOf } from "./state-dir.ts";
 import { submoduleMode, treeEntries } from "./trees.ts";
-import { UnlandableWork, WorkTree } from "./work-tree.ts";
+import { alwaysIgnored, WorkTree } from "./work-tree.ts";
 
 interface Submodule {
   /** From the workspace's root. */
@@ -30,21 +30,15 @@ export class Submodules {
     for (const submodule of await this.#at(commit)) {
       const folder = await realFolder(this.#parent.root, submodule.path);
       if (!submodule.tree) await emptyFolder(folder);
-      await submodule.tree?.reset(submodule.commit, ["node_modules"]);
+      await submodule.tree?.reset(submodule.commit, alwaysIgnored);
       await submodule.tree?.renewGit({ commit: submodule.commit, branch: undefined }, "head");
     }
   }
 
-  /** A commit here can only point at a commit of theirs, so an edit inside one would be lost. */
-  async refuseEdits(base: string): Promise<void> {
-    for (const { path, commit, tree } of await this.#at(base)) {
-      if (!(await exists(join(this.#parent.root, path)))) throw refusal(path, "was removed");
-      const [first] = tree ? await editsIn(tree, commit) : [];
-      if (first) throw refusal(path, `was changed (${path}/${first})`);
-      const names = tree ? [] : await namesIn(join(this.#parent.root, path));
-      if (names.length > 0 && !names.includes(".git"))
-        throw refusal(path, `was changed (${path}/${names[0]})`);
-    }
+  /** Why the files cannot be committed, if that is so: a commit can only point at a submodule's commit. */
+  async objection(base: string): Promise<string | undefined> {
+    const edit = (await this.#addition(base)) ?? (await this.#edit(base));
+    return edit && `${edit}, and a task cannot commit that. Undo it. Submodules must be changed by hand.`;
   }
 
   /** Ignored files inside them, from the workspace's root. */
@@ -52,9 +46,32 @@ export class Submodules {
     const paths = [];
     for (const [path, tree] of this.#trees) {
       if (!(await exists(join(tree.root, ".git")))) continue;
-      paths.push(...(await tree.ignored(["node_modules"])).map((inner) => `${path}/${inner}`));
+      paths.push(...(await tree.ignored(alwaysIgnored)).map((inner) => `${path}/${inner}`));
     }
     return paths;
+  }
+
+  async #addition(base: string): Promise<string | undefined> {
+    const file = join(this.#parent.root, ".gitmodules");
+    if (!(await isPlainFile(file))) return undefined;
+    const [now, before] = await Promise.all([
+      declaredPaths(this.#repo, `--file=${file}`),
+      declaredPaths(this.#repo, `--blob=${base}:.gitmodules`),
+    ]);
+    const added = now.find((path) => !before.includes(path));
+    return added && `The submodule ${added} was added`;
+  }
+
+  async #edit(base: string): Promise<string | undefined> {
+    for (const { path, commit, tree } of await this.#at(base)) {
+      const folder = join(this.#parent.root, path);
+      if (!(await exists(folder))) return `The submodule ${path} was removed`;
+      const names = tree ? await tree.editsSince(commit, alwaysIgnored) : await namesIn(folder);
+      // A submodule that the checkout lacks may have been fetched here.
+      if (names.length > 0 && !names.includes(".git"))
+        return `${path}/${names[0]} was changed inside a submodule`;
+    }
+    return undefined;
   }
 
   async #at(commit: string): Promise<Submodule[]> {
@@ -64,11 +81,8 @@ export class Submodules {
 
   async #within(repo: Repo, commit: string, prefix: string): Promise<Submodule[]> {
     const found: Submodule[] = [];
-    for (const { mode, id, path: inner } of await treeEntries(
-      repo,
-      commit,
-      await declaredPaths(repo, commit),
-    )) {
+    const declared = await declaredPaths(repo, `--blob=${commit}:.gitmodules`);
+    for (const { mode, id, path: inner } of await treeEntries(repo, commit, declared)) {
       if (mode !== submoduleMode) continue;
       const path = prefix + inner;
       const source = await checkoutWith(join(this.#repo.root, path), id);
@@ -87,14 +101,8 @@ export class Submodules {
   }
 }
 
-async function declaredPaths(repo: Repo, commit: string): Promise<string[]> {
-  const args = [
-    "config",
-    "-z",
-    `--blob=${commit}:.gitmodules`,
-    "--get-regexp",
-    String.raw`^submodule\..*\.path$`,
-  ];
+async function declaredPaths(repo: Repo, source: string): Promise<string[]> {
+  const args = ["config", "-z", source, "--get-regexp", String.raw`^submodule\..*\.path$`];
   const settings = (await gitAnswer(repo, args))?.split("\0").slice(0, -1) ?? [];
   return settings.map((setting) => setting.slice(setting.indexOf("\n") + 1));
 }
@@ -103,18 +111,4 @@ async function checkoutWith(root: string, commit: string): Promise<Repo | undefi
   const gitDir = await gitDirOf(root);
   const repo = gitDir === undefined ? undefined : await repoAt(root, gitDir);
   return repo && (await gitAnswer(repo, ["cat-file", "-t", commit])) ? repo : undefined;
-}
-
-/** A file that was only touched is no edit. */
-async function editsIn(tree: WorkTree, commit: string): Promise<string[]> {
-  if ((await tree.changedSince(commit, ["node_modules"])).length === 0) return [];
-  await gitList(tree.site, ["update-index", "-q", "--ignore-submodules", "--refresh"]);
-  return tree.changedSince(commit, ["node_modules"]);
-}
-
-function refusal(path: string, what: string): UnlandableWork {
-  return new UnlandableWork(
-    `The submodule ${path} ${what}, which a commit to this repository cannot hold. ` +
-      "Undo that, and make the change in the submodule's own repository.",
-  );
 }

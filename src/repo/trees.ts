@@ -13,7 +13,6 @@ export interface Entry {
 }
 
 export const submoduleMode = "160000";
-export const symlinkMode = "120000";
 
 export async function treeEntries(site: Site, commit: string, paths: readonly string[]): Promise<Entry[]> {
   if (paths.length === 0) return [];
@@ -46,10 +45,6 @@ export async function setEntries(
   await git(site, ["update-index", "-z", "--index-info"], { input: nulSeparated(lines) });
 }
 
-export function changedPaths(site: Site, from: string, to: string): Promise<string[]> {
-  return gitList(site, ["diff-tree", "-r", "-z", "--name-only", "--ignore-submodules=none", from, to]);
-}
-
 export function scratchDirOf(repo: Repo): string {
   return join(repo.stateDir, "scratch");
 }
@@ -68,6 +63,23 @@ export async function withIndexOf<T>(
   } finally {
     await remove(site.index);
   }
+}
+
+/** The commit's tree with these entries in it, and nothing at the other `paths`. */
+export async function treeWith(
+  repo: Repo,
+  commit: string,
+  paths: readonly string[],
+  entries: Promise<Entry[]>,
+): Promise<string> {
+  const [tree] = await Promise.all([
+    withIndexOf(repo, commit, async (site) => {
+      await setEntries(site, { paths, entries: await entries, like: commit });
+      return git(site, ["write-tree", "--missing-ok"]);
+    }),
+    entries,
+  ]);
+  return tree;
 }
 
 /** Git refuses a message with a NUL in it, and ends every message with one newline. */

@@ -1,13 +1,19 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { UserError } from "../user-error.ts";
-import { emptyFolder, remove, textOf, withoutSlash } from "./disk.ts";
+
+import type { Change } from "./change.ts";
+import { coveredBy, emptyFolder, makeWayFor, remove, withoutSlash } from "./disk.ts";
 import { git, gitFailure, gitList, nulSeparated, type Site, tryGit } from "./git.ts";
 import { copyIndex, type GitTemplate, gitTemplateOf, writeModelGit } from "./model-git.ts";
 import { type Repo, untrackedMatching } from "./repo.ts";
+import { treeEntries, withIndexOf } from "./trees.ts";
 
-/** Work that no commit of this repository can hold. */
-export class UnlandableWork extends UserError {}
+/** How the files differ from the index. A nested repository is one new path, ending in `/`. */
+interface Edits {
+  removed: string[];
+  /** New files, and those that were written to, even with the same text. */
+  written: string[];
+}
 
 /**
  * A folder of files that a model may have done anything to. Git handles it with the checkout's own git
@@ -54,44 +60,64 @@ export class WorkTree {
     const gitDir = join(this.root, ".git");
     this.#template ??= await gitTemplateOf(this.#repo);
     await writeModelGit(gitDir, this.#template, head);
-    if (staged === "all" || this.#indexed === head.commit) await copyIndex(this.site.index, gitDir);
-    else
-      await git(this.site, ["read-tree", "--reset", `--index-output=${join(gitDir, "index")}`, head.commit]);
+    if (staged === "all" || this.#indexed === head.commit) return copyIndex(this.site.index, gitDir);
+    await git(this.site, ["read-tree", "--reset", `--index-output=${join(gitDir, "index")}`, head.commit]);
   }
 
-  /** The paths that differ from the commit. A nested repository is one path, ending in `/`. */
-  async changedSince(commit: string, spared: readonly string[]): Promise<string[]> {
-    if (this.#indexed !== commit) await git(this.site, ["read-tree", "--reset", commit]);
-    this.#indexed = commit;
-    return this.#unstaged(spared);
+  /** The paths whose content differs from the commit's. */
+  async editsSince(commit: string, spared: readonly string[]): Promise<string[]> {
+    await this.#index(commit);
+    await tryGit(this.site, ["update-index", "-q", "--ignore-submodules", "--refresh"]);
+    const { removed, written } = await this.#edits(spared);
+    return [...written, ...removed];
   }
 
   /** Stages the files as they are on top of `base`, apart from those `dropped`, and gives the tree. */
-  async stage(base: string, spared: readonly string[], dropped: (path: string) => boolean): Promise<string> {
-    let paths = await this.changedSince(base, spared);
-    while (await this.#dissolveRepositories(paths)) paths = await this.#unstaged(spared);
-    return this.#add(paths.filter((path) => !dropped(path)));
+  async stage(base: string, spared: readonly string[], dropped: readonly string[]): Promise<string> {
+    await this.#index(base);
+    let edits = await this.#edits(spared);
+    while (await this.#dissolveRepositories(edits.written)) edits = await this.#edits(spared);
+    const isDropped = coveredBy(dropped);
+    await this.#update(
+      ["--force-remove"],
+      edits.removed.filter((path) => !isDropped(path)),
+    );
+    await this.#update(
+      ["--add", "--remove", "--replace"],
+      edits.written.filter((path) => !isDropped(path)),
+    );
+    return this.#writeTree();
   }
 
-  /** Merges the change from `base` to `commit` into the files, which must be those of `onto`. */
-  async merge(base: string, commit: string, onto: string): Promise<{ tree: string; conflicts: string[] }> {
+  /** Merges the change into the files, which must be those of `onto`. The tree holds any conflict markers. */
+  async merge(
+    { base, commit }: Change,
+    onto: string,
+    spared: readonly string[],
+  ): Promise<{ tree: string; conflicts: string[] }> {
     this.#indexed = undefined;
     const args = ["-c", "merge.directoryRenames=false", "merge-recursive", base, "--", onto, commit];
     const env = { [`GITHEAD_${onto}`]: "landed", [`GITHEAD_${commit}`]: "this-task" };
-    const { ok, exitCode, stderr } = await tryGit(this.site, args, { env });
-    if (!ok && exitCode !== 1) throw gitFailure(args, stderr);
-    const unmerged = ok ? [] : await gitList(this.site, ["ls-files", "-z", "--unmerged"]);
+    const { ok, stderr } = await tryGit(this.site, args, { env });
+    if (ok) return { tree: await this.#writeTree(), conflicts: [] };
+    const unmerged = await gitList(this.site, ["ls-files", "-z", "--unmerged"]);
+    if (unmerged.length === 0) throw gitFailure(args, stderr);
     const conflicts = [...new Set(unmerged.map((line) => line.slice(line.indexOf("\t") + 1)))];
-    return {
-      tree: await this.#add(
-        conflicts.length > 0
-          ? [...conflicts, ...(await this.#untracked(["node_modules"]))].filter(
-              (path) => conflicts.includes(path) || /~(landed|this-task)$/.test(path),
-            )
-          : [],
-      ),
-      conflicts,
-    };
+    return { tree: await this.stage(onto, spared, []), conflicts };
+  }
+
+  /** Puts these files as they are in the commit, and removes those that it lacks. */
+  async restore(paths: readonly string[], commit: string): Promise<void> {
+    const input = nulSeparated((await treeEntries(this.site, commit, paths)).map((entry) => entry.path));
+    for (const path of paths) await makeWayFor(this.root, path);
+    await withIndexOf(this.#repo, commit, ({ index }) =>
+      git({ ...this.site, index }, ["checkout-index", "--force", "-z", "--stdin"], { input }),
+    );
+  }
+
+  /** The files that are neither staged nor ignored. */
+  untracked(spared: readonly string[]): Promise<string[]> {
+    return gitList(this.site, ["ls-files", "-z", "--others", "--exclude-standard", ...excluding(spared)]);
   }
 
   /** Ignored files and folders, and what `spared` matches, with no folder that holds another of them. */
@@ -102,43 +128,47 @@ export class WorkTree {
     return paths.filter((path, index) => !holdsNext(path, index)).map(withoutSlash);
   }
 
+  /** Makes the index hold the commit's tree, keeping what it knows of unchanged files. A damaged one is replaced. */
+  async #index(commit: string): Promise<void> {
+    if (this.#indexed === commit) return;
+    const read = (): Promise<string> => git(this.site, ["read-tree", "--reset", commit]);
+    await read().catch(() => remove(this.site.index).then(read));
+    this.#indexed = commit;
+  }
+
   /** `git add` and `git status` would run git inside a nested repository, under the model's settings. */
-  async #unstaged(spared: readonly string[]): Promise<string[]> {
-    const lists = await Promise.all([
-      gitList(this.site, ["diff-files", "-z", "--name-only", "--ignore-submodules=all"]),
-      this.#untracked(spared),
+  async #edits(spared: readonly string[]): Promise<Edits> {
+    const [fields, written] = await Promise.all([
+      gitList(this.site, ["diff-files", "-z", "--name-status", "--ignore-submodules=all"]),
+      this.untracked(spared),
     ]);
-    return lists.flat();
-  }
-
-  #untracked(spared: readonly string[]): Promise<string[]> {
-    return gitList(this.site, ["ls-files", "-z", "--others", "--exclude-standard", ...excluding(spared)]);
-  }
-
-  async #add(paths: readonly string[]): Promise<string> {
-    if (paths.length > 0) {
-      this.#indexed = undefined;
-      const input = nulSeparated(paths);
-      await git(this.site, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { input });
+    const removed: string[] = [];
+    for (const [at, path] of fields.entries()) {
+      if (at % 2 === 1) (fields[at - 1] === "D" ? removed : written).push(path);
     }
+    return { removed, written };
+  }
+
+  async #update(flags: string[], paths: string[]): Promise<void> {
+    if (paths.length === 0) return;
+    this.#indexed = undefined;
+    await git(this.site, ["update-index", ...flags, "-z", "--stdin"], { input: nulSeparated(paths) });
+  }
+
+  #writeTree(): Promise<string> {
     return git(this.site, ["write-tree", "--missing-ok"]);
   }
 
   /** Tools such as `cargo new` make a repository unasked. Without its `.git`, its files are ordinary work. */
   async #dissolveRepositories(paths: readonly string[]): Promise<boolean> {
-    const nested = paths.filter((path) => path.endsWith("/")).map(withoutSlash);
-    for (const path of nested) {
-      const modules = (await textOf(join(this.root, ".gitmodules"))) ?? "";
-      if (modules.split("\n").some((line) => line.trim() === `path = ${path}`)) {
-        throw new UnlandableWork(
-          `${path} is a new submodule, which a task cannot add. Add it by hand first.`,
-        );
-      }
-      await remove(join(this.root, path, ".git"));
-    }
+    const nested = paths.filter((path) => path.endsWith("/"));
+    await Promise.all(nested.map((path) => remove(join(this.root, path, ".git"))));
     return nested.length > 0;
   }
 }
+
+/** Patterns for what is never part of a change, even in a project that has no `.gitignore` yet. */
+export const alwaysIgnored = ["node_modules", ".venv", "__pycache__"];
 
 /** A gitignore pattern that matches this path alone. */
 export function patternFor(path: string): string {

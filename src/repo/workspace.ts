@@ -1,26 +1,26 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Reach, Shell } from "../shell/shell.ts";
-import type { Change } from "./change.ts";
+import { UserError } from "../user-error.ts";
+import { type Change, codePaths } from "./change.ts";
 import {
-  coveredBy,
   emptyFolder,
   exists,
   explainDiskError,
-  lineageOf,
   makeWayFor,
   namesIn,
+  pathsAround,
   remove,
   textOf,
 } from "./disk.ts";
-import { git, nulSeparated } from "./git.ts";
-import { type Hooks, prepareHooks, runHooks } from "./hooks.ts";
+import { git } from "./git.ts";
+import { hookFilesOf, type Hooks, litterAmong, prepareHooks, runHooks } from "./hooks.ts";
 import { IgnoredFiles } from "./ignored-files.ts";
 import { pin } from "./kept-work.ts";
 import type { PlanSource } from "./plan-source.ts";
 import { Submodules } from "./submodules.ts";
-import { changedPaths, indexEntries, messageText, treeEntries, withIndexOf } from "./trees.ts";
-import { patternFor, UnlandableWork, WorkTree } from "./work-tree.ts";
+import { indexEntries, messageText } from "./trees.ts";
+import { alwaysIgnored, patternFor, WorkTree } from "./work-tree.ts";
 
 /** What all the workspaces of a run have in common. */
 export interface Surroundings {
@@ -103,7 +103,8 @@ export class Workspace {
 
   /** The files as they are, less any edit to the plan files. No hook runs. */
   async snapshot(base: string): Promise<Change> {
-    await this.#submodules.refuseEdits(base);
+    const objection = await this.#submodules.objection(base);
+    if (objection) throw new UserError(`In the workspace ${this.root}: ${objection}`);
     return this.#changeOf(await this.#stage(base), base, unfinished);
   }
 
@@ -111,29 +112,15 @@ export class Workspace {
   async leftovers(base: string): Promise<Change | undefined> {
     if ((await textOf(this.#baseFile)) !== base) return undefined;
     const change = await this.#changeOf(await this.#stage(base), base, unfinished);
-    return (await changedPaths(this.#tree.site, base, change.commit)).length > 0 ? change : undefined;
+    return (await codePaths(this.#around.source.repo, change, [])).length > 0 ? change : undefined;
   }
 
   /** Like `snapshot`, but the user's commit hooks have their say on the files and the message. */
   async commit(base: string, message: string, signal?: AbortSignal): Promise<Committed> {
-    let tree = await this.#stage(base);
-    let outcome: Omit<Committed, "change"> = { message };
-    try {
-      await this.#submodules.refuseEdits(base);
-    } catch (error) {
-      if (!(error instanceof UnlandableWork)) throw error;
-      return { change: await this.#changeOf(tree, base, message), message, rejection: error.message };
-    }
-    // Many hooks fail because they reformatted a file, and pass when run again.
-    for (let round = 1; round <= 2; round++) {
-      await this.#renewGit(base, "all");
-      const command = await prepareHooks(this.#around.hooks, this.root);
-      if (!command) break;
-      outcome = await runHooks(this.#around.shell, this, { command, message, signal });
-      const before = tree;
-      tree = await this.#stage(base);
-      if (outcome.rejection === undefined || tree === before || signal?.aborted) break;
-    }
+    const [rejection, staged] = await Promise.all([this.#submodules.objection(base), this.#stage(base)]);
+    const { tree, ...outcome } = rejection
+      ? { tree: staged, message, rejection }
+      : await this.#underHooks(base, staged, message, signal);
     return { ...outcome, change: await this.#changeOf(tree, base, outcome.message) };
   }
 
@@ -141,7 +128,7 @@ export class Workspace {
   async rebase(change: Change, onto: string): Promise<{ change: Change; conflicts: string[] }> {
     await remove(this.#baseFile);
     await this.#tree.reset(onto, this.#spared);
-    const { tree, conflicts } = await this.#tree.merge(change.base, change.commit, onto);
+    const { tree, conflicts } = await this.#tree.merge(change, onto, this.#spared);
     const rebased = await this.#changeOf(tree, onto, unfinished);
     await this.checkout(onto, rebased.commit);
     return { change: rebased, conflicts };
@@ -150,14 +137,7 @@ export class Workspace {
   /** Puts these files as they are in the commit `from`, and removes those that it lacks. */
   async restore(paths: readonly string[], from: string): Promise<void> {
     await remove(this.#baseFile);
-    const { site } = this.#tree;
-    const present = (await treeEntries(site, from, paths)).map((entry) => entry.path);
-    for (const path of paths) await makeWayFor(this.root, path);
-    await withIndexOf(this.#around.source.repo, from, ({ index }) =>
-      git({ ...site, index }, ["checkout-index", "--force", "-z", "--stdin"], {
-        input: nulSeparated(present),
-      }),
-    );
+    await this.#tree.restore(paths, from);
   }
 
   /** Copies in the checkout's `node_modules`, what `.worktreeinclude` names, and the ignored paths in `extra`. */
@@ -177,6 +157,24 @@ export class Workspace {
     await this.#ignored.sweep(await this.#ignoredPaths());
   }
 
+  async #underHooks(
+    base: string,
+    staged: string,
+    message: string,
+    signal: AbortSignal | undefined,
+    mayRetry = true,
+  ): Promise<Omit<Committed, "change"> & { tree: string }> {
+    await this.#renewGit(base, "all");
+    const command = await prepareHooks(this.#around.hooks, this.root);
+    if (!command) return { tree: staged, message };
+    const outcome = await runHooks(this.#around.shell, this, { command, message, signal });
+    const litter = await litterAmong(this.#tree.site, await this.#tree.untracked(this.#spared));
+    const tree = await this.#stage(base, litter);
+    // Many hooks fail because they reformatted a file, and pass when run again.
+    const isMended = outcome.rejection !== undefined && tree !== staged && !signal?.aborted;
+    return isMended && mayRetry ? this.#underHooks(base, tree, message, signal, false) : { ...outcome, tree };
+  }
+
   /** Names the base while the files are whole, and are work on it. */
   get #baseFile(): string {
     return join(this.#folder, "base");
@@ -185,19 +183,23 @@ export class Workspace {
   /** Patterns for the files that count as ignored, whatever `.gitignore` says. */
   get #spared(): string[] {
     const { hooks, trackedModules } = this.#around;
-    const hookFiles = hooks.copies.map(({ to }) => to).filter((path) => !path.startsWith(".git/"));
     const tracked = trackedModules.map((path) => `!${patternFor(path)}`);
-    return ["node_modules", ...tracked, ...[...this.#ignored.private, ...hookFiles].map(patternFor)];
+    return [
+      ...alwaysIgnored,
+      ...tracked,
+      ...[...this.#ignored.private, ...hookFilesOf(hooks)].map(patternFor),
+    ];
   }
 
+  /** The plan and the hooks are ours to keep in place, so they are neither sealed nor swept. */
   async #ignoredPaths(): Promise<string[]> {
-    const planLineage = new Set(this.#around.source.paths.flatMap(lineageOf));
-    const paths = [...(await this.#tree.ignored(this.#spared)), ...(await this.#submodules.ignored())];
-    return withoutPlanFiles(this.root, paths, planLineage);
+    const { source, hooks } = this.#around;
+    const lists = await Promise.all([this.#tree.ignored(this.#spared), this.#submodules.ignored()]);
+    return pathsAround(this.root, lists.flat(), [...source.paths, ...hookFilesOf(hooks)]);
   }
 
-  #stage(base: string): Promise<string> {
-    return this.#tree.stage(base, this.#spared, coveredBy(this.#around.source.paths));
+  #stage(base: string, litter: readonly string[] = []): Promise<string> {
+    return this.#tree.stage(base, this.#spared, [...this.#around.source.paths, ...litter]);
   }
 
   async #changeOf(tree: string, base: string, message: string): Promise<Change> {
@@ -211,8 +213,8 @@ export class Workspace {
 
   /** The workspace borrows the checkout's objects, which a rebase and a `git gc` there could take away. */
   async #pin(base: string): Promise<void> {
-    if (this.#pinned !== base)
-      await pin(this.#around.source.repo, `workspaces/${basename(this.#folder)}`, base);
+    if (this.#pinned === base) return;
+    await pin(this.#around.source.repo, `workspaces/${basename(this.#folder)}`, base);
     this.#pinned = base;
   }
 
@@ -223,14 +225,4 @@ export class Workspace {
       if (text !== undefined) await writeFile(file, text);
     }
   }
-}
-
-/** Opens up an ignored folder that holds a plan file, so that only the rest of it is listed. */
-async function withoutPlanFiles(root: string, paths: string[], planLineage: Set<string>): Promise<string[]> {
-  const lists = paths.map(async (path) => {
-    if (!planLineage.has(path)) return [path];
-    const inside = (await namesIn(join(root, path))).map((name) => `${path}/${name}`);
-    return withoutPlanFiles(root, inside, planLineage);
-  });
-  return (await Promise.all(lists)).flat();
 }

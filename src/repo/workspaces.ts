@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { mkdir, realpath } from "node:fs/promises";
-import { homedir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { join, resolve } from "node:path";
 import * as z from "zod";
+import { platform } from "../shell/platform.ts";
 import type { Shell } from "../shell/shell.ts";
 import { UserError } from "../user-error.ts";
 import type { Change } from "./change.ts";
@@ -73,14 +73,7 @@ export async function removeWorkspaces(repo: Repo): Promise<void> {
 }
 
 function poolsFolder(): string {
-  const { XDG_CACHE_HOME: chosen, LOCALAPPDATA: local } = process.env;
-  const usual: Partial<Record<NodeJS.Platform, string>> = {
-    win32: local,
-    darwin: join(homedir(), "Library", "Caches"),
-  };
-  const cache =
-    chosen && isAbsolute(chosen) ? chosen : (usual[process.platform] ?? join(homedir(), ".cache"));
-  return join(cache, "copilot-ralph");
+  return resolve(platform.cacheFolder(), "copilot-ralph");
 }
 
 function poolOf(repo: Repo): string {

@@ -1,0 +1,155 @@
+import assert from "node:assert/strict";
+import { chmodSync, existsSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { folderWith, git, read, write } from "../support/folders.ts";
+import { begin, changedBy, commitFiles, planFiles, projectWith, statusOf } from "./project.ts";
+
+describe("a workspace", () => {
+  it("shows earlier work as uncommitted changes, with the plan as it is on disk", async () => {
+    const root = projectWith();
+    const { workspace, base, change } = await begin(root);
+    const work = await change({ "a.txt": "new\n", "c.txt": "c\n" });
+    write(root, { "PRD.md": "# Reworded\n", "b.txt": "uncommitted\n" });
+    await workspace.checkout(base, work.commit);
+    assert.equal(git(workspace.root, "rev-parse", "HEAD"), base);
+    assert.equal(statusOf(workspace.root), " M PRD.md\n M a.txt\n?? c.txt");
+    assert.equal(read(workspace.root, "PRD.md"), "# Reworded\n");
+  });
+
+  it("folds the model's own commits into one, without its edits to the plan or any node_modules", async () => {
+    const root = projectWith();
+    const { workspace, base, change } = await begin(root);
+    write(workspace.root, { "a.txt": "new\n", "PROGRESS.md": "- [x] all", "node_modules/m/index.js": "" });
+    rmSync(join(workspace.root, "PRD.md"));
+    git(workspace.root, "add", "--all", "--force");
+    git(workspace.root, "commit", "--quiet", "--message", "Mine");
+    git(workspace.root, "switch", "--quiet", "--create", "elsewhere");
+    const { commit } = await change({ "c.txt": "c\n" });
+    assert.deepEqual(changedBy(root, commit), ["a.txt", "c.txt"]);
+    assert.equal(git(root, "rev-parse", `${commit}^`), base);
+    assert.equal(git(root, "branch", "--format=%(refname:short) %(objectname)"), `main ${base}`);
+  });
+
+  it("keeps new files in a node_modules that is part of the project", async () => {
+    const root = projectWith({ "test/node_modules/old/index.js": "" });
+    const { change } = await begin(root);
+    const { commit } = await change({ "test/node_modules/new/index.js": "", "node_modules/m/index.js": "" });
+    assert.deepEqual(changedBy(root, commit), ["test/node_modules/new/index.js"]);
+  });
+
+  it("drops a file of an earlier attempt once the model ignores it", async () => {
+    const root = projectWith();
+    const { workspace, base, change } = await begin(root);
+    await workspace.checkout(base, (await change({ "dist/out.js": "1" })).commit);
+    assert.deepEqual(changedBy(root, (await change({ ".gitignore": "dist\n" })).commit), [".gitignore"]);
+  });
+
+  it("records run bits, links, and files that became folders", async () => {
+    const root = projectWith({ "was/folder": "", "moved/file": "", run: "" });
+    const { workspace, change } = await begin(root);
+    const at = (path: string) => join(workspace.root, path);
+    for (const path of ["a.txt", "was"]) rmSync(at(path), { recursive: true });
+    renameSync(at("moved"), at("target"));
+    symlinkSync("target", at("moved"));
+    chmodSync(at("run"), 0o755);
+    const { commit } = await change({ "a.txt/inner": "", was: "" });
+    const entries = git(root, "ls-tree", "-r", commit)
+      .replace(/ blob \w+\t/g, " ")
+      .split("\n")
+      .slice(2);
+    assert.deepEqual(entries, [
+      "100644 a.txt/inner",
+      "100644 b.txt",
+      "120000 moved",
+      "100755 run",
+      "100644 target/file",
+      "100644 was",
+    ]);
+  });
+
+  it("takes the files of a nested repository as ordinary work, and refuses a new submodule", async () => {
+    const root = projectWith();
+    const { workspace, base, change } = await begin(root);
+    git(workspace.root, "init", "--quiet", "crate");
+    assert.deepEqual(changedBy(root, (await change({ "crate/main.rs": "" })).commit), ["crate/main.rs"]);
+
+    git(workspace.root, "clone", "--quiet", projectWith(), "lib");
+    write(workspace.root, { ".gitmodules": '[submodule "lib"]\n\tpath = lib\n\turl = ../lib\n' });
+    const { rejection, change: kept } = await workspace.commit(base, "feat: lib");
+    assert.match(rejection ?? "", /submodule lib/);
+    assert.ok(changedBy(root, kept.commit).includes("crate/main.rs"));
+  });
+
+  it("is made whole again whatever was done to it, writing through no link", async () => {
+    const root = projectWith({ "docs/PRD.md": planFiles["PRD.md"], "src/.keep": "" });
+    const outside = folderWith();
+    const { workspace, base } = await begin(root, { plan: "docs/PRD.md" });
+    for (const path of [".git", "docs", "a.txt"]) rmSync(join(workspace.root, path), { recursive: true });
+    for (const path of [".git", "docs"]) symlinkSync(outside, join(workspace.root, path));
+    write(workspace.root, { "src/.gitignore": "hidden\n", "src/hidden": "", "locked/file": "" });
+    await workspace.checkout(base);
+    assert.deepEqual([statusOf(workspace.root), readdirSync(outside)], ["", []]);
+
+    write(workspace.root, { "locked/file": "" });
+    chmodSync(join(workspace.root, "locked"), 0o500);
+    await workspace.checkout(base);
+    assert.equal(statusOf(workspace.root), "");
+  });
+
+  it("rebases a change, leaving both sides in a conflicted file", async () => {
+    const root = projectWith({ "b.txt": "1\n2\n3\n4\n5\n", "gone.txt": "old\n" });
+    const { workspace, change } = await begin(root);
+    const work = await change({
+      "a.txt": "task\n",
+      "b.txt": "one\n2\n3\n4\n5\n",
+      "gone.txt": "edit\n",
+      d: "file\n",
+    });
+    git(root, "rm", "--quiet", "gone.txt");
+    git(root, "commit", "--quiet", "--message", "Remove");
+    const theirs = { "a.txt": "user\n", "b.txt": "1\n2\n3\n4\nfive\n", "PROGRESS.md": "new\n", "d/file": "" };
+    const onto = commitFiles(root, theirs);
+
+    const { change: rebased, conflicts } = await workspace.rebase(work, onto);
+
+    assert.deepEqual(
+      conflicts.map((path) => path.replace(/~.*/, "")),
+      ["a.txt", "d", "gone.txt"],
+    );
+    assert.deepEqual(changedBy(root, rebased.commit), ["a.txt", "b.txt", "d~this-task", "gone.txt"]);
+    assert.match(read(workspace.root, "a.txt"), /^<{7} landed\nuser\n={7}\ntask\n>{7} this-task\n$/);
+    assert.equal(read(workspace.root, "b.txt"), "one\n2\n3\n4\nfive\n");
+    assert.deepEqual([git(workspace.root, "rev-parse", "HEAD"), statusOf(root)], [onto, ""]);
+  });
+
+  it("restores files to their old form until the next checkout", async () => {
+    const { workspace, base, change } = await begin(projectWith());
+    const work = await change({ "a.txt": "new\n", "c.txt": "c\n" });
+    await workspace.restore(["a.txt", "c.txt"], base);
+    assert.deepEqual(
+      [read(workspace.root, "a.txt"), existsSync(join(workspace.root, "c.txt"))],
+      ["a\n", false],
+    );
+    await workspace.checkout(base, work.commit);
+    assert.equal(read(workspace.root, "a.txt"), "new\n");
+  });
+
+  it("holds none of the checkout's credentials, and cannot push", async () => {
+    const [root, remote] = [projectWith(), folderWith()];
+    git(remote, "init", "--quiet", "--bare");
+    git(root, "remote", "add", "local", remote);
+    const settings = {
+      "remote.origin.url": "https://ada:hunter2@example.invalid/a.git",
+      "http.https://example.invalid/.extraheader": "AUTHORIZATION: basic hunter2",
+      "credential.helper": "!echo password=hunter2",
+      "url.https://hunter2@example.invalid/.insteadOf": "gh:",
+      "github.token": "hunter2",
+      "hooks.note": 'a "quoted"\\\nvalue',
+    };
+    for (const [key, value] of Object.entries(settings)) git(root, "config", key, value);
+    const { workspace } = await begin(root);
+    assert.doesNotMatch(git(workspace.root, "config", "--list"), /hunter2/);
+    assert.equal(git(workspace.root, "config", "hooks.note"), settings["hooks.note"]);
+    assert.throws(() => git(workspace.root, "push", "local", "HEAD"), /pushing-is-turned-off/);
+  });
+});
