@@ -64,6 +64,8 @@ export interface Usage {
   inputTokens: number;
   cachedTokens: number;
   outputTokens: number;
+  /** Copilot's AI credits, where it tells them. */
+  credits?: number | undefined;
 }
 
 export type Ending =

@@ -8,6 +8,7 @@ export function addUsage(a: Usage, b: Usage): Usage {
     inputTokens: a.inputTokens + b.inputTokens,
     cachedTokens: a.cachedTokens + b.cachedTokens,
     outputTokens: a.outputTokens + b.outputTokens,
+    ...((a.credits ?? b.credits) !== undefined && { credits: (a.credits ?? 0) + (b.credits ?? 0) }),
   };
 }
 

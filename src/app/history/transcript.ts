@@ -1,0 +1,67 @@
+import * as l10n from "@vscode/l10n";
+import prettyMs from "pretty-ms";
+import type { RunEvent } from "../../loop/run/events.ts";
+import { plainText } from "../../shell/plain-text.ts";
+import { wordWait } from "../wording/activity.ts";
+
+/** The task that an event belongs to, by key. */
+export function taskOf(event: RunEvent): string | undefined {
+  const about = event.type === "question.asked" ? event.question : event;
+  return "task" in about ? about.task : undefined;
+}
+
+/** What an event adds to its task's transcript. The pieces are joined as they are, so a transcript can grow. */
+export function transcriptPiece(event: RunEvent): string {
+  if (event.type === "model.text") return plainText(event.text);
+  const entry = entryOf(event);
+  return entry === undefined
+    ? ""
+    : `\n[${new Date(event.at).toTimeString().slice(0, 8)}] ${plainText(entry).trimEnd()}\n`;
+}
+
+function entryOf(event: RunEvent): string | undefined {
+  switch (event.type) {
+    case "iteration.started":
+      return l10n.t("Iteration {0} begins, on {1}.", event.iteration, event.model);
+    case "tool.finished":
+      return event.subject || !event.ok
+        ? `${mark(event.ok)} ${event.tool} ${event.subject}${indented(event.output)}`
+        : undefined;
+    case "task.reported":
+      return l10n.t("The Executor reports {0}.", event.report.status) + indented(event.report.summary);
+    case "check.finished":
+      return `${mark(event.ok)} ${event.command} (${prettyMs(event.durationMs)})${indented(event.ok ? "" : event.output)}`;
+    case "review.finished": {
+      const criteria = event.criteria.map(
+        ({ criterion, met, evidence }) => `${mark(met)} ${criterion}: ${evidence}`,
+      );
+      return `${mark(event.passed)} ${event.reviewer}${indented([...criteria, event.feedback ?? ""].join("\n"))}`;
+    }
+    case "task.sent-back":
+      return l10n.t("Sent back: {0}", event.summary);
+    case "task.hinted":
+      return l10n.t("Your hint: {0}", event.text);
+    case "waiting":
+      return wordWait(event.wait);
+    case "task.landed":
+      return l10n.t("Landed as {0}.", event.commit.slice(0, 7));
+    case "task.blocked":
+      return l10n.t("Blocked: {0}", event.reason);
+    case "task.skipped":
+      return l10n.t("Skipped.");
+    case "task.set-aside":
+      return event.carried
+        ? l10n.t("Its work is carried into the next task.")
+        : l10n.t("Set aside. Its work is kept.");
+    default:
+      return undefined;
+  }
+}
+
+export function mark(ok: boolean): string {
+  return ok ? "✓" : "✗";
+}
+
+function indented(text: string): string {
+  return text.trim() ? `\n${text.trim().replaceAll(/^/gm, "    ")}` : "";
+}
