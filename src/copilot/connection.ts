@@ -126,6 +126,7 @@ function environmentFor(provider: Provider | undefined): NodeJS.ProcessEnv {
 /** The SDK has no public way to do this. The runtime ends by itself when its input closes, however we exit. */
 function letProgramExit(client: CopilotClient): void {
   const child: ChildProcess = client["cliProcess"];
+  clearTimeout(client["cliStartTimeout"]);
   child.unref();
   for (const pipe of child.stdio) if (pipe instanceof Socket) pipe.unref();
 }

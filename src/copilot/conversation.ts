@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { CopilotSession, SessionConfigBase, Tool as SdkTool } from "@github/copilot-sdk";
+import type { CopilotClient, CopilotSession, SessionConfigBase, Tool as SdkTool } from "@github/copilot-sdk";
 import type { Conversation, ConversationSetup, Ending, Tool } from "../agent/backend.ts";
 import { mask } from "../shell/secrets.ts";
 import { messageOf, UserError } from "../user-error.ts";
@@ -30,6 +30,9 @@ const NOTHING_OF_ITS_OWN = {
   hooks: { onUserPromptTransformed: ({ prompt }) => ({ modifiedTransformedPrompt: prompt }) },
 } satisfies SessionConfigBase;
 
+/** The runtime can only guess what a provider's model takes, and would pay for a summary as it nears its guess. */
+const UNLIMITED = { limits: { max_prompt_tokens: 100_000_000, max_context_window_tokens: 100_000_000 } };
+
 /** A session of the Copilot runtime. It outlives the runtime: a new one takes it up from disk. */
 export class CopilotConversation implements Conversation {
   readonly #connection: Connection;
@@ -39,13 +42,20 @@ export class CopilotConversation implements Conversation {
   readonly #folder: string | undefined;
   #session: CopilotSession | undefined;
   #turn: Turn | undefined;
+  /** Messages that may not have reached the disk. A new runtime is sent them again. */
+  #unsaved: string[] = [];
 
   static async open(connection: Connection, setup: ConversationSetup): Promise<Conversation> {
+    if (setup.sessionId && !/^\w[\w-]{0,127}$/.test(setup.sessionId)) {
+      throw new UserError(
+        "That session id will not do. Use up to 128 letters, digits, dashes and underscores.",
+      );
+    }
     if (!connection.provider) await connection.account();
     const folder = setup.sessionId ? undefined : await mkdtemp(join(tmpdir(), "ralph-conversation-"));
     const conversation = new CopilotConversation(connection, setup, folder);
     try {
-      await conversation.#attach(setup.sessionId !== undefined);
+      await conversation.#attach(folder === undefined);
       return conversation;
     } catch (error) {
       await conversation.close();
@@ -57,7 +67,7 @@ export class CopilotConversation implements Conversation {
   private constructor(connection: Connection, setup: ConversationSetup, folder: string | undefined) {
     this.#connection = connection;
     this.#setup = setup;
-    this.#id = setup.sessionId ?? randomUUID();
+    this.#id = setup.sessionId || randomUUID();
     this.#folder = folder;
   }
 
@@ -77,8 +87,10 @@ export class CopilotConversation implements Conversation {
     if (this.#folder) await rm(this.#folder, { recursive: true, force: true, maxRetries: 3 });
   }
 
-  async #run(prompts: string[]): Promise<Ending> {
+  async #run(added: string[]): Promise<Ending> {
     const { signal } = this.#setup;
+    this.#unsaved = [...this.#unsaved, ...added];
+    const prompts = this.#session ? added : this.#unsaved;
     try {
       const session = this.#session ?? (await this.#attach(true));
       if (signal.aborted) return { kind: "aborted" };
@@ -98,20 +110,32 @@ export class CopilotConversation implements Conversation {
   async #attach(mayExist: boolean): Promise<CopilotSession> {
     const client = await this.#connection.client();
     const config = this.#config();
-    const stored =
-      mayExist && (await answered(client.resumeSession(this.#id, config)).catch(() => undefined));
-    this.#session = stored || (await answered(client.createSession({ ...config, sessionId: this.#id })));
-    return this.#session;
+    const stored = mayExist ? await resume(client, this.#id, config) : undefined;
+    const session = stored ?? (await answered(client.createSession({ ...config, sessionId: this.#id })));
+    session.on("assistant.turn_start", () => this.#save(client));
+    this.#session = session;
+    return session;
+  }
+
+  /** The runtime writes its history late, so a kill would take the last steps with it. */
+  #save(client: CopilotClient): void {
+    const saving = this.#unsaved;
+    client.rpc.sessions.save({ sessionId: this.#id }).then(
+      () => (this.#unsaved = this.#unsaved.filter((prompt) => !saving.includes(prompt))),
+      () => {},
+    );
   }
 
   #config(): SessionConfigBase {
-    const { model, instructions, tools, streaming = true } = this.#setup;
+    const { model, instructions, tools, streaming = true, sessionId } = this.#setup;
+    const { provider } = this.#connection;
     return {
       ...NOTHING_OF_ITS_OWN,
       clientName: "copilot-ralph",
       model,
       streaming,
-      provider: this.#connection.provider,
+      provider,
+      modelCapabilities: provider && !sessionId ? UNLIMITED : undefined,
       configDirectory: this.#folder,
       systemMessage: { mode: "replace", content: instructions },
       tools: tools.map((tool) => this.#offer(tool)),
@@ -134,5 +158,19 @@ export class CopilotConversation implements Conversation {
         };
       },
     };
+  }
+}
+
+/** Undefined only when there is no such session: one that fails to load must not be written over. */
+async function resume(
+  client: CopilotClient,
+  id: string,
+  config: SessionConfigBase,
+): Promise<CopilotSession | undefined> {
+  try {
+    return await answered(client.resumeSession(id, config));
+  } catch (error) {
+    if (/session not found/i.test(messageOf(error))) return undefined;
+    throw error;
   }
 }

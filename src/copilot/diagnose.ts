@@ -77,11 +77,10 @@ function listingRequest({ type, baseUrl, apiKey, bearerToken, azure }: Provider)
     return apiKey ? { [name]: prefix + apiKey } : {};
   };
   switch (type) {
-    case "azure":
-      return {
-        url: new URL(`/openai/models?api-version=${azure?.apiVersion}`, baseUrl).href,
-        headers: key("api-key"),
-      };
+    case "azure": {
+      const route = azure ? `/openai/models?api-version=${azure.apiVersion}` : "/models";
+      return { url: (azure ? baseUrl.replace(/\/openai$/, "") : baseUrl) + route, headers: key("api-key") };
+    }
     case "anthropic":
       return {
         url: `${baseUrl}/v1/models`,

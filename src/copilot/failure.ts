@@ -16,9 +16,10 @@ export interface Report {
 }
 
 const LONGEST_CAUSE = 500;
+const TRANSPORT_PREAMBLE = /^Failed native model HTTP request: (.*\(Connect\): )?/;
 
 export function failureOf(report: Report, model: string, provider: Provider | undefined): Failure {
-  const cause = mask(causeIn(report.text)).slice(0, LONGEST_CAUSE);
+  const cause = mask(causeIn(report.text)).replace(TRANSPORT_PREAMBLE, "").slice(0, LONGEST_CAUSE);
   const kind = kindOf(report);
   const source = provider?.baseUrl ?? "GitHub Copilot";
   const said = report.status ? `${source} answered ${report.status}` : `The request to ${source} failed`;

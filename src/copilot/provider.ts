@@ -49,7 +49,8 @@ export function settle(provider: Provider): Provider {
   const keys = bearerToken ? { bearerToken } : { apiKey: checkedKey(provider.apiKey) };
   // The runtime adds Anthropic's /v1 itself.
   if (type === "anthropic") return { type, baseUrl: baseUrl.replace(/\/v1$/, ""), ...keys };
-  if (type === "openai") return { type, baseUrl, ...keys, wireApi };
+  // Azure's v1 route takes no API version.
+  if (type === "openai" || baseUrl.endsWith("/openai/v1")) return { type, baseUrl, ...keys, wireApi };
   const apiVersion = provider.azure?.apiVersion || AZURE_API_VERSION;
   return { type, baseUrl, ...keys, wireApi, azure: { apiVersion } };
 }
@@ -100,9 +101,7 @@ function compatibleFrom(
 }
 
 function azureFrom(options: ProviderOptions, env: NodeJS.ProcessEnv): Provider {
-  // COPILOT_PROVIDER_* may describe some other provider, so they count only where Azure is named as the type.
-  const named = (env.COPILOT_PROVIDER_TYPE || options.provider) === "azure";
-  const general = named ? env : {};
+  const general = describesAzure(options, env) ? env : {};
   const baseUrl =
     options.azureEndpoint ||
     options.baseUrl ||
@@ -127,6 +126,12 @@ function azureFrom(options: ProviderOptions, env: NodeJS.ProcessEnv): Provider {
     oneOf(WIRE_APIS, env.AZURE_OPENAI_WIRE_API, "AZURE_OPENAI_WIRE_API");
   const apiVersion = options.azureApiVersion || env.AZURE_OPENAI_API_VERSION;
   return { type: "azure", baseUrl, ...keys, apiKey, wireApi, azure: { apiVersion } };
+}
+
+/** Whether COPILOT_PROVIDER_* is about Azure, and not about some other provider that is also set up. */
+function describesAzure(options: ProviderOptions, env: NodeJS.ProcessEnv): boolean {
+  if (env.COPILOT_PROVIDER_TYPE) return env.COPILOT_PROVIDER_TYPE === "azure";
+  return options.provider === "azure" && !(env.COPILOT_PROVIDER_BASE_URL && env.AZURE_OPENAI_ENDPOINT);
 }
 
 /** The environment's keys, unless it says that they belong to another kind of provider or another server. */

@@ -1,4 +1,9 @@
-import type { CopilotSession, SessionEvent } from "@github/copilot-sdk";
+import type {
+  AssistantMessageData,
+  AssistantUsageData,
+  CopilotSession,
+  SessionEvent,
+} from "@github/copilot-sdk";
 import prettyMs from "pretty-ms";
 import type { ConversationSetup, Ending, Failure, ToolResult } from "../agent/backend.ts";
 import { Calls } from "./calls.ts";
@@ -15,6 +20,7 @@ export class Turn {
   #calls: Calls;
   #text = "";
   #streamed = false;
+  #contextTokens = 0;
   #runningTools = 0;
   #retry: "unused" | "waiting" | "used" = "unused";
   /** Set by the first thing that cuts the turn short. */
@@ -71,22 +77,16 @@ export class Turn {
     this.#silence.refresh();
     switch (event.type) {
       case "assistant.turn_start":
-        return this.#onRequest();
+        return this.#onNewReply();
       case "assistant.message_delta":
         this.#streamed = true;
         return this.#setup.onEvent({ type: "text", text: event.data.deltaContent });
-      case "assistant.usage": {
-        const { inputTokens = 0, cacheReadTokens: cachedTokens = 0, outputTokens = 0 } = event.data;
-        this.#retry = "unused";
-        const usage = { requests: 1, inputTokens, cachedTokens, outputTokens };
-        return this.#setup.onEvent({ type: "usage", usage });
-      }
-      case "assistant.message": {
-        const { content, toolRequests = [] } = event.data;
-        this.#text += content;
-        if (content && !this.#streamed) this.#setup.onEvent({ type: "text", text: content });
-        return toolRequests.forEach(({ toolCallId, name }) => this.#calls.expect(toolCallId, name));
-      }
+      case "session.usage_info":
+        return this.#onRequest(event.data.currentTokens);
+      case "assistant.usage":
+        return this.#onUsage(event.data);
+      case "assistant.message":
+        return this.#onMessage(event.data);
       case "tool.execution_complete":
         return this.#calls.close(event.data.toolCallId);
       case "model.call_failure": {
@@ -102,18 +102,38 @@ export class Turn {
         const codes = [errorType, errorCode, providerErrorCode];
         return this.#fail(this.#failureOf({ status: statusCode, codes, text: message }));
       }
+      case "session.compaction_start":
       case "session.truncation":
-        // The runtime drops the oldest messages to make room, and the work so far with them.
+        // Making room would lose the brief's exact words. A stored conversation has no other way to go on.
+        if (this.#setup.sessionId) return;
         return this.#fail({ kind: "context-overflow", message: "The conversation has outgrown the model." });
       default:
     }
   }
 
-  #onRequest(): void {
-    if (this.#retry === "waiting") this.#retry = "used";
+  #onNewReply(): void {
     this.#calls = new Calls(this.#setup.tools);
     this.#text = "";
     this.#streamed = false;
+  }
+
+  #onRequest(contextTokens: number): void {
+    this.#contextTokens = contextTokens;
+    if (this.#retry === "waiting") this.#retry = "used";
+  }
+
+  #onUsage({ inputTokens, cacheReadTokens = 0, outputTokens = 0 }: AssistantUsageData): void {
+    this.#retry = "unused";
+    // Some servers report no usage, and the limits on tokens must still hold.
+    const input = inputTokens || this.#contextTokens;
+    const usage = { requests: 1, inputTokens: input, cachedTokens: cacheReadTokens, outputTokens };
+    this.#setup.onEvent({ type: "usage", usage });
+  }
+
+  #onMessage({ content, toolRequests = [] }: AssistantMessageData): void {
+    this.#text += content;
+    if (content && !this.#streamed) this.#setup.onEvent({ type: "text", text: content });
+    for (const { toolCallId, name } of toolRequests) this.#calls.expect(toolCallId, name);
   }
 
   /**

@@ -203,7 +203,8 @@ export function backendContract(name: string, start: Start) {
     for (const [trouble, kind] of failureKinds) {
       it(`reports ${trouble} as ${kind}, and retries with its history`, async () => {
         let mended = false;
-        const script: Script = ({ step }) => (step === 0 ? note("a") : mended ? done() : { trouble });
+        const script: Script = ({ step }) =>
+          step === 0 ? note("a") : mended ? done() : { trouble, retryAfterMs: 0 };
         const { begin, conversation, brief, requests, ran } = await open(script);
         const ending = await begin();
         assert.equal(kindOf(ending), kind);
