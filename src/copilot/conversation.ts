@@ -109,7 +109,10 @@ export class CopilotConversation implements Conversation {
 
   async #attach(mayExist: boolean): Promise<CopilotSession> {
     const client = await this.#connection.client();
-    const config = this.#config();
+    // A stored session lies in the user's Copilot folder, and would start the MCP servers named there.
+    const servers = this.#folder ? [] : (await answered(client.rpc.mcp.discover({}))).servers;
+    const disabledMcpServers = ["github-mcp-server", ...servers.map(({ name }) => name)];
+    const config = { ...this.#config(), disabledMcpServers };
     const stored = mayExist ? await resume(client, this.#id, config) : undefined;
     const session = stored ?? (await answered(client.createSession({ ...config, sessionId: this.#id })));
     session.on("assistant.turn_start", () => this.#save(client));

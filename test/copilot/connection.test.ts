@@ -1,0 +1,136 @@
+import assert from "node:assert/strict";
+import { execFile, spawnSync } from "node:child_process";
+import { chmodSync, mkdirSync, symlinkSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { promisify } from "node:util";
+import { build } from "esbuild";
+import which from "which";
+import { findRuntime } from "../../src/copilot/runtime.ts";
+import { folderWith } from "../support/folders.ts";
+import { call } from "../support/script.ts";
+import { until } from "../support/until.ts";
+import { failureIn, fixtures, setupWith, talk, tool } from "./talk.ts";
+
+const outputOf = (command: string, ...args: string[]) =>
+  spawnSync(command, args, { encoding: "utf8" }).stdout.trim();
+const runtimeOf = (parent = process.pid) => outputOf("pgrep", "-P", String(parent), "copilot-runtime");
+const hasEnded = (pid: string) => /^(Z|$)/.test(outputOf("ps", "-o", "stat=", "-p", pid));
+
+/** A library user's program, which never closes anything. */
+const program = `
+  import { newCopilotClient, withProvider, withRuntime } from "./src/copilot/client.ts";
+  import { findRuntime } from "./src/copilot/runtime.ts";
+  findRuntime().then(async (runtime) => {
+    const backend = newCopilotClient(withProvider({ baseUrl: process.argv[2] }), withRuntime(runtime));
+    const { signal } = new AbortController();
+    const setup = { model: "m", instructions: "", tools: [], stallMs: 50000, signal, onEvent() {} };
+    console.log((await (await backend.open(setup)).send("Go.")).text);
+  });`;
+
+describe("the runtime's process", () => {
+  const { scripted, setEnv } = fixtures();
+  before(function () {
+    if (!["pgrep", "ps"].every((command) => which.sync(command, { nothrow: true }))) this.skip();
+  });
+
+  function killRuntime() {
+    const pid = runtimeOf();
+    assert.match(pid, /^\d+$/);
+    process.kill(Number(pid), "SIGKILL");
+    return until("the runtime has ended", () => hasEnded(pid));
+  }
+
+  it("ends on close, and starts again when it was closed or killed", async () => {
+    const { backend } = await scripted(() => call("done"));
+    await talk(backend);
+    await killRuntime();
+    assert.deepEqual(await talk(backend), { kind: "finished" });
+    const pid = runtimeOf();
+    await backend.close();
+    assert.ok(pid && hasEnded(pid));
+    assert.deepEqual(await talk(backend), { kind: "finished" });
+  });
+
+  it("keeps the brief when it is killed during the first request", async () => {
+    const { backend, requests } = await scripted(async () => {
+      if (requests.length === 1) await killRuntime();
+      return call("done");
+    });
+    const conversation = await backend.open(setupWith());
+    assert.equal(failureIn(await conversation.send("Go.")).kind, "outage");
+    assert.deepEqual(await conversation.retry(), { kind: "finished" });
+    assert.equal(requests[1].brief, "Go.");
+    await conversation.close();
+  });
+
+  it("keeps earlier steps when it is killed during a tool", async () => {
+    const steps = ["note", "note", "note", "note", "crash"];
+    const { backend, requests } = await scripted(() => call(steps.shift() ?? "done"));
+    const tools = [tool("note"), tool("crash", killRuntime), tool("done")];
+    const conversation = await backend.open(setupWith({ tools }));
+    assert.equal(failureIn(await conversation.send("Go.")).kind, "outage");
+    assert.deepEqual(await conversation.retry(), { kind: "finished" });
+    assert.deepEqual([requests[5].brief, requests[5].results[0]], ["Go.", "Ran note."]);
+    await conversation.close();
+  });
+
+  describe("from a bundle with no node_modules, as in the extension", () => {
+    const bundle = join(folderWith(), "bundle.cjs");
+    const prefix = folderWith({ "lib/node_modules/copilot-ralph/dist/node/cli.js": "" });
+    const installed = join(prefix, "lib/node_modules/copilot-ralph");
+    const bin = join(prefix, "bin");
+    const run = (url: string) =>
+      promisify(execFile)(process.execPath, [bundle, url], {
+        env: { ...process.env, PATH: bin, TMPDIR: folderWith() },
+      });
+
+    before(async () => {
+      await build({
+        stdin: { contents: program, resolveDir: process.cwd() },
+        outfile: bundle,
+        bundle: true,
+        platform: "node",
+        mainFields: ["module", "main"],
+        external: ["koffi"],
+        logLevel: "error",
+      });
+      mkdirSync(bin);
+      chmodSync(join(installed, "dist/node/cli.js"), 0o755);
+      symlinkSync(resolve("node_modules"), join(installed, "node_modules"));
+      symlinkSync(join(installed, "dist/node/cli.js"), join(bin, "copilot-ralph"));
+    });
+
+    it("is found beside our CLI, and lets a program that never closes it exit", async () => {
+      let pid = "";
+      const { url } = await scripted(() => {
+        pid = runtimeOf(running.child.pid);
+        return "Hello.";
+      });
+      const running = run(url);
+      assert.deepEqual({ ...(await running) }, { stdout: "Hello.\n", stderr: "" });
+      await until("the runtime has ended", () => pid && hasEnded(pid));
+    });
+
+    it("ends when our process is killed", async () => {
+      const { url, requests } = await scripted(() => ({ trouble: "silent" }));
+      const running = run(url);
+      await until("the request arrives", () => requests.length);
+      const pid = runtimeOf(running.child.pid);
+      running.child.kill("SIGKILL");
+      await assert.rejects(running, { signal: "SIGKILL" });
+      await until("the runtime has ended", () => pid && hasEnded(pid));
+    });
+
+    it("is a Copilot CLI on PATH for choice, and never Copilot Chat's stand-in", async () => {
+      const [chat, cli] = ["github.copilot-chat", "cli"].map((name) => {
+        const folder = folderWith({ copilot: "" }, name);
+        chmodSync(join(folder, "copilot"), 0o755);
+        return folder;
+      });
+      setEnv({ PATH: chat });
+      assert.equal(await findRuntime(), undefined);
+      setEnv({ PATH: [chat, bin, cli].join(":") });
+      assert.equal(await findRuntime(), join(cli, "copilot"));
+    });
+  });
+});
