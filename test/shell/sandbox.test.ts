@@ -1,12 +1,15 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmdirSync } from "node:fs";
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import which from "which";
+import { plainShell } from "../../src/shell/bash.ts";
 import { registryHosts } from "../../src/shell/hosts.ts";
+import { quote } from "../../src/shell/quote.ts";
 import { openSandbox, type Sandbox } from "../../src/shell/sandbox.ts";
 import { folderWith, git, read, repoWith, write } from "../support/folders.ts";
 import { until } from "../support/until.ts";
@@ -74,10 +77,7 @@ describe("a command in the sandbox", () => {
     const opened = await withVariables(variables, () => openSandbox({ allowedHosts, cwd: checkout }));
     if ("unavailable" in opened) {
       // Only the system may be the reason: a fault of ours must not pass for a skipped test.
-      assert.match(
-        opened.unavailable,
-        /is not installed|does not start \((bwrap|apply-seccomp|sandbox-exec): /,
-      );
+      assert.match(opened.unavailable, /is not installed|does not start \((bwrap|sandbox-exec): /);
       return this.skip();
     }
     sandbox = opened;
@@ -109,9 +109,19 @@ describe("a command in the sandbox", () => {
 
   it("reads no credentials, and sees only the npm token that an install needs, masked", async () => {
     const { output } = await run(
-      command(`cat ~/.ssh/id ~/.netrc ${checkout}/.env* $npm_config_userconfig 2>&-`),
+      command(`cat ~/.ssh/id ~/.netrc ${checkout}/.env* ~/.npmrc 2>&-; echo $RALPH_NPM_TOKEN_0`),
     );
-    assert.equal(output, `template\n//${registry}/:_authToken=***\n`);
+    assert.equal(output, `template\n//${registry}/:_authToken=\${RALPH_NPM_TOKEN_0}\n***\n`);
+  });
+
+  it("has a /tmp of its own, which lasts as long as its temporary folder", async function () {
+    if (process.platform !== "linux") this.skip();
+    const [ours, theirs] = [`/tmp/ralph-${randomUUID()}`, mkdtempSync("/tmp/ralph-")];
+    const first = command(`echo kept > ${ours} && mkdir ${theirs}`);
+    const { ok, output } = await run(first).finally(() => rmdirSync(theirs));
+    assert.ok(ok, output);
+    assert.equal((await run({ ...first, command: `cat ${ours}` })).output, "kept\n");
+    assert.deepEqual([existsSync(ours), (await run(command(`cat ${ours}`))).ok], [false, false]);
   });
 
   it("installs from the private registry that the project names", async () => {
@@ -121,19 +131,32 @@ describe("a command in the sandbox", () => {
     assert.match(read(cwd, "node_modules/tiny/package.json"), /tiny/);
   });
 
-  it("reaches its own loopback server, but no socket of the machine", async () => {
-    const socket = join(folderWith(), "socket");
-    servers.push(createServer((_, response) => response.end("outside")).listen(socket));
+  it("reaches its own servers, on loopback and on a socket, but no socket of the machine", async () => {
     const cwd = folderWith({
-      "test.cjs": `const http = require("http");
-        const server = http.createServer((_, response) => response.end("inside")).listen(0, "127.0.0.1", () =>
-          http.get({ host: "127.0.0.1", port: server.address().port }, (response) => {
-            console.log(response.statusCode);
-            require("net").connect(${JSON.stringify(socket)}, process.exit).on("error", () => process.exit(7));
-          }));`,
+      "test.cjs": `const net = require("net"), { once } = require("events");
+        const reaches = (...to) => once(net.connect(...to), "connect").then(() => true, () => false);
+        const own = process.env.TMPDIR + "/own";
+        net.createServer().listen(own);
+        const server = net.createServer().listen(0, "127.0.0.1", async () => {
+          const sockets = [own, ...process.argv.slice(2)].map((path) => reaches(path));
+          console.log(String(await Promise.all([reaches(server.address().port, "127.0.0.1"), ...sockets])));
+          process.exit();
+        });`,
     });
-    const result = await run(command("node test.cjs", { cwd }));
-    assert.deepEqual([result.output, result.exitCode], ["200\n", 7]);
+    const moved = join(folderWith(), "renamed");
+    const outside = [join(home, "a socket"), join(cwd, "socket"), `/tmp/ralph-${randomUUID()}`];
+    for (const path of [...outside, `${moved}.new`]) {
+      const server = createServer().listen(path);
+      servers.push(server);
+      await once(server, "listening");
+    }
+    renameSync(`${moved}.new`, moved);
+    const attempt = command(`node test.cjs ${[...outside, moved].map(quote).join(" ")}`, { cwd });
+    assert.equal(
+      (await plainShell.run({ ...attempt, env: { TMPDIR: folderWith() } })).output,
+      "true,true,true,true,true,true\n",
+    );
+    assert.equal((await run(attempt)).output, "true,true,false,false,false,false\n");
   });
 
   it("reaches a host only once it is allowed, and only in this sandbox", async () => {

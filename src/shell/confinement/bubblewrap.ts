@@ -1,7 +1,5 @@
 import { existsSync } from "node:fs";
-import { access, chmod, constants } from "node:fs/promises";
 import { join } from "node:path";
-import { getApplySeccompBinaryPathAsync } from "@anthropic-ai/sandbox-runtime/dist/sandbox/generate-seccomp-filter.js";
 import { getJavaProxyAgentJarPathAsync } from "@anthropic-ai/sandbox-runtime/dist/sandbox/java-proxy-agent.js";
 import {
   cleanupBwrapMountPoints,
@@ -15,19 +13,22 @@ import { bashPath } from "../process-tree.ts";
 import { quote } from "../quote.ts";
 import { isWithin } from "./caches.ts";
 import type { Gateway } from "./gateway.ts";
+import { hostSockets } from "./host-sockets.ts";
 import type { Jail } from "./jail.ts";
 import { withPlaceholders } from "./placeholders.ts";
+import { privateFolders, repositoryFolders } from "./private-folders.ts";
 
 /** Where the runtime relays the gateway to, inside the jail. */
 const proxyPort = 3128;
 
 /** The jail of Linux. It has a network of its own, with nothing on it but the gateway. */
-export async function bubblewrap(gateway: Gateway, ownFolder: string): Promise<Jail> {
+export async function bubblewrap(gateway: Gateway, ownFolder: string, checkout: string): Promise<Jail> {
   const socket = join(ownFolder, "gateway");
   const fixed = {
     bwrapPath: await installed("bwrap"),
     socatPath: await installed("socat"),
-    seccompConfig: { applyPath: await seccompProgram() },
+    // Tools talk to their own workers through sockets. Those of the machine are masked instead.
+    allowAllUnixSockets: true,
     javaAgentJarPath: (await getJavaProxyAgentJarPathAsync()) ?? undefined,
     binShell: await bashPath(),
     needsNetworkRestriction: true,
@@ -36,28 +37,46 @@ export async function bubblewrap(gateway: Gateway, ownFolder: string): Promise<J
     // The runtime would search its working folder before each command, and `seenFrom` leaves it nothing to find.
     ripgrepConfig: { command: "true" },
   };
+  const needed = [ownFolder, ...(await repositoryFolders(checkout))];
   await gateway.listen({ path: socket });
 
   return {
     remedy:
       "It needs unprivileged user namespaces: on Ubuntu 24.04 and later, give bwrap an AppArmor profile that allows them; in a container, allow them in its security options.",
-    hold(script, { writable, readOnly, unreadable, replaced }, run) {
+    tempDirInside: () => "/tmp",
+    async hold(script, { writable, readOnly, unreadable, replaced, tempDir }, run) {
       const guarded = [...readOnly, ...linuxGetCwdMandatoryDenyPaths().filter((path) => existsSync(path))];
       const mounted = readOnly.filter((path) => writable.some((folder) => isWithin(path, folder)));
+      const { mounts, shows } = privateFolders(tempDir, [...needed, ...writable]);
+      const sockets = await hostSockets((path) => shows(path) && path !== socket);
       return withPlaceholders(mounted, async () => {
         const source = await seenFrom(ownFolder, () =>
           wrapCommandWithSandboxLinux({
             ...fixed,
             command: `${relays(gateway.localServices(), fixed.socatPath)}\n${script}`,
-            readConfig: { denyOnly: unreadable },
+            readConfig: { denyOnly: [...unreadable.filter(shows), ...sockets] },
             writeConfig: { allowOnly: writable, denyWithinAllow: guarded },
             maskedFileBinds: replaced,
           }),
         );
-        return run(`exec ${source}`).finally(() => cleanupBwrapMountPoints());
+        try {
+          return await run(`exec ${withMounts(source, mounts)}`);
+        } finally {
+          cleanupBwrapMountPoints();
+        }
       });
     },
   };
+}
+
+/** The runtime has no setting for mounts that lie beneath its own, so they are put into its command line. */
+function withMounts(source: string, mounts: string[]): string {
+  const root = " --ro-bind / / ";
+  // When the line is near the system's limit, the runtime moves its mounts to a file and starts with sh.
+  if (source.startsWith("/bin/sh ") || !source.includes(root)) {
+    throw new UserError("The command is too long for the sandbox. Put it in a script, and run that.");
+  }
+  return source.replace(root, () => `${root}${mounts.map(quote).join(" ")} `);
 }
 
 /**
@@ -101,17 +120,4 @@ async function installed(program: string): Promise<string> {
   throw new UserError(
     `${program} is not installed. Install bubblewrap and socat, as with \`sudo apt install bubblewrap socat\`.`,
   );
-}
-
-/** Without this filter a command could reach Docker or the desktop session through their sockets. */
-async function seccompProgram(): Promise<string> {
-  const path = await getApplySeccompBinaryPathAsync();
-  if (!path) {
-    throw new UserError(
-      `This installation has no system call filter for ${process.arch}. On x64 or arm64, install Copilot Ralph again.`,
-    );
-  }
-  // A package that was built on Windows has lost the file's mode.
-  await access(path, constants.X_OK).catch(() => chmod(path, 0o755));
-  return path;
 }

@@ -22,7 +22,7 @@ interface Surroundings {
   checkout: string;
   caches: Caches;
   /** Stands in for the user's .npmrc. */
-  npmrc: string | undefined;
+  npmrc: { path: string; tokens: Record<string, string> } | undefined;
 }
 
 /** Throws if commands cannot be confined here. */
@@ -39,7 +39,7 @@ export async function confinedShell({ allowedHosts, cwd }: SandboxOptions): Prom
   };
   try {
     const surroundings = {
-      jail: await (process.platform === "linux" ? bubblewrap(gateway, ownFolder) : seatbelt(gateway)),
+      jail: await (process.platform === "linux" ? bubblewrap(gateway, ownFolder, cwd) : seatbelt(gateway)),
       checkout: cwd,
       caches: await packageCaches(),
       npmrc: await writeNpmrc(cwd, ownFolder),
@@ -69,16 +69,17 @@ async function run(command: Command, surroundings: Surroundings): Promise<Comman
   const { jail, npmrc } = surroundings;
   const env = {
     ...cacheSettings(command.cwd),
-    ...(npmrc && { npm_config_userconfig: npmrc }),
+    ...(npmrc && { npm_config_userconfig: npmrc.path, ...npmrc.tokens }),
     ...command.env,
   };
-  return jail.hold(await scriptFor(command), await boundsFor(command.reach, surroundings), (source) =>
+  const script = await scriptFor(command.command, jail.tempDirInside(command.reach.tempDir));
+  return jail.hold(script, await boundsFor(command.reach, surroundings), (source) =>
     plainShell.run({ ...command, command: source, env }),
   );
 }
 
 /** The runtime sets these variables itself, so ours are set inside. */
-async function scriptFor({ command, reach: { tempDir } }: Command): Promise<string> {
+async function scriptFor(command: string, tempDir: string): Promise<string> {
   const temp = quote(tempDir);
   // Only loopback goes direct: a registry on a private network is reached through the gateway too.
   const direct = "localhost,127.0.0.1,::1";
@@ -95,17 +96,17 @@ async function boundsFor(reach: Reach, { checkout, caches, npmrc }: Surroundings
     writable: [...reach.writable, reach.tempDir, ...caches.writable],
     readOnly: [...reach.readOnly, ...caches.readOnly],
     unreadable: [...credentialPaths(), ...(worksInCheckout ? [] : await envFilesIn(checkout))],
-    replaced: npmrc ? [{ realPath: userNpmrc(), fakePath: npmrc }] : [],
+    replaced: npmrc ? [{ realPath: userNpmrc(), fakePath: npmrc.path }] : [],
     tempDir: reach.tempDir,
   };
 }
 
-async function writeNpmrc(project: string, folder: string): Promise<string | undefined> {
-  const text = await confinedNpmrc(project);
-  if (text === undefined) return undefined;
+async function writeNpmrc(project: string, folder: string): Promise<Surroundings["npmrc"]> {
+  const npmrc = await confinedNpmrc(project);
+  if (!npmrc) return undefined;
   const path = join(folder, "npmrc");
-  await writeFile(path, text, { mode: 0o600 });
-  return path;
+  await writeFile(path, npmrc.text, { mode: 0o600 });
+  return { path, tokens: npmrc.tokens };
 }
 
 /** Whether the kernel and its policies allow a sandbox shows only in running one. */

@@ -39,6 +39,12 @@ export async function envFilesIn(folder: string): Promise<string[]> {
     .map(({ name }) => join(folder, name));
 }
 
+/** Its text holds no secret, since a killed run leaves the file behind: it names variables that do. */
+interface Npmrc {
+  text: string;
+  tokens: Record<string, string>;
+}
+
 /**
  * The user's .npmrc as a confined command sees it, or undefined if it can be seen as it is.
  *
@@ -46,7 +52,7 @@ export async function envFilesIn(folder: string): Promise<string[]> {
  * .npmrc selects keeps it. Other tokens go, above all the one from `npm login`, which can publish:
  * npmjs.org keeps its token only when a scope is pointed at it.
  */
-export async function confinedNpmrc(project: string): Promise<string | undefined> {
+export async function confinedNpmrc(project: string): Promise<Npmrc | undefined> {
   const [own, projects] = await Promise.all([textOf(userNpmrc()), textOf(join(project, ".npmrc"))]);
   const settings = `${own}\n${projects}\nregistry=${process.env.npm_config_registry ?? ""}`;
   const selected = [...settings.matchAll(/^[ \t]*(@\S+:)?registry[ \t]*=[ \t]*["']?https?:\/\/([^\s/"']+)/gm)]
@@ -60,5 +66,18 @@ export async function confinedNpmrc(project: string): Promise<string | undefined
     if (token && !token.startsWith("${")) lendSecret(token);
     return host === undefined || selected.includes(host);
   });
-  return kept.length < lines.length ? kept.join("\n") : undefined;
+  return kept.length < lines.length ? withTokensApart(kept.join("\n")) : undefined;
+}
+
+function withTokensApart(settings: string): Npmrc {
+  const secret =
+    /(?<=_(?:authToken|auth|password)[ \t]{0,9}=[ \t]{0,9}["']?)[^\s"']+|(?<=:\/\/)[^\s/@]+(?=@)/g;
+  const tokens: Npmrc["tokens"] = {};
+  const text = settings.replaceAll(secret, (token) => {
+    if (token.includes("${")) return token;
+    const name = `RALPH_NPM_TOKEN_${Object.keys(tokens).length}`;
+    tokens[name] = token;
+    return `\${${name}}`;
+  });
+  return { text, tokens };
 }

@@ -12,6 +12,8 @@ export interface Bounds {
 export interface Jail {
   /** What to do when a command cannot be started in it. */
   remedy: string;
+  /** The path at which a command finds its temporary folder. */
+  tempDirInside(tempDir: string): string;
   /** Hands `run` the bash source that runs `script` within the bounds, and tidies up after it. */
   hold<Result>(script: string, bounds: Bounds, run: (source: string) => Promise<Result>): Promise<Result>;
 }

@@ -17,6 +17,7 @@ export async function seatbelt(gateway: Gateway): Promise<Jail> {
   };
   return {
     remedy: "sandbox-exec cannot run inside another sandbox: start from an ordinary terminal or window.",
+    tempDirInside: (tempDir) => tempDir,
     hold: (script, { writable, readOnly, unreadable, replaced, tempDir }, run) =>
       run(
         wrapCommandWithSandboxMacOS({
