@@ -4,7 +4,7 @@ import { join, posix } from "node:path";
 import { lineageOf } from "./disk.ts";
 import { git, gitList, nulSeparated } from "./git.ts";
 import type { Repo } from "./repo.ts";
-import { scratchDirOf, treeEntries, withIndexOf } from "./trees.ts";
+import { type Entry, scratchDirOf, setEntries, treeEntries, withIndexOf } from "./trees.ts";
 
 /** One commit on `base`, in the checkout's object store. Its plan files are as in `base`. */
 export interface Change {
@@ -66,15 +66,19 @@ export async function codePaths(
 
 /** With no work tree and no index, git finds no `.gitattributes` that could hide a file's text. */
 function plainDiff(repo: Repo, { base, commit }: Change): Promise<string> {
-  const site = { root: repo.gitDir, gitDir: repo.gitDir, index: join(scratchDirOf(repo), "absent") };
   const settings = [
     `core.attributesFile=${devNull}`,
     "core.bigFileThreshold=64m",
     "diff.suppressBlankEmpty=false",
   ];
+  const site = {
+    root: repo.gitDir,
+    gitDir: repo.gitDir,
+    index: join(scratchDirOf(repo), "absent"),
+    settings,
+  };
   const format = ["-r", "-z", "--raw", "--numstat", "--patch", "--find-renames", "-l1000", "--abbrev=7"];
-  const config = settings.flatMap((setting) => ["-c", setting]);
-  return git(site, [...config, "diff-tree", ...format, "--ignore-submodules=none", base, commit]);
+  return git(site, ["diff-tree", ...format, "--ignore-submodules=none", base, commit]);
 }
 
 /** Git prints a raw record for each file, then a count for each, an empty field, and the patches. */
@@ -104,13 +108,31 @@ function parseDiff(output: string): Omit<FileChange, "generated">[] {
 
 /** Only what `base` marks counts, so that a change cannot excuse itself from review. */
 async function markedGenerated(repo: Repo, base: string, files: { path: string }[]): Promise<Set<string>> {
-  if (files.length === 0) return new Set();
-  const input = nulSeparated(files.map((file) => file.path));
-  const fields = await withIndexOf(repo, base, (site) =>
-    gitList(site, ["check-attr", "--cached", "-z", "--stdin", "linguist-generated"], { input }),
-  );
+  const entries = await attributeFiles(repo, base, files);
+  if (entries.length === 0) return new Set();
+  const fields = await withIndexOf(repo, undefined, async (site) => {
+    await setEntries(site, { paths: entries.map(({ path }) => path), entries, like: base });
+    const input = nulSeparated(files.map(({ path }) => path));
+    return gitList(site, ["check-attr", "--cached", "-z", "--stdin", "linguist-generated"], { input });
+  });
   const isSet = (index: number): boolean => ["set", "true"].includes(fields[index * 3 + 2] ?? "");
   return new Set(files.filter((_, index) => isSet(index)).map((file) => file.path));
+}
+
+/** The commit's `.gitattributes` files that bear on these files. */
+async function attributeFiles(repo: Repo, commit: string, files: { path: string }[]): Promise<Entry[]> {
+  const folders = new Set([".", ...files.flatMap(({ path }) => lineageOf(path).slice(0, -1))]);
+  const paths = [...folders]
+    .map((folder) => posix.join(folder, ".gitattributes"))
+    .filter((path) => !path.includes("\n"));
+  const input = paths.map((path) => `${commit}:${path}\n`).join("");
+  const answers = (
+    await git(repo, ["cat-file", "--batch-check=%(objecttype) %(objectname)"], { input })
+  ).split("\n");
+  return paths.flatMap((path, at) => {
+    const id = /^blob (\w+)$/.exec(answers[at] ?? "")?.[1];
+    return id ? [{ mode: "100644", id, path }] : [];
+  });
 }
 
 function looksGenerated({ path, status, added, patch }: Omit<FileChange, "generated">): boolean {

@@ -11,6 +11,8 @@ export interface Site {
   gitDir?: string | undefined;
   /** An index of our own, in place of the user's. */
   index?: string | undefined;
+  /** Each is `key=value`. */
+  settings?: readonly string[] | undefined;
 }
 
 export interface GitOptions {
@@ -36,7 +38,7 @@ export class BusyLock extends UserError {
   }
 }
 
-const settings = [
+const fixedSettings = [
   // A hook may run code that a model wrote, so none runs here. A file can hold no hooks, on any platform.
   `core.hooksPath=${process.execPath}`,
   "core.fsmonitor=false",
@@ -114,7 +116,7 @@ export function gitFailure(args: readonly string[], stderr: string): UserError {
   const lock = busyLock(stderr);
   if (lock) return new BusyLock(lock);
   if (outOfSpace.test(stderr)) return diskFull(stderr.trim());
-  const command = args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith("-"));
+  const command = args.find((arg) => !arg.startsWith("-"));
   return new UserError(`git ${command} failed. Mend what it reports, then start again.\n${stderr.trim()}`);
 }
 
@@ -151,8 +153,11 @@ async function spawnGit(site: Site, args: readonly string[], options: GitOptions
   return { ok: child.exitCode === 0, exitCode: child.exitCode, stdout, stderr };
 }
 
-function argumentsFor({ root, gitDir, index }: Site): string[] {
-  const config = [...settings, ...(index ? ownIndexSettings : [])].flatMap((setting) => ["-c", setting]);
+function argumentsFor({ root, gitDir, index, settings = [] }: Site): string[] {
+  const config = [...fixedSettings, ...(index ? ownIndexSettings : []), ...settings].flatMap((setting) => [
+    "-c",
+    setting,
+  ]);
   return ["-C", root, ...(gitDir ? [`--git-dir=${gitDir}`, `--work-tree=${root}`] : []), ...config];
 }
 

@@ -1,18 +1,15 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { coveredBy, lineageOf, makeWayFor, readRecord, remove, writeRecord } from "./disk.ts";
-import { type FileStamps, stampFiles } from "./file-stamps.ts";
+import { coveredBy, exists, lineageOf, makeWayFor, readRecord, remove, writeRecord } from "./disk.ts";
+import { filesUnder } from "./files-under.ts";
 import { copyProvision, provisionsOf, versionOf } from "./provisions.ts";
 import type { Repo } from "./repo.ts";
+import { SealedFiles } from "./sealed-files.ts";
 
-const pairsSchema = z.array(z.tuple([z.string(), z.string()]));
-const sealSchema = z.object({ stamp: z.string().optional(), paths: z.array(z.string()), files: pairsSchema });
+const copiesSchema = z.array(z.tuple([z.string(), z.string()]));
+const sealSchema = z.object({ stamp: z.string().optional(), paths: z.array(z.string()) });
 
-interface Seal {
-  stamp: string | undefined;
-  paths: string[];
-  files: FileStamps;
-}
+type Seal = z.infer<typeof sealSchema>;
 
 /** Installed packages. A file added to one of these can make a check pass that would fail elsewhere. */
 const installation = /^(?:.*?\/)??(?:node_modules|\.?venv|vendor|\.tox|\.yarn|Pods)(?=\/|$)/;
@@ -30,21 +27,23 @@ function isCache(path: string): boolean {
 export class IgnoredFiles {
   readonly #repo: Repo;
   readonly #root: string;
+  readonly #sealed: SealedFiles;
   readonly #records: { copies: string; seal: string };
   /** For each copied path, the versions of the original and of the copy when it was made. */
   #copies = new Map<string, string>();
-  #seal: Seal = { stamp: undefined, paths: [], files: new Map() };
+  #seal: Seal = { paths: [] };
 
   constructor(repo: Repo, root: string, recordDir: string) {
     this.#repo = repo;
     this.#root = root;
+    this.#sealed = new SealedFiles(repo, root, join(recordDir, "sealed"));
     this.#records = { copies: join(recordDir, "copies.json"), seal: join(recordDir, "seal.json") };
   }
 
   async load(): Promise<void> {
-    this.#copies = new Map(await readRecord(this.#records.copies, pairsSchema));
-    const seal = await readRecord(this.#records.seal, sealSchema);
-    this.#seal = { stamp: seal?.stamp, paths: seal?.paths ?? [], files: new Map(seal?.files) };
+    this.#copies = new Map(await readRecord(this.#records.copies, copiesSchema));
+    this.#seal = (await readRecord(this.#records.seal, sealSchema)) ?? { paths: [] };
+    if (await exists(this.#records.seal)) await this.#sealed.heal();
   }
 
   get stamp(): string | undefined {
@@ -79,32 +78,35 @@ export class IgnoredFiles {
   }
 
   async seal(stamp: string, present: string[]): Promise<void> {
-    await this.#save({ stamp, paths: present, files: await stampFiles(this.#root, present, isCache) });
+    await this.#save({ paths: [] });
+    await this.#sealed.remember(await filesUnder(this.#root, present, isCache));
+    await this.#save({ stamp, paths: present });
   }
 
-  async sweep(present: string[]): Promise<void> {
-    const { paths, files: sealed } = this.#seal;
-    const isSealed = coveredBy(paths);
+  async sweep(listing: Promise<string[]>, spared: readonly string[]): Promise<void> {
+    const { paths } = this.#seal;
+    const [present, { altered, added }] = await Promise.all([
+      listing,
+      paths.length > 0 ? this.#sealed.compare(spared) : { altered: [], added: [] },
+    ]);
+    const [isSealed, isPresent, isCopied] = [coveredBy(paths), coveredBy(present), coveredBy(this.copied)];
     const holdsSealed = new Set(paths.flatMap(lineageOf));
     const isKnown = (path: string): boolean => isSealed(path) || holdsSealed.has(path);
-    const strays = present.filter((path) => !isKnown(path) && !isCache(path));
-    const files = await stampFiles(this.#root, present.filter(isKnown), isCache);
-
-    const altered = [];
-    for (const [path, stamp] of sealed) if (files.get(path) !== stamp) altered.push(path);
-    const isCopied = coveredBy(this.copied);
-    for (const path of files.keys()) {
-      if (sealed.has(path)) continue;
-      if (isSealed(path) && (installation.test(path) || isCopied(path))) altered.push(path);
-      else strays.push(path);
-    }
+    const addedFiles = await filesUnder(
+      this.#root,
+      added.filter(coveredBy(present.filter(isKnown))),
+      isCache,
+    );
+    const strays = [...present.filter((path) => !isKnown(path) && !isCache(path)), ...addedFiles];
     await Promise.all(strays.map((path) => remove(join(this.#root, path))));
-    if (altered.length === 0) return;
+
+    const tampered = addedFiles.filter((path) => installation.test(path) || isCopied(path));
+    const touched = new Set([...altered, ...tampered].filter(isSealed).flatMap(lineageOf));
     // An installation goes as a whole, even where git lists it piece by piece.
-    const touched = new Set(altered.flatMap(lineageOf));
     const spoiled = paths.filter((path) => touched.has(installation.exec(path)?.[0] ?? path));
+    if (spoiled.length === 0) return;
     await this.#unseal(spoiled);
-    await this.#remove([...spoiled.filter(coveredBy(present)), ...present.filter(coveredBy(spoiled))]);
+    await this.#remove([...spoiled.filter(isPresent), ...present.filter(coveredBy(spoiled))]);
   }
 
   async #remove(paths: string[]): Promise<void> {
@@ -124,14 +126,11 @@ export class IgnoredFiles {
 
   async #unseal(paths: string[]): Promise<void> {
     const isGone = coveredBy(paths);
-    const kept = this.#seal.paths.filter((path) => !isGone(path));
-    if (this.stamp === undefined && kept.length === this.#seal.paths.length) return;
-    const files = new Map([...this.#seal.files].filter(([path]) => !isGone(path)));
-    await this.#save({ stamp: undefined, paths: kept, files });
+    await this.#save({ paths: this.#seal.paths.filter((path) => !isGone(path)) });
   }
 
   async #save(seal: Seal): Promise<void> {
-    await writeRecord(this.#records.seal, { ...seal, files: [...seal.files] });
+    await writeRecord(this.#records.seal, seal);
     this.#seal = seal;
   }
 }

@@ -1,5 +1,6 @@
 import { cp, mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { lendSecret } from "../shell/secrets.ts";
 import { ifPresent, remove, textOf } from "./disk.ts";
 import { git, gitList } from "./git.ts";
 import type { Repo } from "./repo.ts";
@@ -40,7 +41,13 @@ export async function gitTemplateOf(repo: Repo): Promise<GitTemplate> {
       "refs/tags",
     ]),
   ]);
-  const settings: Setting[] = [...harmless(config), ...overrides, ["extensions.objectformat", objectFormat]];
+  const users = settingsIn(config);
+  users.flatMap(credentialsIn).forEach(lendSecret);
+  const settings: Setting[] = [
+    ...users.flatMap(harmless),
+    ...overrides,
+    ["extensions.objectformat", objectFormat],
+  ];
   const template: GitTemplate = {
     config: settings.map(configText).join(""),
     "packed-refs": refs && `${refs}\n`,
@@ -73,18 +80,29 @@ export async function writeModelGit(
 }
 
 /** An index keeps its time, by which git knows which of its entries may be out of date. */
-export async function copyIndex(index: string, gitDir: string): Promise<void> {
-  await ifPresent(cp(index, join(gitDir, "index"), { preserveTimestamps: true }));
+export async function copyIndex(from: string, to: string): Promise<void> {
+  await ifPresent(cp(from, to, { preserveTimestamps: true }));
 }
 
 /** The fields alternate between a scope and `key\nvalue`. The scope `command` is our own `-c`. */
-function harmless(fields: string[]): Setting[] {
+function settingsIn(fields: string[]): Setting[] {
   return fields.flatMap((field, index): Setting[] => {
     if (index % 2 === 0 || fields[index - 1] === "command") return [];
     const [key = "", ...lines] = field.split("\n");
-    if (layoutKey.test(key) || credentialKey.test(key)) return [];
-    return [[withoutLogin(key), lines.length > 0 ? withoutLogin(lines.join("\n")) : "true"]];
+    return [[key, lines.length > 0 ? lines.join("\n") : "true"]];
   });
+}
+
+function harmless([key, value]: Setting): Setting[] {
+  return layoutKey.test(key) || credentialKey.test(key) ? [] : [[withoutLogin(key), withoutLogin(value)]];
+}
+
+/** A command can still read the user's own config files, so these are masked in all that it prints. */
+function credentialsIn([key, value]: Setting): string[] {
+  const inText =
+    `${key} ${value}`.match(/(?<=https?:\/\/(?:[^/\s:@]*:)?)[^/\s:@]+(?=@)|(?<=password=)[^\s"';$]+/g) ?? [];
+  const isSecret = /\.(extraheader|[^.]*(token|pass(word|wd)?|secret))$/.test(key);
+  return isSecret ? [...inText, value.slice(value.lastIndexOf(" ") + 1)] : inText;
 }
 
 function withoutLogin(text: string): string {

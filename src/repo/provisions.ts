@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { constants, type Dirent, type Stats } from "node:fs";
-import { copyFile, mkdir, readdir, readlink, realpath, stat, symlink } from "node:fs/promises";
+import { copyFile, lstat, mkdir, readdir, readlink, realpath, stat, symlink } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, posix, resolve } from "node:path";
 import { coveredBy, exists, ifPresent, lineageOf, makeWayFor, pathWithin, withoutSlash } from "./disk.ts";
-import { stampFiles } from "./file-stamps.ts";
+import { filesUnder } from "./files-under.ts";
 import { type Repo, untrackedMatching } from "./repo.ts";
 
 /** The checkout's ignored paths that a workspace gets a copy of. */
@@ -37,9 +37,12 @@ export async function versionOf(root: string, path: string): Promise<string> {
   const isModules = posix.basename(path) === "node_modules";
   const skips = (inner: string): boolean =>
     isModules && /^[^/]+\/(\.cache|\.vite|[^/]+\/[^/]+\/)/.test(inner);
-  const stamps = await stampFiles(dirname(real), [basename(real)], skips);
+  const stamps = (await filesUnder(dirname(real), [basename(real)], skips)).map(async (file) => {
+    const stats = await ifPresent(lstat(join(dirname(real), file)));
+    return [file, stats?.size, stats?.mtimeMs, stats?.ino];
+  });
   return createHash("sha256")
-    .update(JSON.stringify([...stamps]))
+    .update(JSON.stringify(await Promise.all(stamps)))
     .digest("hex");
 }
 

@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
 import { UserError } from "../user-error.ts";
-import { coveredBy, exists, lineageOf } from "./disk.ts";
+import { coveredBy, exists, lineageOf, withoutSlash } from "./disk.ts";
 import { git, gitAnswer, gitFailure, gitList, type Site, tryGit } from "./git.ts";
 import { commonDirOf, stateDirIn } from "./state-dir.ts";
 
@@ -129,6 +129,18 @@ export async function ignoredPaths(repo: Repo): Promise<string[]> {
   const paths = await untrackedMatching(repo, ["--exclude-standard"]);
   const isListed = coveredBy(paths);
   return paths.filter((path) => !isListed(lineageOf(path).at(-2) ?? ""));
+}
+
+/** Ignored paths and what `patterns` match, with no folder that holds another of them. */
+export async function ignoredLeaves(site: Site, patterns: readonly string[]): Promise<string[]> {
+  const paths = await untrackedMatching(site, ["--exclude-standard", ...excluding(patterns)]);
+  const holdsNext = (path: string, index: number): boolean =>
+    path.endsWith("/") && (paths[index + 1]?.startsWith(path) ?? false);
+  return paths.filter((path, index) => !holdsNext(path, index)).map(withoutSlash);
+}
+
+export function excluding(patterns: readonly string[]): string[] {
+  return patterns.map((pattern) => `--exclude=${pattern}`);
 }
 
 /** Git lists a folder that holds only matches, and those matches too. */

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
 import { emptyFolder, exists, isPlainFile, namesIn, realFolder } from "./disk.ts";
 import { gitAnswer } from "./git.ts";
-import { type Repo, repoAt } from "./repo.ts";
+import { ignoredLeaves, type Repo, repoAt } from "./repo.ts";
 import { gitDirOf } from "./state-dir.ts";
 import { submoduleMode, treeEntries } from "./trees.ts";
 import { alwaysIgnored, WorkTree } from "./work-tree.ts";
@@ -46,7 +46,7 @@ export class Submodules {
     const paths = [];
     for (const [path, tree] of this.#trees) {
       if (!(await exists(join(tree.root, ".git")))) continue;
-      paths.push(...(await tree.ignored(alwaysIgnored)).map((inner) => `${path}/${inner}`));
+      paths.push(...(await ignoredLeaves(tree.site, alwaysIgnored)).map((inner) => `${path}/${inner}`));
     }
     return paths;
   }

@@ -38,27 +38,38 @@ export async function setEntries(
   { paths, entries, like }: { paths: readonly string[]; entries: readonly Entry[]; like: string },
 ): Promise<void> {
   if (paths.length === 0) return;
+  const byPath = new Map(entries.map((entry) => [entry.path, entry]));
   const lines = paths.map((path) => {
-    const entry = entries.find((each) => each.path === path);
+    const entry = byPath.get(path);
     return `${entry?.mode ?? 0} ${entry?.id ?? "0".repeat(like.length)}\t${path}`;
   });
   await git(site, ["update-index", "-z", "--index-info"], { input: nulSeparated(lines) });
+}
+
+/** Runs `update-index` with these flags on any number of paths. */
+export async function updateIndex(
+  site: Site,
+  flags: readonly string[],
+  paths: readonly string[],
+): Promise<void> {
+  if (paths.length === 0) return;
+  await git(site, ["update-index", ...flags, "-z", "--stdin"], { input: nulSeparated(paths) });
 }
 
 export function scratchDirOf(repo: Repo): string {
   return join(repo.stateDir, "scratch");
 }
 
-/** Runs `use` with a temporary index that holds the commit's tree. */
+/** Runs `use` with a temporary index that holds the commit's tree, or else nothing. */
 export async function withIndexOf<T>(
   repo: Repo,
-  commit: string,
+  commit: string | undefined,
   use: (site: Site) => Promise<T>,
 ): Promise<T> {
   await mkdir(scratchDirOf(repo), { recursive: true }).catch(explainDiskError);
   const site = { ...repo, index: join(scratchDirOf(repo), randomUUID()) };
   try {
-    await git(site, ["read-tree", commit]);
+    if (commit) await git(site, ["read-tree", commit]);
     return await use(site);
   } finally {
     await remove(site.index);

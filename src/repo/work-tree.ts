@@ -1,12 +1,11 @@
-import { mkdir } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 
 import type { Change } from "./change.ts";
-import { coveredBy, emptyFolder, makeWayFor, remove, withoutSlash } from "./disk.ts";
+import { coveredBy, emptyFolder, makeWayFor, realFolder, remove } from "./disk.ts";
 import { git, gitFailure, gitList, nulSeparated, type Site, tryGit } from "./git.ts";
 import { copyIndex, type GitTemplate, gitTemplateOf, writeModelGit } from "./model-git.ts";
-import { type Repo, untrackedMatching } from "./repo.ts";
-import { treeEntries, withIndexOf } from "./trees.ts";
+import { excluding, type Repo } from "./repo.ts";
+import { messageText, treeEntries, updateIndex, withIndexOf } from "./trees.ts";
 
 /** How the files differ from the index. A nested repository is one new path, ending in `/`. */
 interface Edits {
@@ -26,6 +25,7 @@ export class WorkTree {
   #template: GitTemplate | undefined;
   /** The commit whose tree the index holds, when that is known. */
   #indexed: string | undefined;
+  #keptHead: string | undefined;
 
   constructor(repo: Repo, root: string, index: string) {
     this.root = root;
@@ -33,8 +33,12 @@ export class WorkTree {
     this.#repo = repo;
   }
 
-  /** Makes the files those of the commit. Ignored files stay, and so does what the `spared` patterns match. */
-  async reset(commit: string, spared: readonly string[]): Promise<void> {
+  /**
+   * Makes the files those of the commit. Ignored files stay, and so does what the `spared` patterns match.
+   * The caller is about to overwrite the `overlaid` paths, so they alone are no reason to do anything.
+   */
+  async reset(commit: string, spared: readonly string[], overlaid: readonly string[] = []): Promise<void> {
+    if (await this.#holds(commit, spared, overlaid)) return;
     this.#indexed = undefined;
     await this.#reset(commit, spared).catch(async () => {
       await Promise.all([emptyFolder(this.root), remove(this.site.index), remove(`${this.site.index}.lock`)]);
@@ -43,8 +47,17 @@ export class WorkTree {
     this.#indexed = commit;
   }
 
+  async #holds(commit: string, spared: readonly string[], overlaid: readonly string[]): Promise<boolean> {
+    if (this.#indexed !== commit) return false;
+    // With this flag an empty folder counts too: a check could depend on it, and no commit would hold it.
+    const edits = await this.#edits(spared, ["--directory"]).catch(() => undefined);
+    return (
+      edits !== undefined && [...edits.removed, ...edits.written].every((path) => overlaid.includes(path))
+    );
+  }
+
   async #reset(commit: string, spared: readonly string[]): Promise<void> {
-    await mkdir(this.root, { recursive: true });
+    await realFolder(dirname(this.root), basename(this.root));
     await git(this.site, ["read-tree", "--reset", "-u", commit]);
     let removed;
     // What only a removed `.gitignore` covered is in plain sight afterwards.
@@ -60,8 +73,28 @@ export class WorkTree {
     const gitDir = join(this.root, ".git");
     this.#template ??= await gitTemplateOf(this.#repo);
     await writeModelGit(gitDir, this.#template, head);
-    if (staged === "all" || this.#indexed === head.commit) return copyIndex(this.site.index, gitDir);
-    await git(this.site, ["read-tree", "--reset", `--index-output=${join(gitDir, "index")}`, head.commit]);
+    await copyIndex(
+      staged === "all" ? this.site.index : await this.#indexAt(head.commit),
+      join(gitDir, "index"),
+    );
+  }
+
+  /** A task is checked out on one base many times, so that base's index is kept. */
+  async #indexAt(commit: string): Promise<string> {
+    const kept = `${this.site.index}-head`;
+    if (this.#keptHead === commit) return kept;
+    this.#keptHead = undefined;
+    if (this.#indexed === commit) await copyIndex(this.site.index, kept);
+    else await git(this.site, ["read-tree", "--reset", `--index-output=${kept}`, commit]);
+    this.#keptHead = commit;
+    return kept;
+  }
+
+  /** Makes a commit of the tree that was last staged or merged. It is on no branch, and is not signed. */
+  async commit(tree: string, base: string, message: string): Promise<Change> {
+    const args = ["commit-tree", "--no-gpg-sign", "-p", base, tree];
+    this.#indexed = await git(this.#repo, args, { input: messageText(message) });
+    return { base, commit: this.#indexed };
   }
 
   /** The paths whose content differs from the commit's. */
@@ -78,14 +111,10 @@ export class WorkTree {
     let edits = await this.#edits(spared);
     while (await this.#dissolveRepositories(edits.written)) edits = await this.#edits(spared);
     const isDropped = coveredBy(dropped);
-    await this.#update(
-      ["--force-remove"],
-      edits.removed.filter((path) => !isDropped(path)),
-    );
-    await this.#update(
-      ["--add", "--remove", "--replace"],
-      edits.written.filter((path) => !isDropped(path)),
-    );
+    const isKept = (path: string): boolean => !isDropped(path);
+    this.#indexed = undefined;
+    await updateIndex(this.site, ["--force-remove"], edits.removed.filter(isKept));
+    await updateIndex(this.site, ["--add", "--remove", "--replace"], edits.written.filter(isKept));
     return this.#writeTree();
   }
 
@@ -96,9 +125,10 @@ export class WorkTree {
     spared: readonly string[],
   ): Promise<{ tree: string; conflicts: string[] }> {
     this.#indexed = undefined;
-    const args = ["-c", "merge.directoryRenames=false", "merge-recursive", base, "--", onto, commit];
+    const site = { ...this.site, settings: ["merge.directoryRenames=false"] };
+    const args = ["merge-recursive", base, "--", onto, commit];
     const env = { [`GITHEAD_${onto}`]: "landed", [`GITHEAD_${commit}`]: "this-task" };
-    const { ok, stderr } = await tryGit(this.site, args, { env });
+    const { ok, stderr } = await tryGit(site, args, { env });
     if (ok) return { tree: await this.#writeTree(), conflicts: [] };
     const unmerged = await gitList(this.site, ["ls-files", "-z", "--unmerged"]);
     if (unmerged.length === 0) throw gitFailure(args, stderr);
@@ -116,16 +146,15 @@ export class WorkTree {
   }
 
   /** The files that are neither staged nor ignored. */
-  untracked(spared: readonly string[]): Promise<string[]> {
-    return gitList(this.site, ["ls-files", "-z", "--others", "--exclude-standard", ...excluding(spared)]);
-  }
-
-  /** Ignored files and folders, and what `spared` matches, with no folder that holds another of them. */
-  async ignored(spared: readonly string[]): Promise<string[]> {
-    const paths = await untrackedMatching(this.site, ["--exclude-standard", ...excluding(spared)]);
-    const holdsNext = (path: string, index: number): boolean =>
-      path.endsWith("/") && (paths[index + 1]?.startsWith(path) ?? false);
-    return paths.filter((path, index) => !holdsNext(path, index)).map(withoutSlash);
+  untracked(spared: readonly string[], flags: string[] = []): Promise<string[]> {
+    return gitList(this.site, [
+      "ls-files",
+      "-z",
+      "--others",
+      "--exclude-standard",
+      ...flags,
+      ...excluding(spared),
+    ]);
   }
 
   /** Makes the index hold the commit's tree, keeping what it knows of unchanged files. A damaged one is replaced. */
@@ -137,22 +166,16 @@ export class WorkTree {
   }
 
   /** `git add` and `git status` would run git inside a nested repository, under the model's settings. */
-  async #edits(spared: readonly string[]): Promise<Edits> {
+  async #edits(spared: readonly string[], flags: string[] = []): Promise<Edits> {
     const [fields, written] = await Promise.all([
       gitList(this.site, ["diff-files", "-z", "--name-status", "--ignore-submodules=all"]),
-      this.untracked(spared),
+      this.untracked(spared, flags),
     ]);
     const removed: string[] = [];
     for (const [at, path] of fields.entries()) {
       if (at % 2 === 1) (fields[at - 1] === "D" ? removed : written).push(path);
     }
     return { removed, written };
-  }
-
-  async #update(flags: string[], paths: string[]): Promise<void> {
-    if (paths.length === 0) return;
-    this.#indexed = undefined;
-    await git(this.site, ["update-index", ...flags, "-z", "--stdin"], { input: nulSeparated(paths) });
   }
 
   #writeTree(): Promise<string> {
@@ -173,8 +196,4 @@ export const alwaysIgnored = ["node_modules", ".venv", "__pycache__"];
 /** A gitignore pattern that matches this path alone. */
 export function patternFor(path: string): string {
   return `/${path.replace(/[\\*?[ ]/g, "\\$&")}`;
-}
-
-function excluding(patterns: readonly string[]): string[] {
-  return patterns.map((pattern) => `--exclude=${pattern}`);
 }

@@ -13,13 +13,14 @@ import {
   remove,
   textOf,
 } from "./disk.ts";
-import { git } from "./git.ts";
+
 import { hookFilesOf, type Hooks, litterAmong, prepareHooks, runHooks } from "./hooks.ts";
 import { IgnoredFiles } from "./ignored-files.ts";
 import { pin } from "./kept-work.ts";
 import type { PlanSource } from "./plan-source.ts";
+import { ignoredLeaves } from "./repo.ts";
 import { Submodules } from "./submodules.ts";
-import { indexEntries, messageText } from "./trees.ts";
+import { indexEntries } from "./trees.ts";
 import { alwaysIgnored, patternFor, WorkTree } from "./work-tree.ts";
 
 /** What all the workspaces of a run have in common. */
@@ -94,7 +95,7 @@ export class Workspace {
   /** HEAD at `base`, with the files of `work` as uncommitted changes. Ignored files are left to `sweep`. */
   async checkout(base: string, work: string = base): Promise<void> {
     await remove(this.#baseFile);
-    await Promise.all([this.#tree.reset(work, this.#spared), this.#pin(base)]);
+    await Promise.all([this.#tree.reset(work, this.#spared, this.#around.source.paths), this.#pin(base)]);
     await Promise.all([this.#renewGit(base, "head"), this.#submodules.fill(work), this.#showPlan()]).catch(
       explainDiskError,
     );
@@ -105,13 +106,13 @@ export class Workspace {
   async snapshot(base: string): Promise<Change> {
     const objection = await this.#submodules.objection(base);
     if (objection) throw new UserError(`In the workspace ${this.root}: ${objection}`);
-    return this.#changeOf(await this.#stage(base), base, unfinished);
+    return this.#tree.commit(await this.#stage(base), base, unfinished);
   }
 
   /** The work on `base` that a killed run left here. A checkout that was cut short is not work. */
   async leftovers(base: string): Promise<Change | undefined> {
     if ((await textOf(this.#baseFile)) !== base) return undefined;
-    const change = await this.#changeOf(await this.#stage(base), base, unfinished);
+    const change = await this.#tree.commit(await this.#stage(base), base, unfinished);
     return (await codePaths(this.#around.source.repo, change, [])).length > 0 ? change : undefined;
   }
 
@@ -121,7 +122,7 @@ export class Workspace {
     const { tree, ...outcome } = rejection
       ? { tree: staged, message, rejection }
       : await this.#underHooks(base, staged, message, signal);
-    return { ...outcome, change: await this.#changeOf(tree, base, outcome.message) };
+    return { ...outcome, change: await this.#tree.commit(tree, base, outcome.message) };
   }
 
   /** Moves the change onto another commit and checks it out. Conflicted files hold both sides, in markers. */
@@ -129,7 +130,7 @@ export class Workspace {
     await remove(this.#baseFile);
     await this.#tree.reset(onto, this.#spared);
     const { tree, conflicts } = await this.#tree.merge(change, onto, this.#spared);
-    const rebased = await this.#changeOf(tree, onto, unfinished);
+    const rebased = await this.#tree.commit(tree, onto, unfinished);
     await this.checkout(onto, rebased.commit);
     return { change: rebased, conflicts };
   }
@@ -154,7 +155,7 @@ export class Workspace {
 
   /** Removes ignored files that are neither sealed nor caches. What was sealed and then changed goes too, with `stamp`. */
   async sweep(): Promise<void> {
-    await this.#ignored.sweep(await this.#ignoredPaths());
+    await this.#ignored.sweep(this.#ignoredPaths(), this.#spared);
   }
 
   async #underHooks(
@@ -194,17 +195,15 @@ export class Workspace {
   /** The plan and the hooks are ours to keep in place, so they are neither sealed nor swept. */
   async #ignoredPaths(): Promise<string[]> {
     const { source, hooks } = this.#around;
-    const lists = await Promise.all([this.#tree.ignored(this.#spared), this.#submodules.ignored()]);
+    const lists = await Promise.all([
+      ignoredLeaves(this.#tree.site, this.#spared),
+      this.#submodules.ignored(),
+    ]);
     return pathsAround(this.root, lists.flat(), [...source.paths, ...hookFilesOf(hooks)]);
   }
 
   #stage(base: string, litter: readonly string[] = []): Promise<string> {
     return this.#tree.stage(base, this.#spared, [...this.#around.source.paths, ...litter]);
-  }
-
-  async #changeOf(tree: string, base: string, message: string): Promise<Change> {
-    const args = ["commit-tree", "--no-gpg-sign", "-p", base, tree];
-    return { base, commit: await git(this.#around.source.repo, args, { input: messageText(message) }) };
   }
 
   #renewGit(commit: string, staged: "head" | "all"): Promise<void> {

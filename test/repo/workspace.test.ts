@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { mask } from "../../src/shell/secrets.ts";
 import { folderWith, git, read, write } from "../support/folders.ts";
 import { begin, changedBy, commitFiles, planFiles, projectWith, statusOf } from "./project.ts";
 
@@ -96,6 +97,13 @@ describe("a workspace", () => {
     assert.equal(statusOf(workspace.root), "");
   });
 
+  it("loses an empty folder at the next checkout, since no commit would hold it", async () => {
+    const { workspace, base, change } = await begin(projectWith());
+    mkdirSync(join(workspace.root, "logs"));
+    await workspace.checkout(base, (await change({ "a.txt": "new\n" })).commit);
+    assert.equal(existsSync(join(workspace.root, "logs")), false);
+  });
+
   it("rebases a change, leaving both sides in a conflicted file", async () => {
     const root = projectWith({ "b.txt": "1\n2\n3\n4\n5\n", "gone.txt": "old\n" });
     const { workspace, change } = await begin(root);
@@ -139,16 +147,17 @@ describe("a workspace", () => {
     git(remote, "init", "--quiet", "--bare");
     git(root, "remote", "add", "local", remote);
     const settings = {
-      "remote.origin.url": "https://ada:hunter2@example.invalid/a.git",
-      "http.https://example.invalid/.extraheader": "AUTHORIZATION: basic hunter2",
-      "credential.helper": "!echo password=hunter2",
-      "url.https://hunter2@example.invalid/.insteadOf": "gh:",
-      "github.token": "hunter2",
+      "remote.origin.url": "https://ada:hunter2-aaaa@example.invalid/a.git",
+      "http.https://example.invalid/.extraheader": "AUTHORIZATION: basic hunter2-bbbb",
+      "credential.helper": "!echo password=hunter2-cccc",
+      "url.https://hunter2-dddd@example.invalid/.insteadOf": "gh:",
+      "github.token": "hunter2-eeee",
       "hooks.note": 'a "quoted"\\\nvalue',
     };
     for (const [key, value] of Object.entries(settings)) git(root, "config", key, value);
     const { workspace } = await begin(root);
     assert.doesNotMatch(git(workspace.root, "config", "--list"), /hunter2/);
+    assert.doesNotMatch(mask(git(root, "config", "--list")), /hunter2/);
     assert.equal(git(workspace.root, "config", "hooks.note"), settings["hooks.note"]);
     assert.throws(() => git(workspace.root, "push", "local", "HEAD"), /pushing-is-turned-off/);
   });

@@ -1,0 +1,44 @@
+import { remove } from "./disk.ts";
+import { gitList, type Site, tryGit } from "./git.ts";
+import { ignoredLeaves, type Repo } from "./repo.ts";
+import { updateIndex } from "./trees.ts";
+
+/**
+ * Remembers a set of ignored files in a git index of their own. Git checks 30,000 of them several times
+ * faster than Node can, and by content where their times have changed. It stores none of them.
+ */
+export class SealedFiles {
+  readonly #site: Site & { index: string };
+
+  constructor(repo: Repo, root: string, index: string) {
+    // LFS would keep a copy of each image in `node_modules`.
+    const settings = ["filter.lfs.process=", "filter.lfs.clean=", "filter.lfs.required=false"];
+    this.#site = { root, gitDir: repo.gitDir, index, settings };
+  }
+
+  /** Files that are as they were last time are not read again. */
+  async remember(files: string[]): Promise<void> {
+    const wanted = new Set(files);
+    const known = await gitList(this.#site, ["ls-files", "-z"]);
+    await updateIndex(
+      this.#site,
+      ["--force-remove"],
+      known.filter((path) => !wanted.has(path)),
+    );
+    await updateIndex(this.#site, ["--add", "--replace", "--info-only"], files);
+  }
+
+  /** Remembered files that were changed or removed, and ignored paths that are new. */
+  async compare(spared: readonly string[]): Promise<{ altered: string[]; added: string[] }> {
+    const [{ stdout }, added] = await Promise.all([
+      tryGit(this.#site, ["update-index", "--refresh"]),
+      ignoredLeaves(this.#site, spared),
+    ]);
+    return { altered: stdout.toString().split(": needs update\n").slice(0, -1), added };
+  }
+
+  /** A damaged index is forgotten, and then every file counts as new. */
+  async heal(): Promise<void> {
+    if (!(await tryGit(this.#site, ["ls-files", "--unmerged"])).ok) await remove(this.#site.index);
+  }
+}
