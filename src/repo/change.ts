@@ -4,7 +4,8 @@ import { join, posix } from "node:path";
 import { lineageOf } from "./disk.ts";
 import { git, gitList, nulSeparated } from "./git.ts";
 import type { Repo } from "./repo.ts";
-import { type Entry, scratchDirOf, setEntries, treeEntries, withIndexOf } from "./trees.ts";
+import { scratchDirOf } from "./state-dir.ts";
+import { type Entry, setEntries, treeEntries, withIndexOf } from "./trees.ts";
 
 /** One commit on `base`, in the checkout's object store. Its plan files are as in `base`. */
 export interface Change {

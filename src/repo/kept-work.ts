@@ -1,10 +1,16 @@
 import { createHash } from "node:crypto";
+import { readdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { checkoutOf } from "./branch-checkout.ts";
 import type { Change } from "./change.ts";
+import { explainDiskError, ifPresent, namesIn } from "./disk.ts";
 import { git, gitAnswer } from "./git.ts";
 import { headOf, type Repo } from "./repo.ts";
+import { scratchDirOf, withScratchFile } from "./state-dir.ts";
 
 export const ourRefs = "refs/ralph/";
+const blockedBranches = "ralph/blocked/";
+const transactionSuffix = ".refs";
 
 /** Keeps a commit from `git gc`, out of sight of the branch list. */
 export async function pin(repo: Repo, name: string, commit: string): Promise<void> {
@@ -12,7 +18,7 @@ export async function pin(repo: Repo, name: string, commit: string): Promise<voi
 }
 
 export async function unpin(repo: Repo, name: string): Promise<void> {
-  await git(repo, ["update-ref", "-d", ourRefs + name]);
+  await updateRefs(repo, [`delete ${ourRefs}${name}`]);
 }
 
 /** Puts the work on a branch and names it. A branch that a person has taken up is passed over for the next. */
@@ -44,6 +50,17 @@ export async function unpinAll(repo: Repo): Promise<void> {
   if (commands) await updateRefs(repo, [commands]);
 }
 
+/** The lock files that a kill in one of these functions may have left. */
+export async function locksOnOurRefs(repo: Repo): Promise<string[]> {
+  const wasDeleting = (await namesIn(scratchDirOf(repo))).some((name) => name.endsWith(transactionSuffix));
+  const locks = wasDeleting ? ["packed-refs.lock", "packed-refs.new"] : [];
+  for (const folder of [ourRefs, `refs/heads/${blockedBranches}`]) {
+    const names = (await ifPresent(readdir(join(repo.commonDir, folder), { recursive: true }))) ?? [];
+    locks.push(...names.filter((name) => name.endsWith(".lock")).map((name) => folder + name));
+  }
+  return locks.map((lock) => join(repo.commonDir, lock));
+}
+
 /** The ref that remembers where we left a branch. */
 function leftAt(branch: string): string {
   return `${ourRefs}left/${branch}`;
@@ -54,8 +71,12 @@ async function isAsWeLeftIt(repo: Repo, branch: string, head: string): Promise<b
   return left === head && !(await checkoutOf(repo, branch));
 }
 
+/** A deletion locks `packed-refs`, which is the user's too. So a file tells that it is we who are at it. */
 async function updateRefs(repo: Repo, commands: string[]): Promise<void> {
-  await git(repo, ["update-ref", "--stdin"], { input: `${commands.join("\n")}\n` });
+  await withScratchFile(repo, transactionSuffix, async (file) => {
+    await writeFile(file, "").catch(explainDiskError);
+    await git(repo, ["update-ref", "--stdin"], { input: `${commands.join("\n")}\n` });
+  });
 }
 
 /** An id that had to be altered gets a hash, so that two ids never share a branch. */
@@ -63,5 +84,5 @@ function blockedBranch(taskId: string, number: number): string {
   const words = taskId.slice(0, 60).match(/[\p{L}\p{N}_]+(?:[-.](?!lock)[\p{L}\p{N}_]+)*/gu) ?? [];
   const hash = createHash("sha256").update(taskId).digest("hex").slice(0, 6);
   const name = words[0] === taskId ? taskId : [...words, hash].join("-");
-  return `ralph/blocked/${name}${number > 1 ? `+${number}` : ""}`;
+  return `${blockedBranches}${name}${number > 1 ? `+${number}` : ""}`;
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
+import { checkoutOf } from "./branch-checkout.ts";
 import { readRecord, remove, writeRecord } from "./disk.ts";
 import type { Repo } from "./repo.ts";
 
@@ -27,6 +28,14 @@ const intentSchema = z.object({
 
 /** All that is needed to finish or undo a landing. It is on disk from before the first change to after the last. */
 export type Intent = z.infer<typeof intentSchema>;
+
+/** Whether the branch is no longer checked out where it was, or is now where it was not. */
+export async function hasSwitched(
+  repo: Repo,
+  { branch, checkout }: Pick<Intent, "branch" | "checkout">,
+): Promise<boolean> {
+  return (await checkoutOf(repo, branch))?.root !== checkout?.root;
+}
 
 export function landingFiles({ stateDir }: Repo): { intent: string; mergePid: string; mergeLog: string } {
   const stem = join(stateDir, "landing");

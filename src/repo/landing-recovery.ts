@@ -1,4 +1,4 @@
-import { lstat, readdir, readFile, readlink, rmdir } from "node:fs/promises";
+import { lstat, readFile, readlink, rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
@@ -8,11 +8,19 @@ import { checkoutOf } from "./branch-checkout.ts";
 import { codePaths } from "./change.ts";
 import { exists, ifPresent, lineageOf, namesIn, remove, textOf } from "./disk.ts";
 import { git, gitAnswer, nulSeparated, tryGit } from "./git.ts";
-import { ourRefs } from "./kept-work.ts";
-import { dropIntent, type Intent, landingFiles, readIntent, writeIntent } from "./landing-intent.ts";
+import { locksOnOurRefs } from "./kept-work.ts";
+import {
+  dropIntent,
+  hasSwitched,
+  type Intent,
+  landingFiles,
+  readIntent,
+  writeIntent,
+} from "./landing-intent.ts";
 import { readPlanFiles, writePlanFiles } from "./plan-store.ts";
 import { type Repo, tipOf } from "./repo.ts";
-import { indexEntries, scratchDirOf, setEntries, treeEntries, treeWith } from "./trees.ts";
+import { scratchDirOf } from "./state-dir.ts";
+import { indexEntries, setEntries, treeEntries, treeWith } from "./trees.ts";
 import { uncommittedAmong } from "./user-work.ts";
 
 /** A git that is alive lets go of a ref, or of an index that it only refreshes, well within this. */
@@ -25,7 +33,8 @@ const pageSize = 4096;
 
 /** Finishes or undoes a landing that a kill cut short, and clears what it left. Call it under the lock. */
 export async function recoverLanding(repo: Repo): Promise<void> {
-  await Promise.all([remove(scratchDirOf(repo)), clearLocks(await locksOnOurRefs(repo))]);
+  await clearLocks(await locksOnOurRefs(repo));
+  await remove(scratchDirOf(repo));
   const intent = await readIntent(repo);
   if (!intent) return;
   await mergeEnded(repo);
@@ -97,10 +106,10 @@ async function removeWithEmptyFolders(root: string, path: string): Promise<void>
     await rmdir(join(root, folder)).catch(() => undefined);
 }
 
-async function tickOnDisk(repo: Repo, { branch, checkout, plan, planPaths, marks }: Intent): Promise<void> {
+async function tickOnDisk(repo: Repo, intent: Intent): Promise<void> {
+  const { plan, planPaths, marks } = intent;
   if (!plan || !(await exists(plan.path))) return;
-  const hasLeftBranch = (await checkoutOf(repo, branch))?.root !== checkout?.root;
-  if (hasLeftBranch && planPaths.length > 0) return;
+  if (planPaths.length > 0 && (await hasSwitched(repo, intent))) return;
   await writePlanFiles(plan.path, applyMarks(await readPlanFiles(plan.path, plan.name), marks));
 }
 
@@ -126,18 +135,6 @@ async function locksOfLanding(repo: Repo, { branch, checkout }: Intent): Promise
     if (made >= began && made < began + landingWindowMs && made > lastCommitBegan) locks.push(`${file}.lock`);
   }
   return locks;
-}
-
-/** Deleting a ref locks `packed-refs` too, while it holds the ref's own lock. */
-async function locksOnOurRefs({ commonDir }: Repo): Promise<string[]> {
-  const locks = [];
-  for (const folder of [join(commonDir, ourRefs), join(commonDir, "refs/heads/ralph/blocked")]) {
-    const names = (await ifPresent(readdir(folder, { recursive: true }))) ?? [];
-    locks.push(...names.filter((name) => name.endsWith(".lock")).map((name) => join(folder, name)));
-  }
-  return locks.length > 0
-    ? [...locks, join(commonDir, "packed-refs.lock"), join(commonDir, "packed-refs.new")]
-    : [];
 }
 
 /** Removes the locks that nobody lets go of. */

@@ -2,12 +2,12 @@ import { writeFileSync } from "node:fs";
 import { open, readFile } from "node:fs/promises";
 import { applyMarks } from "../plan/marks.ts";
 import type { Mark } from "../plan/plan.ts";
-import { checkoutOf } from "./branch-checkout.ts";
+
 import { advanceBranch, buildCommit } from "./branch-commit.ts";
 import { type Change, codeId, codePaths } from "./change.ts";
 import { explainDiskError, pathWithin } from "./disk.ts";
 import { BusyLock, gitFailure, type GitResult, tryGit, whileLocked } from "./git.ts";
-import { dropIntent, type Intent, landingFiles, writeIntent } from "./landing-intent.ts";
+import { dropIntent, hasSwitched, type Intent, landingFiles, writeIntent } from "./landing-intent.ts";
 import { hasLanded, undoLanding } from "./landing-recovery.ts";
 import type { PlanSource } from "./plan-source.ts";
 import { emptyCommit, headOf, operationUnderWay, type Repo, tipOf } from "./repo.ts";
@@ -64,7 +64,7 @@ async function tryLanding(
     checkout ? indexEntries(checkout, planPaths) : [],
   ]);
   if (inTheWay.length > 0) return { kind: "in-the-way", paths: inTheWay };
-  if ((await checkoutOf(repo, branch))?.root !== checkout?.root) return undefined;
+  if (await hasSwitched(repo, { branch, checkout })) return undefined;
 
   const path = source.pathOnDisk(checkout);
   const plan = path === undefined ? undefined : { path, name: source.name };
@@ -73,7 +73,8 @@ async function tryLanding(
   const { ok, stderr } = checkout
     ? await fastForward(checkout, intent, planEntries)
     : await advanceBranch(repo, branch, { parent, commit });
-  if (!ok && !(await hasLanded(repo, intent))) return backOut(repo, intent, stderr);
+  const isCertain = ok && !(await hasSwitched(repo, intent));
+  if (!isCertain && !(await hasLanded(repo, intent))) return backOut(repo, intent, stderr);
   source.landed(files);
   await source.markOnDisk(checkout, marks);
   await dropIntent(repo);
@@ -121,6 +122,7 @@ async function backOut(repo: Repo, intent: Intent, stderr: string): Promise<Land
   await dropIntent(repo);
   const paths = stderr.match(/(?<=^\t).+|(?<=(?:file|Entry|Updating) ').+(?=' (?:would|not uptodate))/gm);
   if (paths) return { kind: "in-the-way", paths };
-  if ((await tipOf(repo, intent.branch)) !== intent.tip) return undefined;
+  if ((await hasSwitched(repo, intent)) || (await tipOf(repo, intent.branch)) !== intent.tip)
+    return undefined;
   throw gitFailure([intent.checkout ? "merge" : "update-ref"], stderr);
 }

@@ -21,7 +21,6 @@ const credentialKey =
   /^(credential|http|url|sendemail|imap|gpg)\.|\.[^.]*(token|pass(word|wd)?|secret|key|auth|cookie|proxy|sshcommand)[^.]*$/;
 
 const overrides: Setting[] = [
-  ["core.repositoryformatversion", "1"],
   ["commit.gpgsign", "false"],
   ["tag.gpgsign", "false"],
   ["gc.auto", "0"],
@@ -43,11 +42,7 @@ export async function gitTemplateOf(repo: Repo): Promise<GitTemplate> {
   ]);
   const users = settingsIn(config);
   users.flatMap(credentialsIn).forEach(lendSecret);
-  const settings: Setting[] = [
-    ...users.flatMap(harmless),
-    ...overrides,
-    ["extensions.objectformat", objectFormat],
-  ];
+  const settings: Setting[] = [...users.flatMap(harmless), ...overrides, ...formatSettings(objectFormat)];
   const template: GitTemplate = {
     config: settings.map(configText).join(""),
     "packed-refs": refs && `${refs}\n`,
@@ -82,6 +77,15 @@ export async function writeModelGit(
 /** An index keeps its time, by which git knows which of its entries may be out of date. */
 export async function copyIndex(from: string, to: string): Promise<void> {
   await ifPresent(cp(from, to, { preserveTimestamps: true }));
+}
+
+/** Libraries that read repositories, such as Cargo's, may refuse an extension that is not needed. */
+function formatSettings(objectFormat: string): Setting[] {
+  if (objectFormat === "sha1") return [["core.repositoryformatversion", "0"]];
+  return [
+    ["core.repositoryformatversion", "1"],
+    ["extensions.objectformat", objectFormat],
+  ];
 }
 
 /** The fields alternate between a scope and `key\nvalue`. The scope `command` is our own `-c`. */

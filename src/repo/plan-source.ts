@@ -1,25 +1,16 @@
-import { realpath } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { join } from "node:path";
 import pLimit from "p-limit";
 import { applyMarks } from "../plan/marks.ts";
 import type { Mark, PlanFiles } from "../plan/plan.ts";
 import { checkoutOf } from "./branch-checkout.ts";
 import { advanceBranch, buildCommit, type PlanText } from "./branch-commit.ts";
-import { ifPresent, pathWithin } from "./disk.ts";
+import { textOf } from "./disk.ts";
 import { gitFailure, tryGit } from "./git.ts";
 import { dropIntent, writeIntent } from "./landing-intent.ts";
-import { progressPathOf, readPlanFiles, writePlanFiles } from "./plan-store.ts";
+import { type Place, placesOf } from "./plan-places.ts";
+import { readPlanFiles, removeDraftsOf, writeIfChanged, writePlanFiles } from "./plan-store.ts";
 import { emptyCommit, headOf, operationUnderWay, type Repo, tipOf } from "./repo.ts";
 import { treeEntries } from "./trees.ts";
-
-type Part = "plan" | "progress";
-
-interface Place {
-  part: Part;
-  path: string;
-  /** Whether commits hold it, which they do unless git ignores it. */
-  committed: boolean;
-}
 
 /** The plan of one run, wherever it is at the moment: on disk, or on a branch that is not checked out. */
 export class PlanSource {
@@ -36,9 +27,13 @@ export class PlanSource {
   #seenOnBranch = "";
   /** Marks that are on disk and in no commit, which switching branch would otherwise hide. */
   #uncommitted: Mark[] = [];
+  /** Marks that wait for the user to finish a merge or a rebase. */
+  #unwritten: Mark[] = [];
 
   static async open(repo: Repo, branch: string, planPath: string, name: string): Promise<PlanSource> {
-    const [files, places] = await Promise.all([readPlanFiles(planPath, name), placesOf(repo, planPath)]);
+    const files = await readPlanFiles(planPath, name);
+    const places = await placesOf(repo, planPath);
+    for (const { path } of places) await removeDraftsOf(join(repo.root, path));
     const source = new PlanSource(repo, branch, planPath, files, places);
     source.#seenOnBranch = await source.#idsAt(await tipOf(repo, branch));
     return source;
@@ -63,7 +58,8 @@ export class PlanSource {
     return this.inTurn(async (checkout) => {
       if (checkout) this.#uncommitted.push(...marks);
       else await this.#commitMarks(marks);
-      await this.markOnDisk(checkout, marks);
+      if (await this.#isUnsettled(checkout)) this.#unwritten.push(...marks);
+      else await this.markOnDisk(checkout, marks);
     });
   }
 
@@ -74,26 +70,27 @@ export class PlanSource {
 
   /** `read`, for a caller whose turn it is. */
   async readIn(checkout: Repo | undefined): Promise<PlanFiles> {
-    const path = this.pathOnDisk(checkout);
-    // A merge or a rebase shows older plan files, or ones with conflict markers.
-    const isSettled = this.#committed.length === 0 || !checkout || !(await operationUnderWay(checkout));
-    this.#lastRead = path && isSettled ? await readPlanFiles(path, this.name) : await this.#readBranch();
+    const path = (await this.#isUnsettled(checkout)) ? undefined : this.pathOnDisk(checkout);
+    if (!path) return this.#readBranch();
+    if (this.#unwritten.length > 0) await this.markOnDisk(checkout, []);
+    this.#lastRead = await readPlanFiles(path, this.name);
     return this.#lastRead;
   }
 
   /** Where the plan is on disk, or undefined while only the branch has it. */
   pathOnDisk(checkout: Repo | undefined): string | undefined {
+    if (this.#committed.length === 0 || checkout?.root === this.repo.root) return this.planPath;
     const plan = this.#committed.find((place) => place.part === "plan");
-    if (!plan || checkout?.root === this.repo.root) return this.planPath;
-    return checkout && join(checkout.root, plan.path);
+    return plan && checkout && join(checkout.root, plan.path);
   }
 
   /** The files are read afresh, so that an edit made a moment ago is kept. */
   async markOnDisk(checkout: Repo | undefined, marks: Mark[]): Promise<void> {
     const path = this.pathOnDisk(checkout);
-    if (!path) return;
-    this.#lastRead = applyMarks(await readPlanFiles(path, this.name), marks);
+    if (!path) return this.#markIgnored(marks);
+    this.#lastRead = applyMarks(await readPlanFiles(path, this.name), [...this.#unwritten, ...marks]);
     await writePlanFiles(path, this.#lastRead);
+    this.#unwritten = [];
   }
 
   /** Notes that a commit on the branch now holds these files. */
@@ -113,6 +110,24 @@ export class PlanSource {
     return this.#places.filter((place) => place.committed);
   }
 
+  get #ignored(): Place[] {
+    return this.#places.filter((place) => !place.committed);
+  }
+
+  /** A merge or a rebase shows older plan files, or ones with conflict markers, and an edit would hold it up. */
+  async #isUnsettled(checkout: Repo | undefined): Promise<boolean> {
+    if (!checkout || this.#committed.length === 0) return false;
+    return (await operationUnderWay(checkout)) !== undefined;
+  }
+
+  /** Where git ignores just one of the two files, that one stays on disk whatever the branch. */
+  async #markIgnored(marks: Mark[]): Promise<void> {
+    for (const { part, path } of this.#ignored) {
+      const text = applyMarks(await this.#readBranch(), marks)[part];
+      if (text !== undefined) await writeIfChanged(join(this.repo.root, path), text);
+    }
+  }
+
   async #idsAt(commit: string): Promise<string> {
     return JSON.stringify(await treeEntries(this.repo, commit, this.paths));
   }
@@ -121,6 +136,10 @@ export class PlanSource {
     const tip = await tipOf(this.repo, this.branch);
     const ids = await this.#idsAt(tip);
     const files = { ...this.#lastRead };
+    for (const { part, path } of this.#ignored) {
+      const text = await textOf(join(this.repo.root, path));
+      if (text !== undefined) files[part] = text;
+    }
     if (ids !== this.#seenOnBranch) {
       for (const { part, path } of this.#committed) {
         const { ok, stdout } = await tryGit(this.repo, ["cat-file", "--filters", `${tip}:${path}`]);
@@ -128,7 +147,8 @@ export class PlanSource {
       }
       this.#seenOnBranch = ids;
     }
-    return this.#uncommitted.length > 0 ? applyMarks(files, this.#uncommitted) : files;
+    this.#lastRead = this.#uncommitted.length > 0 ? applyMarks(files, this.#uncommitted) : files;
+    return this.#lastRead;
   }
 
   async #commitMarks(marks: Mark[]): Promise<void> {
@@ -152,24 +172,4 @@ export class PlanSource {
     if ((await headOf(repo, branch)) === parent) throw gitFailure(["update-ref"], stderr);
     await this.#commitMarks(marks);
   }
-}
-
-async function placesOf(repo: Repo, planPath: string): Promise<Place[]> {
-  const [plan, progress] = await Promise.all([
-    placeOf(repo, "plan", planPath),
-    placeOf(repo, "progress", await progressPathOf(planPath)),
-  ]);
-  return [plan, progress].filter((place) => place !== undefined);
-}
-
-/** A link stands for the file that it leads to, since that is the one that a tick changes. */
-async function placeOf(repo: Repo, part: Part, file: string): Promise<Place | undefined> {
-  const real = (await ifPresent(realpath(file))) ?? join(await realpath(dirname(file)), basename(file));
-  const path = pathWithin(repo.root, real);
-  if (path === undefined || pathWithin(repo.gitDir, real) !== undefined) return undefined;
-  const args = ["check-ignore", "--quiet", "--", `./${path}`];
-  const { exitCode, stderr } = await tryGit(repo, args, { env: { GIT_LITERAL_PATHSPECS: "0" } });
-  if (stderr.includes("is in submodule")) return undefined;
-  if (exitCode !== 0 && exitCode !== 1) throw gitFailure(args, stderr);
-  return { part, path, committed: exitCode === 1 };
 }

@@ -1,13 +1,30 @@
-import { realpath, stat } from "node:fs/promises";
+import { randomUUID } from "node:crypto";
+import { mkdir, realpath, stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { exists, ifPresent, textOf } from "./disk.ts";
+import { exists, explainDiskError, ifPresent, remove, textOf } from "./disk.ts";
 
 /** Where the lock and the journal are kept. Linked worktrees share it. */
 export function stateDirIn(commonDir: string): string {
   return join(commonDir, "ralph");
 }
 
-/** Finds it without running git and without writing. It may not exist yet. */
+/** For files that last a moment. The next run removes what a killed one left here. */
+export function scratchDirOf({ stateDir }: { stateDir: string }): string {
+  return join(stateDir, "scratch");
+}
+
+/** Lends `use` the path for a new file, and removes that file afterwards. */
+export async function withScratchFile<T>(
+  repo: { stateDir: string },
+  suffix: string,
+  use: (path: string) => Promise<T>,
+): Promise<T> {
+  await mkdir(scratchDirOf(repo), { recursive: true }).catch(explainDiskError);
+  const path = join(scratchDirOf(repo), randomUUID() + suffix);
+  return use(path).finally(() => remove(path));
+}
+
+/** Finds the state folder without running git and without writing. It may not exist yet. */
 export async function findStateDir(cwd: string): Promise<string | undefined> {
   for (let folder = (await ifPresent(realpath(cwd))) ?? resolve(cwd); ; folder = dirname(folder)) {
     const gitDir = await gitDirOf(folder);

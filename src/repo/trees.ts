@@ -1,9 +1,6 @@
-import { randomUUID } from "node:crypto";
-import { mkdir } from "node:fs/promises";
-import { join } from "node:path";
-import { explainDiskError, remove } from "./disk.ts";
 import { git, gitList, nulSeparated, type Site } from "./git.ts";
 import type { Repo } from "./repo.ts";
+import { withScratchFile } from "./state-dir.ts";
 
 /** A line of a tree or of an index. */
 export interface Entry {
@@ -56,24 +53,17 @@ export async function updateIndex(
   await git(site, ["update-index", ...flags, "-z", "--stdin"], { input: nulSeparated(paths) });
 }
 
-export function scratchDirOf(repo: Repo): string {
-  return join(repo.stateDir, "scratch");
-}
-
 /** Runs `use` with a temporary index that holds the commit's tree, or else nothing. */
-export async function withIndexOf<T>(
+export function withIndexOf<T>(
   repo: Repo,
   commit: string | undefined,
   use: (site: Site) => Promise<T>,
 ): Promise<T> {
-  await mkdir(scratchDirOf(repo), { recursive: true }).catch(explainDiskError);
-  const site = { ...repo, index: join(scratchDirOf(repo), randomUUID()) };
-  try {
+  return withScratchFile(repo, ".index", async (index) => {
+    const site = { ...repo, index };
     if (commit) await git(site, ["read-tree", commit]);
-    return await use(site);
-  } finally {
-    await remove(site.index);
-  }
+    return use(site);
+  });
 }
 
 /** The commit's tree with these entries in it, and nothing at the other `paths`. */

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { recoverLanding } from "../../src/repo/landing.ts";
 import { folderWith, git, read, repoWith, write } from "../support/folders.ts";
 import {
   begin,
@@ -148,6 +149,16 @@ describe("landing", () => {
     assert.throws(() => git(root, "rebase", "--exec", "false", "HEAD^"));
     const result = await run.land(await run.change({ "a.txt": "new\n" }));
     assert.deepEqual(result, { kind: "in-the-way", paths: [".git/rebase-merge"] });
+  });
+
+  it("waits while another git holds the index, and leaves that lock alone", async () => {
+    const root = projectWith();
+    const run = await begin(root);
+    write(root, { ".git/index.lock": "theirs" });
+    const result = await run.land(await run.change({ "a.txt": "new\n" }));
+    assert.deepEqual(result, { kind: "in-the-way", paths: [".git/index.lock"] });
+    await recoverLanding(run.repo);
+    assert.deepEqual([read(root, ".git/index.lock"), statusOf(root)], ["theirs", ""]);
   });
 
   it("runs no hook in the checkout, where nothing is confined", async () => {

@@ -29,7 +29,9 @@ describe("the lock", () => {
     const stateDir = folderWith();
     write(stateDir, { "lock/old": JSON.stringify({ ...holder, pid: process.pid, started: "long ago" }) });
     const results = await Promise.allSettled(Array.from({ length: 20 }, () => acquireLock(stateDir, holder)));
-    const outcomes = results.map((result) => (result.status === "fulfilled" ? "won" : result.reason.name));
+    const outcomes = results.map((result): string =>
+      result.status === "fulfilled" ? "won" : result.reason.name,
+    );
     assert.deepEqual(outcomes.sort(), [...Array(19).fill("UserError"), "won"]);
   });
 });

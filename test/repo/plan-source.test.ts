@@ -3,7 +3,17 @@ import { lstatSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { PlanSource } from "../../src/repo/plan-source.ts";
 import { folderWith, git, read, write } from "../support/folders.ts";
-import { begin, changedBy, planFiles, projectWith, repoOf, sourceOf, statesOf, statusOf } from "./project.ts";
+import {
+  begin,
+  changedBy,
+  commitFiles,
+  planFiles,
+  projectWith,
+  repoOf,
+  sourceOf,
+  statesOf,
+  statusOf,
+} from "./project.ts";
 
 const blocked = [{ key: "T-2", status: "blocked" as const, reason: "It needs a key." }];
 
@@ -34,6 +44,33 @@ describe("a plan's source", () => {
     git(root, "stash", "--quiet");
     git(root, "switch", "--quiet", "--create", "other");
     assert.deepEqual(await statesOf(source), ["pending", "blocked"]);
+  });
+
+  it("holds a block back while the user is rebasing, and writes it afterwards", async () => {
+    const root = projectWith();
+    commitFiles(root, { "a.txt": "2" });
+    const source = await sourceOf(root);
+    assert.throws(() => git(root, "rebase", "--exec", "false", "HEAD^"));
+    await source.mark(blocked);
+    assert.deepEqual([await statesOf(source), statusOf(root)], [["pending", "blocked"], ""]);
+    git(root, "rebase", "--continue");
+    assert.deepEqual([await statesOf(source), statusOf(root)], [["pending", "blocked"], " M PROGRESS.md"]);
+  });
+
+  it("ticks an ignored PROGRESS.md beside a committed plan, even from another branch", async () => {
+    const root = projectWith({ ".gitignore": "PROGRESS.md\n" });
+    const run = await begin(root);
+    git(root, "switch", "--quiet", "--create", "other");
+    await run.land(await run.change({ "a.txt": "new\n" }));
+    git(root, "switch", "--quiet", "main");
+    assert.deepEqual([await statesOf(run.source), changedBy(root, "HEAD")], [["done", "pending"], ["a.txt"]]);
+  });
+
+  it("removes the draft that a killed write left, and no other file", async () => {
+    const root = projectWith();
+    write(root, { "PROGRESS.md.tmp-0123456789abcdef": "half", "PROGRESS.md.tmp-mine": "mine" });
+    await sourceOf(root);
+    assert.equal(statusOf(root), "?? PROGRESS.md.tmp-mine");
   });
 
   it("has no paths for a plan outside the repository", async () => {

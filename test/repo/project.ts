@@ -49,11 +49,11 @@ export async function begin(root: string, { plan = "PRD.md", shell = plainShell 
     workspaces,
     workspace,
     base,
-    change(files: Files) {
+    change: (files: Files) => {
       write(workspace.root, files);
       return workspace.snapshot(base);
     },
-    land(change: Change, key = "T-1") {
+    land: (change: Change, key = "T-1") => {
       const marks = [{ key, status: "done" as const }];
       return land(source, { onto: change.base, commit: change.commit, message: `feat: ${key}`, marks });
     },
