@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { readFile, stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { Settings } from "../loop/run/settings.ts";
+import { exists } from "../repo/disk.ts";
 import { UserError } from "../user-error.ts";
 
 const MAX_BYTES = 2 ** 20;
@@ -11,11 +12,21 @@ const MAX_BYTES = 2 ** 20;
  * "Update README.md" is text; a lone "tsak.md" is a missing file.
  */
 export async function textOrFile(given: string, what: string, folders: readonly string[]): Promise<string> {
-  const isName = /^[^\n]{1,1000}\.(md|txt)$/i.test(given);
+  const isName = /^[^\n]{1,1000}\.(md|markdown|txt)$/i.test(given);
   const file = isName ? await fileNamed(given, folders) : undefined;
   if (file === undefined && isName && !/\s|[^\x20-\x7e].*[\x20-\x7e]\.|^https?:/.test(given))
     throw missing(given);
+  if (
+    !isName &&
+    /^\S{1,1000}$/.test(given) &&
+    (await exists(resolve(folders.at(-1) ?? "", given)).catch(() => false))
+  )
+    throw new UserError(`${given} is not a .md or .txt file. Name one, or give the ${what} as a sentence.`);
   return required(file ?? given, file === undefined ? `The ${what}` : given, what);
+}
+
+export function promptOf({ cwd }: Settings, given: string): Promise<string> {
+  return textOrFile(given, "prompt", [process.cwd(), cwd]);
 }
 
 export async function systemPromptOf({

@@ -10,7 +10,7 @@ import { type Host, Run } from "../loop/run/run.ts";
 import type { Settings } from "../loop/run/settings.ts";
 import type { RunState } from "../loop/run/state.ts";
 import { choosePlan, DEFAULT_PLAN, planAt } from "./find-plans.ts";
-import { systemPromptOf, textOrFile } from "./prompt-text.ts";
+import { promptOf, systemPromptOf, textOrFile } from "./prompt-text.ts";
 
 /** A run that has been started. Its first event comes after the call that started it has returned. */
 export interface RunHandle {
@@ -28,11 +28,7 @@ export function startPlan(settings: Settings, host: Host, plan?: string): RunHan
 /** The classic loop. `prompt` is text, or names a `.md` or `.txt` file. */
 export function startPrompt(settings: Settings, host: Host, prompt: string): RunHandle {
   return begin(settings, host, async (run) =>
-    runPrompt(
-      run,
-      await textOrFile(prompt, "prompt", [process.cwd(), settings.cwd]),
-      await systemPromptOf(settings),
-    ),
+    runPrompt(run, await promptOf(settings, prompt), await systemPromptOf(settings)),
   );
 }
 

@@ -8,6 +8,10 @@ import { defaultOf, flagOf, type Option, OPTIONS, type Use } from "./options.ts"
 /** Node's timers reach no further. */
 const MAX_DURATION_MS = 24 * 24 * 3_600_000;
 
+/** `parse-duration` alone would read `30` as 30 ms, and pass over words that it does not know. */
+const WITH_UNITS =
+  /^((\d+(\.\d+)?|\.\d+) *(ms|[smhdw]|(msec|millisecond|sec|second|min|minute|hr|hour|day|week)s?) ?)+$/i;
+
 type Duration = "timeout" | "stallTimeout" | "checkTimeout";
 
 /** Options as a caller gives them. A duration is text such as `30m`, or a number of milliseconds. */
@@ -78,10 +82,8 @@ function valueOf(option: Option, value: unknown): unknown {
 }
 
 function durationOf(value: unknown): number | undefined {
-  const hasUnits =
-    isText(value) &&
-    /^(\d+(\.\d+)? ?(ms|[smhd]|(sec|second|min|minute|hr|hour|day)s?) ?)+$/.test(value.trim());
-  const ms = typeof value === "number" ? value : hasUnits ? parseDuration(value) : undefined;
+  const hasUnits = isText(value) && WITH_UNITS.test(value.trim());
+  const ms = typeof value === "number" ? value : hasUnits ? parseDuration(value.toLowerCase()) : undefined;
   return ms && ms > 0 && ms <= MAX_DURATION_MS ? ms : undefined;
 }
 

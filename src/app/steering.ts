@@ -1,5 +1,7 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { isClosed } from "../loop/live-plan.ts";
 import { type Order, postOrder } from "../loop/run/orders.ts";
+import { isUnderWay } from "../loop/run/state.ts";
 import { requireTask } from "../loop/scope.ts";
 import { applyMarks } from "../plan/marks.ts";
 import { planOf } from "../plan/parse.ts";
@@ -9,7 +11,11 @@ import { lockHolder } from "../repo/lock.ts";
 import { readPlanFiles, writePlanFiles } from "../repo/plan-store.ts";
 import { findStateDir } from "../repo/state-dir.ts";
 import { UserError } from "../user-error.ts";
-import type { PlanLocation } from "./find-plans.ts";
+import { planAt, type PlanLocation } from "./find-plans.ts";
+import { readStatus } from "./status.ts";
+
+const STOP_PATIENCE_MS = 30_000;
+const POLL_MS = 50;
 
 /** Gives an order to the run in this repository, in whichever process. False when no run, or none of that plan, is under way. */
 export async function sendOrder(cwd: string, order: Order, plan?: PlanLocation): Promise<boolean> {
@@ -20,16 +26,55 @@ export async function sendOrder(cwd: string, order: Order, plan?: PlanLocation):
   return true;
 }
 
+/** The plan that is being run in this repository, if one is. */
+export async function runningPlan(cwd: string): Promise<PlanLocation | undefined> {
+  const stateDir = await findStateDir(cwd);
+  const holder = stateDir && (await lockHolder(stateDir));
+  return holder ? planAt(cwd, holder.plan) : undefined;
+}
+
+/** Waits for a run that was told to stop, so that the next command finds the repository free. */
+export async function untilIdle(cwd: string): Promise<void> {
+  const deadline = Date.now() + STOP_PATIENCE_MS;
+  while (await runningPlan(cwd)) {
+    if (Date.now() > deadline)
+      throw new UserError("The run was told to stop, but has not ended. Press Ctrl+C twice where it runs.");
+    await sleep(POLL_MS);
+  }
+}
+
+/** Passes a hint to one open task, or to all that are under way, and gives the tasks that will get it. */
+export async function hintTasks(
+  cwd: string,
+  location: PlanLocation,
+  text: string,
+  id?: string,
+): Promise<Task[]> {
+  if (text.trim() === "") throw new UserError("The hint is empty. Say what the task should know.");
+  const { plan, run, tasks } = await readStatus(cwd, location);
+  if (!run)
+    throw new UserError(`No run of ${plan.name} is under way. Write the hint into the task's text instead.`);
+  const underWay = tasks.filter(({ state }) => isUnderWay(state)).map(({ task }) => task);
+  const hinted = id === undefined ? underWay : [requireOpen(requireTask(plan, id))];
+  if (hinted.length === 0)
+    throw new UserError("No task is under way yet. Wait for one, or name one with --task.");
+  for (const { key } of hinted) await sendOrder(cwd, { type: "hint", text, task: key }, location);
+  return hinted;
+}
+
 /** Skips a task, whether or not its plan is being run. */
 export async function skipTask(cwd: string, location: PlanLocation, id: string): Promise<Task> {
   const files = await readPlanFiles(location.path, location.name);
-  const task = requireTask(requireSound(planOf(files)), id);
-  if (isClosed(task))
-    throw new UserError(
-      `${task.id} is already ${task.status}. To reopen it, clear its mark in the plan files.`,
-    );
+  const task = requireOpen(requireTask(requireSound(planOf(files)), id));
   if (!(await sendOrder(cwd, { type: "skip", task: task.key }, location))) {
     await writePlanFiles(location.path, applyMarks(files, [{ key: task.key, status: "skipped" }]));
   }
   return task;
+}
+
+function requireOpen(task: Task): Task {
+  if (!isClosed(task)) return task;
+  throw new UserError(
+    `${task.id} is already ${task.status}. To reopen it, clear its mark in the plan files.`,
+  );
 }

@@ -1,0 +1,21 @@
+import type { Backend } from "../agent/backend.ts";
+import { newCopilotClient, withModel, withProvider } from "../copilot/client.ts";
+import { type Provider, providerFrom, type ProviderOptions } from "../copilot/provider.ts";
+import { keepSecret } from "../shell/secrets.ts";
+
+/** Where models come from, by the options and the environment. */
+export interface ModelSource {
+  /** Undefined means GitHub Copilot. */
+  provider: Provider | undefined;
+  /** It ranks below every option that names a model, and above the agent files. */
+  model: string | undefined;
+}
+
+export function modelSourceFrom(options: ProviderOptions, env: NodeJS.ProcessEnv): ModelSource {
+  keepSecret(options.azureApiKey);
+  return { provider: providerFrom(options, env), model: env.COPILOT_MODEL?.trim() || undefined };
+}
+
+export function backendFor({ provider, model }: ModelSource): Backend {
+  return newCopilotClient(withModel(model), withProvider(provider));
+}

@@ -1,0 +1,44 @@
+import { dryRunOfPrompt } from "../../app/dry-run.ts";
+import { modelSourceFrom } from "../../app/model-source.ts";
+import { startPrompt } from "../../app/runs.ts";
+import { conduct, settingsOf } from "../conduct.ts";
+import { showDryRun } from "../dry-run.ts";
+import type { Invocation } from "../invocation.ts";
+import { transcriptView } from "../terminal/views.ts";
+
+const RAISE: Record<string, string[]> = {
+  "limit-reached": ["The changes so far are in your folder. Run it again, or raise the limit."],
+  "timed-out": ["The changes so far are in your folder. Run it again, or raise --timeout."],
+};
+
+export async function perform(typed: Invocation): Promise<number> {
+  const invocation = asMeant(typed);
+  const { operand: prompt = "", flags, output } = invocation;
+  const settings = settingsOf(invocation, "run");
+  if (flags.dryRun)
+    return showDryRun(output, await dryRunOfPrompt(settings, modelSourceFrom(flags, process.env), prompt));
+  return conduct(invocation, settings, {
+    begin: (host) => startPrompt(settings, host, prompt),
+    view: transcriptView(settings.maxIterations),
+    next: ({ outcome }) =>
+      outcome === "complete"
+        ? ["Nothing was committed. Look over the changes in your folder."]
+        : (RAISE[outcome] ?? []),
+  });
+}
+
+/** A bare `--streaming` swallows the prompt after it, and scripts pass an unset variable as empty text. */
+function asMeant({ operand, flags, output }: Invocation): Invocation {
+  const swallowed = operand === undefined && !/^(true|false|undefined)$/i.test(String(flags.streaming));
+  return {
+    operand: swallowed ? String(flags.streaming) : operand,
+    flags: {
+      ...flags,
+      streaming: swallowed || flags.streaming,
+      sessionId: flags.sessionId || undefined,
+      systemPrompt: flags.systemPrompt || undefined,
+      systemPromptFile: flags.systemPromptFile || undefined,
+    },
+    output,
+  };
+}

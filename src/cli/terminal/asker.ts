@@ -1,0 +1,33 @@
+import pLimit from "p-limit";
+import { wordQuestion } from "../../app/wording/questions.ts";
+import type { Ask } from "../../loop/run/questions.ts";
+import { type Change, diffOf } from "../../repo/change.ts";
+import { findRepo } from "../../repo/repo.ts";
+import type { Output } from "./output.ts";
+import { prompt } from "./prompt.ts";
+import type { Screen } from "./screen.ts";
+
+const MAX_DIFF_LINES = 400;
+
+/** Puts a run's questions to the user, one at a time. */
+export function asker(cwd: string, screen: Screen, output: Output, idOf: (key: string) => string): Ask {
+  const inTurn = pLimit(1);
+  return async (question, signal) => {
+    // A run left overnight must end, and its summary says how to go on.
+    if (question.kind === "blocked") return undefined;
+    const worded = wordQuestion(question, idOf);
+    if (question.kind === "landing") worded.detail = await patchOf(cwd, question.change);
+    return inTurn(() => (signal.aborted ? undefined : screen.lend(() => prompt(output, worded, signal))));
+  };
+}
+
+async function patchOf(cwd: string, change: Change): Promise<string> {
+  const repo = await findRepo(cwd);
+  const files = repo ? await diffOf(repo, change) : [];
+  const lines = files.flatMap(({ path, status, patch }) => [`${path} (${status})`, ...patch.split("\n")]);
+  if (lines.length <= MAX_DIFF_LINES) return lines.join("\n");
+  const whole = `git diff ${change.base.slice(0, 12)} ${change.commit.slice(0, 12)}`;
+  return [...lines.slice(0, MAX_DIFF_LINES), `… ${lines.length - MAX_DIFF_LINES} more lines: ${whole}`].join(
+    "\n",
+  );
+}

@@ -1,0 +1,97 @@
+import prettyMs from "pretty-ms";
+import { wordAction, wordState, wordTokens, wordWait } from "../../app/wording/activity.ts";
+import { wordPreflight } from "../../app/wording/summaries.ts";
+import type { RunEvent } from "../../loop/run/events.ts";
+import type { RunState } from "../../loop/run/state.ts";
+import { indented, MARKS, oneLine, rowLines } from "./layout.ts";
+import { type Level, type Line, type Span, toned } from "./output.ts";
+
+export interface Told {
+  /** `step` is info that the live list shows in its own way. */
+  level: Level | "step";
+  lines: Line[];
+}
+
+const WARNING = toned("yellow", "!");
+const STEP = MARKS.running;
+
+/** An event as lines that stay on the screen or in a log. Undefined when it has nothing to add. */
+export function tell(event: RunEvent, state: RunState): Told | undefined {
+  const task = "task" in event && event.task !== undefined ? state.tasks.get(event.task) : undefined;
+  const say = (level: Told["level"], mark: Span, text: string, detail = ""): Told => ({
+    level,
+    lines: [
+      [mark, " ", toned("bold", task ? `${oneLine(task.id)} ` : ""), oneLine(text)],
+      ...(detail.trim() ? [[toned("dim", indented(detail))]] : []),
+    ],
+  });
+  switch (event.type) {
+    case "run.preflight":
+      return { level: "info", lines: [...rowLines(wordPreflight(event.preflight)), ""] };
+    case "run.notice":
+      return say("warn", WARNING, event.message);
+    case "plan.written":
+      return { level: "info", lines: writtenLines(event) };
+    case "task.step": {
+      const what =
+        event.step === "running" ? `attempt ${event.attempt}: ${task?.title}` : wordState(event.step);
+      return say("step", STEP, what);
+    }
+    case "task.sent-back":
+      return say("warn", WARNING, `sent back: ${event.summary}`);
+    case "task.set-aside":
+      return say(
+        "info",
+        MARKS.pending,
+        event.carried ? "goes on in the next task" : "set aside, its work kept",
+      );
+    case "task.landed": {
+      const cost = task
+        ? `${prettyMs(event.at - (task.startedAt ?? event.at))}, ${wordTokens(task.usage)}`
+        : "";
+      return say("info", MARKS.done, `landed as ${event.commit.slice(0, 7)}: ${task?.title} (${cost})`);
+    }
+    case "task.blocked":
+      return say("warn", MARKS.blocked, `blocked: ${event.reason}`);
+    case "task.skipped":
+      return say("info", MARKS.skipped, "skipped");
+    case "task.hinted":
+      return say("info", STEP, `hint: ${event.text}`);
+    case "check.finished":
+      return event.ok
+        ? say("step", STEP, `passed: ${event.command}`)
+        : say("step", WARNING, `failed: ${event.command}`);
+    case "review.finished":
+      return say(
+        "step",
+        event.passed ? STEP : WARNING,
+        `${event.reviewer} ${event.passed ? "passed" : "failed"} it`,
+      );
+    case "tool.started": {
+      const action = wordAction(event.tool, event.subject);
+      return say(action && !task ? "step" : "debug", STEP, action ?? event.tool);
+    }
+    case "tool.finished":
+      return say("debug", STEP, `${event.tool} ${event.ok ? "returned" : "failed"}`, event.output);
+    case "model.usage":
+      return say("debug", STEP, `${event.role} on ${event.model}: ${wordTokens(event.usage)}`);
+    case "waiting":
+      return say("warn", WARNING, wordWait(event.wait));
+    case "refused":
+      return say("warn", WARNING, `refused: ${event.what}`);
+    default:
+      return undefined;
+  }
+}
+
+function writtenLines({ tasks, archived }: Extract<RunEvent, { type: "plan.written" }>): Line[] {
+  return [
+    ...tasks.map(({ id, title, status }) => [
+      MARKS[status],
+      " ",
+      toned("bold", oneLine(id)),
+      ` ${oneLine(title)}`,
+    ]),
+    ...(archived ? [`The earlier plan is kept in ${archived}.`] : []),
+  ];
+}

@@ -1,0 +1,32 @@
+export type {
+  Backend,
+  Conversation,
+  ConversationSetup,
+  Ending,
+  Failure,
+  Tool,
+  Usage,
+} from "./agent/backend.ts";
+export {
+  planFeature,
+  type PlanFeatureOptions,
+  runPlan,
+  type RunOptions,
+  type RunPlanOptions,
+  runPrompt,
+  type RunPromptOptions,
+} from "./app/library.ts";
+export {
+  type ClientOption,
+  newCopilotClient,
+  withModel,
+  withProvider,
+  withRuntime,
+} from "./copilot/client.ts";
+export type { Provider } from "./copilot/provider.ts";
+export type { RunEvent } from "./loop/run/events.ts";
+export type { Outcome } from "./loop/run/outcome.ts";
+export type { Ask, AskedQuestion } from "./loop/run/questions.ts";
+export { parsePlan } from "./plan/parse.ts";
+export type { Plan, Problem, Task } from "./plan/plan.ts";
+export { UserError } from "./user-error.ts";
