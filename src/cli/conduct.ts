@@ -70,6 +70,6 @@ function summarise(outcome: Outcome, next: string[], output: Output): void {
     { label: "Next", items: next },
   ].filter(({ items }) => items.length > 0);
   const headline = failed ? [] : [[toned(exitCode === 0 ? "green" : "yellow", reason)]];
-  if (!output.json && headline.length + rows.length > 0) output.print(["", ...headline, ...rowLines(rows)]);
   if (failed) output.complain(outcome);
+  if (!output.json && headline.length + rows.length > 0) output.print(["", ...headline, ...rowLines(rows)]);
 }

@@ -62,11 +62,7 @@ export function tell(event: RunEvent, state: RunState): Told | undefined {
         ? say("step", STEP, `passed: ${event.command}`)
         : say("step", WARNING, `failed: ${event.command}`);
     case "review.finished":
-      return say(
-        "step",
-        event.passed ? STEP : WARNING,
-        `${event.reviewer} ${event.passed ? "passed" : "failed"} it`,
-      );
+      return event.passed ? say("step", STEP, `${event.reviewer} passed it`) : undefined;
     case "tool.started": {
       const action = wordAction(event.tool, event.subject);
       return say(action && !task ? "step" : "debug", STEP, action ?? event.tool);

@@ -20,7 +20,8 @@ const TITLE_SHARE = 0.6;
 /** The tasks that matter most now, and a line for the whole run, cut to fit. */
 export function liveList(state: RunState, { columns, rows }: Size, now: number): Span[][] {
   const all = [...state.tasks.values()];
-  const shown = mostRelevant(all, Math.min(rows - 2, MAX_TASKS));
+  // Half the window stays free for what has happened.
+  const shown = mostRelevant(all, Math.min(rows - 2, Math.floor(rows / 2), MAX_TASKS));
   const widest = (name: "id" | "title"): number =>
     Math.max(0, ...shown.map((task) => stringWidth(oneLine(task[name]))));
   const id = Math.min(widest("id"), MAX_ID);

@@ -46,6 +46,10 @@ function transcriptLines(event: RunEvent, maxIterations: number | undefined): Li
       return [[MARKS.running, toned("cyan", ` ${event.tool}`), ` ${oneLine(event.subject).slice(0, 200)}`]];
     case "tool.finished":
       return event.ok ? undefined : [[toned("yellow", indented(event.output))]];
+    case "check.finished":
+      return event.ok
+        ? undefined
+        : [[MARKS.blocked, ` failed: ${oneLine(event.command)}`], [toned("yellow", indented(event.output))]];
     default:
       return undefined;
   }

@@ -1,5 +1,4 @@
 import type { Failure, Usage } from "../../agent/backend.ts";
-import type { Report } from "../../agent/tools/finish-task.ts";
 import type { Status } from "../../plan/plan.ts";
 import type { Outcome } from "./outcome.ts";
 import type { AskedQuestion } from "./questions.ts";
@@ -19,7 +18,7 @@ export type Happening =
   | { type: "plan.written"; plan: string; tasks: PlannedTask[]; archived?: string | undefined }
   | { type: "iteration.started"; iteration: number; task?: string | undefined; model: string }
   | { type: "task.step"; task: string; step: Step; attempt: number }
-  | { type: "task.reported"; task: string; report: Report }
+  | { type: "task.reported"; task: string; report: Reported }
   | { type: "task.sent-back"; task: string; gate: Gate; summary: string; feedback: string }
   /** It left without landing, and its work is kept: for the next task if `carried`, else for the next start. */
   | { type: "task.set-aside"; task: string; carried: boolean }
@@ -55,6 +54,13 @@ export interface Speaker {
   task?: string | undefined;
   /** The role's name, such as RalphExecutor. */
   role: string;
+}
+
+/** An Executor's report, spelt out so that the library's types need no schema library. */
+export interface Reported {
+  status: "done" | "already_done" | "needs_next" | "blocked";
+  summary: string;
+  notes?: string | undefined;
 }
 
 export interface PlannedTask {
