@@ -1,14 +1,19 @@
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
-import { join } from "node:path";
 import type { Plan } from "../../plan/plan.ts";
 import type { CheckRunner } from "../gates/check-runner.ts";
 import type { Decisions } from "../run/decisions.ts";
 import type { CheckResult } from "../run/events.ts";
-import { parsePackage, textIfAny } from "./manifest.ts";
-import { DEPENDENCY_FILES, foldersUp, infer, installsNodeModules, type Place } from "./toolchains.ts";
+import { installSteps } from "./installation.ts";
+import { foldersUp, infer, type Place } from "./toolchains.ts";
+import { nodeProject } from "./toolchains/node-project.ts";
+import { textIn } from "./toolchains/place.ts";
+import { pythonProject } from "./toolchains/python.ts";
 import type { WorkspaceSite } from "./workspace-site.ts";
+
+/** Beside what Node and Python projects declare, the files whose change means that Setup must run again. */
+const LOCKFILES =
+  "uv.lock poetry.lock Pipfile.lock setup.cfg Cargo.lock go.sum Gemfile.lock composer.lock".split(" ");
 
 export function setupCommands(plan: Plan, place: Place): string[] {
   return plan.setup.length > 0 ? plan.setup : (infer(place)?.setup ?? []);
@@ -20,12 +25,15 @@ export class Setup {
   readonly #checkout: Place;
   readonly #runner: CheckRunner;
   readonly #decisions: Decisions;
+  /** As they were at the start: a landing changes the checkout's manifests, but not its `node_modules`. */
+  readonly #usersNodePackages: string;
 
   constructor(runId: string, checkout: Place, runner: CheckRunner, decisions: Decisions) {
     this.#runId = runId;
     this.#checkout = checkout;
     this.#runner = runner;
     this.#decisions = decisions;
+    this.#usersNodePackages = nodePackagesOf(checkout);
   }
 
   /** Leaves HEAD at `base` and the files as in `work`. Gives the results of the commands that had to run. */
@@ -39,35 +47,40 @@ export class Setup {
     if (workspace.stamp === stamp) return [];
 
     await workspace.provide(copies);
-    const results: CheckResult[] = [];
-    for (const command of this.#needed(plan, site)) {
-      const result = await this.#runner.run(command, site, { setup: true });
-      results.push(result);
-      if (!result.ok) break;
-    }
+    const results = await this.#install(site, plan);
     // What Setup wrote to files that are not ignored is no part of any task's change.
     if (results.length > 0) await workspace.checkout(base, work);
     if (results.every(({ ok }) => ok)) await workspace.seal(stamp);
     return results;
   }
 
-  /** The copy of the user's `node_modules` stands in for an inferred install of the same dependencies. */
-  #needed(plan: Plan, site: WorkspaceSite): string[] {
-    const copied = foldersUp(site).some((folder) => existsSync(join(folder, "node_modules")));
-    const current =
-      copied && plan.setup.length === 0 && dependenciesOf(site) === dependenciesOf(this.#checkout);
-    return setupCommands(plan, site).filter((command) => !(current && installsNodeModules(command)));
+  async #install(site: WorkspaceSite, plan: Plan): Promise<CheckResult[]> {
+    const sameNodePackages = nodePackagesOf(site) === this.#usersNodePackages;
+    const steps = installSteps({ site, checkout: this.#checkout, stated: plan.setup, sameNodePackages });
+    const results: CheckResult[] = [];
+    for (let step = await steps.next(); !step.done;) {
+      const result = await this.#runner.run(step.value, site, { setup: true });
+      results.push(result);
+      if (!result.ok) break;
+      step = await steps.next(result);
+    }
+    return results;
   }
 }
 
-function dependenciesOf(place: Place): string {
-  return digest(
-    foldersUp(place).map((folder) => {
-      const manifest = parsePackage(textIfAny(join(folder, "package.json")));
-      const declared = [manifest?.dependencies, manifest?.devDependencies, manifest?.optionalDependencies];
-      return [declared, manifest?.workspaces, DEPENDENCY_FILES.map((name) => textIfAny(join(folder, name)))];
-    }),
+function dependenciesOf(place: Place): unknown {
+  const lockfiles = foldersUp(place).flatMap((folder) => LOCKFILES.map((name) => textIn(folder, name)));
+  return [nodePackagesOf(place), pythonProject(place)?.needs, lockfiles];
+}
+
+function nodePackagesOf(place: Place): string {
+  const project = nodeProject(place);
+  if (!project) return "";
+  const { top, members, lockfile } = project;
+  const declared = [top, ...members].map(({ manifest }) =>
+    ["name", "dependencies", "devDependencies", "optionalDependencies"].map((field) => manifest[field]),
   );
+  return digest([declared, lockfile && textIn(top.folder, lockfile).replaceAll("\r", "")]);
 }
 
 export function digest(value: unknown): string {

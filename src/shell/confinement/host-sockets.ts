@@ -7,11 +7,12 @@ import { isWithin } from "./caches.ts";
  * from connecting, and Docker or an SSH agent would act for it outside the sandbox.
  */
 export async function hostSockets(isSeen: (path: string) => boolean): Promise<string[]> {
-  const named = await Promise.all([boundPaths(), mountedFiles(), namedByVariables()]);
+  const [bound, mounted] = await Promise.all([boundPaths(), mountedFiles()]);
   // The kernel lists the name that a socket was bound to, and some programs then rename theirs.
-  const folders = new Set(named[0].map(dirname).filter(isSeen));
+  const folders = new Set(bound.map(dirname).filter(isSeen));
   const neighbours = await Promise.all([...folders].map(socketsIn));
-  const sockets = await Promise.all([...new Set([...named, ...neighbours].flat())].map(socketAt));
+  const candidates = new Set([...bound, ...mounted, ...namedByVariables(), ...neighbours.flat()]);
+  const sockets = await Promise.all([...candidates].map(socketAt));
   // A command has devices of its own.
   return [...new Set(sockets.flat())].filter((path) => isSeen(path) && !isWithin(path, "/dev"));
 }

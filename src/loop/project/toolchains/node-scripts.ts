@@ -1,0 +1,62 @@
+import type { Package } from "../manifest.ts";
+
+const MAX_NESTING = 4;
+const CALL = /\b(?:npm|pnpm|yarn|bun)(?: run)? ([\w:.-]+)(?= *(?:$|[&|;]))/g;
+/** What never ends, whatever flags are taken from it. */
+const ENDLESS = /\b(nodemon|onchange|chokidar|cypress open|tsx watch)\b/;
+
+/** How a command that watches or rewrites files becomes one that only reports. */
+const TAMINGS: [RegExp, string][] = [
+  [/ --watch(All)?(=true)?(?= |$)/g, ""],
+  [/(?<=\b(?:tsc|mocha|ava|vitest|rollup)\b[^&|;]{0,200}) -w(?= |$)/g, ""],
+  [/\bng test\b(?! --watch=false| --no-watch)/g, "$& --watch=false"],
+  [/\bkarma start\b(?!.{0,200}--single-run)/g, "$& --single-run"],
+  [/\bvitest (watch|dev|--ui)\b/g, "vitest run"],
+  [/(?<=\b(?:prettier|oxfmt)\b[^&|;]{0,200}) (--write|-w)(?= |$)/g, " --check"],
+  [/(?<=\b(?:jest|vitest)\b[^&|;]{0,200}) (-u|--update(Snapshot)?)(?= |$)/g, ""],
+  [/(?<=\bbiome\b[^&|;]{0,200}) --(write|apply|apply-unsafe|unsafe)(?= |$)/g, ""],
+  [/ --fix(?= |$)/g, ""],
+];
+
+/** The command that runs a script once and changes no source, if there is one. */
+export function checkFor(name: string, { scripts }: Package, tool: string): string | undefined {
+  const text = scripts[name] ?? "";
+  if (text.includes("no test specified")) return undefined;
+  const variants = ["ci", "check", "run", "once"].map((variant) => `${name}:${variant}`);
+  const ready = [name, ...(text ? variants : [])].find(
+    (each) => scripts[each] && isTame(spelledOut(each, scripts)),
+  );
+  if (ready) return callOf(ready, tool);
+  const command = tamed(spelledOut(name, scripts));
+  return command && isTame(command) ? command : undefined;
+}
+
+export function callOf(name: string, tool: string): string {
+  return name === "test" && tool !== "bun" ? `${tool} test` : `${tool} run ${name}`;
+}
+
+/** Whether running one script runs the other too. */
+export function runsScript(caller: string, name: string, { scripts }: Package): boolean {
+  const call = new RegExp(`\\b(npm|pnpm|yarn|bun|run-[sp]|npm-run-all)\\b[^&|;]{0,200} ${name}( |$)`);
+  return call.test(withHooks(caller, scripts));
+}
+
+/** A script's text, with that of each script that it calls in the call's place. */
+export function spelledOut(name: string, scripts: Package["scripts"], depth = 0): string {
+  return withHooks(name, scripts).replaceAll(CALL, (call, called: string) =>
+    scripts[called] && depth < MAX_NESTING ? spelledOut(called, scripts, depth + 1) : call,
+  );
+}
+
+function withHooks(name: string, scripts: Package["scripts"]): string {
+  if (!scripts[name]) return "";
+  return [`pre${name}`, name, `post${name}`].flatMap((each) => scripts[each] || []).join(" && ");
+}
+
+function isTame(command: string): boolean {
+  return tamed(command) === command && !ENDLESS.test(command);
+}
+
+function tamed(command: string): string {
+  return TAMINGS.reduce((text, [pattern, replacement]) => text.replace(pattern, replacement), command);
+}

@@ -1,0 +1,29 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { textIfAny } from "../manifest.ts";
+
+/** A project's folder, which may be a package below its repository's root. */
+export interface Place {
+  root: string;
+  cwd: string;
+}
+
+/** How a project is installed and checked, as far as its own files tell. */
+export interface Inferred {
+  setup: string[];
+  checks: string[];
+}
+
+/** The folder itself, then each above it up to the root. */
+export function foldersUp({ root, cwd }: Place): string[] {
+  return cwd.length <= root.length ? [cwd] : [cwd, ...foldersUp({ root, cwd: dirname(cwd) })];
+}
+
+export function has(folder: string, name: string): boolean {
+  return existsSync(join(folder, name));
+}
+
+/** Empty if there is no such file. */
+export function textIn(folder: string, name: string): string {
+  return textIfAny(join(folder, name)) ?? "";
+}
