@@ -1,0 +1,90 @@
+import { createHash } from "node:crypto";
+import { join, resolve } from "node:path";
+import { parseEnv } from "node:util";
+import { findNodeAtLocation, getNodeValue } from "jsonc-parser";
+import * as z from "zod";
+import { quote } from "../shell/quote.ts";
+import { mask } from "../shell/secrets.ts";
+import { UserError } from "../user-error.ts";
+import { readConfigFile, textIfAny } from "./config-file.ts";
+import { expand, hideSecrets, type Origin } from "./variables.ts";
+
+const SOURCES = [
+  { file: ".vscode/mcp.json", key: "servers", bareVariables: false },
+  { file: ".mcp.json", key: "mcpServers", bareVariables: true },
+];
+
+const variables = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String));
+
+const program = z.object({
+  type: z.enum(["stdio", "local"]).optional(),
+  command: z.string().min(1),
+  args: z.array(z.string()).default([]),
+  cwd: z.string().optional(),
+  env: variables.default({}),
+  envFile: z.string().optional(),
+});
+
+const service = z.object({
+  type: z.enum(["http", "streamable-http"], "Only stdio and streamable HTTP servers can be used.").optional(),
+  url: z.string(),
+  headers: variables.default({}),
+});
+
+export type Program = z.infer<typeof program>;
+export type Service = z.infer<typeof service>;
+
+/** A server as the user's checkout defines it, with its variables not yet filled in. */
+export interface Definition extends Origin {
+  entry: Program | Service;
+  /** What its `envFile` holds. Undefined when it names none, or none is there. */
+  fileEnv: Record<string, string> | undefined;
+}
+
+/** The first definition of this name in these folders of the user's checkout. */
+export async function findDefinition(
+  name: string,
+  folders: readonly string[],
+): Promise<Definition | undefined> {
+  for (const folder of folders) {
+    for (const { file, key, bareVariables } of SOURCES) {
+      const { root } = await readConfigFile(join(folder, file));
+      const node = root && findNodeAtLocation(root, [key, name]);
+      if (node) return definitionOf({ name, folder, file, bareVariables }, getNodeValue(node));
+    }
+  }
+  return undefined;
+}
+
+/** Changes whenever the definition does, so that consent to one is not consent to another. */
+export function fingerprintOf({ name, folder, entry, fileEnv }: Definition): string {
+  return `${name} ${createHash("sha256")
+    .update(JSON.stringify([folder, entry, fileEnv]))
+    .digest("hex")}`;
+}
+
+/** All that decides what will run or be reached, a line each, for the person who is asked to allow it. */
+export function describe({ entry }: Definition): string[] {
+  const pairs = (values: Record<string, string>, joint: string): string[] =>
+    Object.entries(values).map((pair) => pair.join(joint));
+  if ("url" in entry) return [entry.url, ...pairs(entry.headers, ": ")].map(mask);
+  const { command, args, env, cwd, envFile } = entry;
+  const places = { ...(cwd && { cwd }), ...(envFile && { envFile }) };
+  return [[command, ...args].map(quote).join(" "), ...pairs(env, "="), ...pairs(places, ": ")].map(mask);
+}
+
+async function definitionOf(origin: Origin, value: unknown): Promise<Definition> {
+  const isService = typeof value === "object" && value !== null && "url" in value;
+  const { data: entry, error } = (isService ? service : program).safeParse(value);
+  if (!entry) {
+    throw new UserError(`${origin.file}: mend the server ${origin.name}.\n${z.prettifyError(error)}`);
+  }
+  const fileEnv = "envFile" in entry ? await readEnvFile(origin, entry.envFile) : undefined;
+  hideSecrets({ ...fileEnv, ...("url" in entry ? entry.headers : entry.env) });
+  return { ...origin, entry, fileEnv };
+}
+
+async function readEnvFile(origin: Origin, path = ""): Promise<Record<string, string> | undefined> {
+  const text = await textIfAny(resolve(origin.folder, expand(path, origin)));
+  return text === undefined ? undefined : variables.parse({ ...parseEnv(text) });
+}
