@@ -3,7 +3,9 @@ import { messageOf } from "../user-error.ts";
 import type { Backend, Conversation, Ending, Failure, ModelEvent, Tool, ToolResult } from "./backend.ts";
 import { type Pacer, pause } from "./pacer.ts";
 import { Progress } from "./progress.ts";
+import { asksQuestion } from "./question.ts";
 import { ASK_USER } from "./tools/ask-user.ts";
+import { clip } from "./tools/text-file.ts";
 import { defineTool, type TerminalTool, type ToolDefinition } from "./tools/tool.ts";
 import { Trail } from "./trail.ts";
 
@@ -15,6 +17,8 @@ export interface Assignment<Result> {
   tools: readonly ToolDefinition[];
   /** Without one, the work ends with the model's prose. */
   terminal?: TerminalTool<Result> | undefined;
+  /** Prose ends the work too, although there is a terminal tool. */
+  mayReply?: boolean | undefined;
   /** Gets the answer to a question that the model puts in prose. */
   ask?: ((question: string) => Promise<string>) | undefined;
   /** Text that has come for the model since its last step. */
@@ -52,8 +56,7 @@ const MAX_RESULT_CHARS = 50_000;
 const MAX_RECAP_CHARS = 24_000;
 const SMALLEST_ROOM = 1 / 32;
 /** A conversation that overflows within this many replies was too large from the start. */
-const FEW_REPLIES = 8;
-const QUESTION = /[?？]["”*_)]*(\s|$)|？/;
+const FEW_REPLIES = 4;
 
 /** Sees an assignment through provider trouble, overflow, prose in place of a result, and going in circles. */
 export function carryOut<Result>(assignment: Assignment<Result>, venue: Venue): Promise<Conclusion<Result>> {
@@ -67,9 +70,11 @@ class Work<Result> {
   readonly #trail = new Trail();
   readonly #limit = new AbortController();
   readonly #signal: AbortSignal;
+  readonly #failuresInARow = new Map<Failure["kind"], number>();
   #room = 1;
   #replies = 0;
-  #failuresInARow = 0;
+  /** The model has been told to call its terminal tool, and has done no work since. */
+  #reminded = false;
   #submitted: { result: Result } | undefined;
 
   constructor(assignment: Assignment<Result>, venue: Venue) {
@@ -87,14 +92,12 @@ class Work<Result> {
       if (ending.kind === "finished") throw new Error("The back end ended without a terminal tool's result.");
       if (ending.kind !== "failed" || ending.failure.kind !== "context-overflow") return ending;
 
-      if (this.#replies < FEW_REPLIES && !sessionId) this.#room /= 2;
-      sessionId = undefined;
-      if (this.#room < SMALLEST_ROOM) {
-        return {
-          kind: "gave-up",
-          reason: `The task does not fit ${this.#assignment.model}. ${ending.failure.message}`,
-        };
+      if (this.#replies === 0 && this.#room === SMALLEST_ROOM) {
+        const reason = `The task does not fit ${this.#assignment.model}. ${ending.failure.message}`;
+        return { kind: "gave-up", reason };
       }
+      if (this.#replies < FEW_REPLIES && !sessionId) this.#room = Math.max(this.#room / 2, SMALLEST_ROOM);
+      sessionId = undefined;
     }
   }
 
@@ -104,7 +107,7 @@ class Work<Result> {
     this.#replies = 0;
     const conversation = await this.#venue.backend.open({
       model,
-      instructions,
+      instructions: mask(instructions),
       tools: this.#tools(),
       stallMs: this.#venue.stallMs,
       signal: this.#signal,
@@ -120,26 +123,28 @@ class Work<Result> {
     }
   }
 
-  /** Meets prose, where a terminal tool is due, with an answer if it asks for one and else with one reminder. */
   async #insist(conversation: Conversation, first: Ending): Promise<Ending> {
-    const { terminal, ask } = this.#assignment;
     let ending = first;
-    let reminded = false;
-    while (ending.kind === "replied" && terminal) {
-      if (ask && QUESTION.test(ending.text)) {
-        const answer = await ask(ending.text.trim());
-        this.#trail.called(ASK_USER, ending.text, { ok: true, text: answer });
-        ending = await this.#send(conversation, answer);
-      } else {
-        if (reminded) break;
-        reminded = true;
-        ending = await this.#send(
-          conversation,
-          `Nobody reads prose. Carry on, and end with ${terminal.name}.`,
-        );
-      }
+    while (ending.kind === "replied") {
+      const response = await this.#responseTo(ending.text.trim());
+      if (response === undefined) break;
+      ending = await this.#send(conversation, response);
     }
     return ending;
+  }
+
+  /** Prose, where a terminal tool is due, gets an answer if it asks for one, and else one reminder. */
+  async #responseTo(prose: string): Promise<string | undefined> {
+    const { terminal, ask, mayReply } = this.#assignment;
+    if (!terminal || this.#signal.aborted) return undefined;
+    if (ask && asksQuestion(prose)) {
+      const answer = await ask(prose);
+      this.#trail.called(ASK_USER, prose, { ok: true, text: answer });
+      return answer;
+    }
+    if (this.#reminded || (mayReply && prose)) return undefined;
+    this.#reminded = true;
+    return `Nobody reads prose. Carry on, and end with ${terminal.name}.`;
   }
 
   async #send(conversation: Conversation, message: string): Promise<Ending> {
@@ -148,7 +153,9 @@ class Work<Result> {
     if (this.#signal.aborted) return { kind: "aborted" };
     let ending = await conversation.send(mask(message));
     while (ending.kind === "failed") {
-      const forMs = pacer.waitAfter(ending.failure, this.#failuresInARow++);
+      const earlier = this.#failuresInARow.get(ending.failure.kind) ?? 0;
+      this.#failuresInARow.set(ending.failure.kind, earlier + 1);
+      const forMs = pacer.waitAfter(ending.failure, earlier);
       if (forMs === undefined) break;
       onEvent({ type: "waiting", failure: ending.failure, forMs });
       await pause(forMs, this.#signal);
@@ -165,7 +172,7 @@ class Work<Result> {
     if (event.type === "text") return this.#trail.said(event.text);
     pacer.answered();
     this.#replies++;
-    this.#failuresInARow = 0;
+    this.#failuresInARow.clear();
     this.#progress.replied(event.usage);
     if (this.#progress.exhausted) this.#limit.abort(this.#progress.exhausted);
   }
@@ -183,7 +190,7 @@ class Work<Result> {
       run: async (result) => {
         const news = this.#assignment.news?.();
         if (news) throw new Error(`Not yet. Read this, act on it, and call again.\n${news}`);
-        const faults = terminal.faults?.(result) ?? [];
+        const faults = (await terminal.faults?.(result)) ?? [];
         if (faults.length > 0) throw new Error(`Mend this, and call again:\n- ${faults.join("\n- ")}`);
         this.#submitted = { result };
         return "Received.";
@@ -194,9 +201,10 @@ class Work<Result> {
   #bind(definition: ToolDefinition, terminal: boolean): Tool {
     const { name, description, parameters } = definition;
     const run = async (args: unknown): Promise<ToolResult> => {
-      this.#progress.called(name, args);
+      if (this.#progress.called(name, args)) this.#reminded = false;
       const { ok, text } = await this.#call(definition, args);
-      if (terminal) return { ok, text };
+      if (terminal && ok) return { ok, text };
+      // The result sets off the next request, so this is where another conversation's rate limit is waited out.
       await this.#venue.pacer.clear(this.#signal);
       const warning =
         this.#progress.circling && "You have made this call before. Try something else, or finish.";
@@ -207,16 +215,17 @@ class Work<Result> {
 
   async #call(definition: ToolDefinition, args: unknown): Promise<ToolResult> {
     const tool = definition.name;
+    const maxChars = Math.floor(MAX_RESULT_CHARS * this.#room);
     let subject = "";
     let result: ToolResult;
     try {
       const call = definition.prepare(args);
       subject = call.subject;
       this.#venue.onEvent({ type: "tool-started", tool, subject });
-      const given = await call.run({ signal: this.#signal, maxChars: MAX_RESULT_CHARS * this.#room });
+      const given = await call.run({ signal: this.#signal, maxChars });
       result = typeof given === "string" ? { ok: true, text: given } : given;
     } catch (error) {
-      result = { ok: false, text: messageOf(error) };
+      result = { ok: false, text: clip(messageOf(error), maxChars) };
     }
     result = { ok: result.ok, text: mask(result.text) };
     this.#trail.called(tool, subject, result);

@@ -13,7 +13,7 @@ export class Progress {
   #tokens = 0;
   /** Replies in a row that made no call that had not been made before. */
   #stale = 0;
-  #lastCall = "";
+  #repeated = "itself";
 
   replied(usage: Usage): void {
     this.#replies++;
@@ -21,11 +21,14 @@ export class Progress {
     this.#tokens += tokensOf(usage);
   }
 
-  called(tool: string, args: unknown): void {
+  /** Tells whether the call is a new one. */
+  called(tool: string, args: unknown): boolean {
     const call = `${tool} ${JSON.stringify(args)}`;
-    if (!this.#calls.has(call)) this.#stale = 0;
+    const isNew = !this.#calls.has(call);
+    if (isNew) this.#stale = 0;
     this.#calls.add(call);
-    this.#lastCall = tool;
+    this.#repeated = isNew ? "itself" : `the same ${tool} call`;
+    return isNew;
   }
 
   get circling(): boolean {
@@ -34,8 +37,7 @@ export class Progress {
 
   /** Why the work must stop, if it must. */
   get exhausted(): string | undefined {
-    if (this.#stale > MAX_STALE)
-      return `The model kept repeating the same ${this.#lastCall || "invalid"} call.`;
+    if (this.#stale > MAX_STALE) return `The model kept repeating ${this.#repeated}.`;
     if (this.#replies > MAX_REPLIES) return `The model had not finished after ${MAX_REPLIES} steps.`;
     if (this.#tokens > MAX_TOKENS)
       return `The model had not finished after ${MAX_TOKENS / 1e6} million tokens.`;

@@ -28,46 +28,70 @@ const NAMES: Record<RoleKind, string> = {
   reviewer: "RalphReviewer",
 };
 
+const OUR_FILE = /^ralph-(.+-)?(planner|executor|reviewer)(\.agent)?\.md$/i;
+const OUR_NAME = /^\W?name\W+ralph[ _-]?(planner|executor|reviewer)/im;
+/** From here on, our own files speak to a chat in which no code runs the loop. */
+const WITHOUT_ENGINE = /^## Without the Ralph engine\n[^]*/m;
+
 /** The roles for a project: its own agent files first, then the user's, then ours. */
 export async function loadRoles(projectFolders: readonly string[]): Promise<Roles> {
   const folders = [...new Set(projectFolders)].map(projectAgents);
   const files = (await Promise.all([...folders, personalAgents(), builtInAgents].map(agentFilesIn))).flat();
   return {
-    planners: [mainRole("planner", files), ...furtherRoles("planner", files)],
-    executor: mainRole("executor", files),
-    reviewers: [mainRole("reviewer", files), ...furtherRoles("reviewer", files)],
+    planners: rolesOf("planner", files),
+    executor: rolesOf("executor", files)[0],
+    reviewers: rolesOf("reviewer", files),
   };
 }
 
+/** Copilot and VS Code have several names for the tool that runs commands. */
 export function mayRunCommands(role: Role): boolean {
-  return role.tools.some((tool) => /^(execute(\/.*)?|shell|bash|\*)$/i.test(tool));
+  return role.tools.some((tool) =>
+    /^((execute|runCommands)(\/.*)?|runInTerminal|shell|bash|powershell|\*)$/i.test(tool),
+  );
 }
 
-function mainRole(kind: RoleKind, files: readonly AgentFile[]): Role {
-  const file = files.find((candidate) => nameOf(candidate).toLowerCase() === NAMES[kind].toLowerCase());
-  if (!file) throw new Error(`${builtInAgents} lacks ${NAMES[kind]}.`);
-  return roleFrom(kind, file);
+/** Names are the same whatever their case, spaces and hyphens. */
+export function isSameName(a: string, b: string): boolean {
+  const plain = (name: string): string => name.toLowerCase().replaceAll(/[\s_-]/g, "");
+  return plain(a) === plain(b);
 }
 
-function furtherRoles(kind: RoleKind, files: readonly AgentFile[]): Role[] {
+/** The main role of this kind, then the further ones. */
+function rolesOf(kind: RoleKind, files: readonly AgentFile[]): [Role, ...Role[]] {
+  const namesakes = files.filter((file) => isSameName(nameOf(file), NAMES[kind]));
+  const [main, builtIn] = [namesakes[0], namesakes.at(-1)];
+  if (!main || !builtIn) throw new Error(`${builtInAgents} lacks ${NAMES[kind]}.`);
+  const roles: [Role, ...Role[]] = [roleFrom(kind, NAMES[kind], main, builtIn)];
+
   const pattern = new RegExp(`^ralph-.+-${kind}\\.agent\\.md$`, "i");
-  const byName = new Map<string, Role>();
-  for (const file of files.filter(({ path }) => pattern.test(basename(path)))) {
-    if (!byName.has(nameOf(file))) byName.set(nameOf(file), roleFrom(kind, file));
+  const seen = new Set([stemOf(main)]);
+  for (const file of files) {
+    if (!pattern.test(basename(file.path)) || seen.has(stemOf(file))) continue;
+    seen.add(stemOf(file));
+    // A copy of another Reviewer's file, with its name left in, is still one more that must pass.
+    const isTaken = roles.some(({ name }) => isSameName(name, nameOf(file)));
+    roles.push(roleFrom(kind, isTaken ? stemOf(file) : nameOf(file), file, builtIn));
   }
-  byName.delete(NAMES[kind]);
-  return [...byName.values()];
+  return roles;
 }
 
-function roleFrom(kind: RoleKind, file: AgentFile): Role {
-  const { models, tools, prose } = file;
-  return { kind, name: nameOf(file), instructions: `${prose}\n\n${PROTOCOL[kind]}`, models, tools };
+/** A file that is only front matter, to choose a model, keeps the built-in role's prose and tools. */
+function roleFrom(kind: RoleKind, name: string, file: AgentFile, builtIn: AgentFile): Role {
+  // Only our own words are taken out: what a user adds at the end of an installed copy counts.
+  const prose = (file.prose || builtIn.prose).replace(WITHOUT_ENGINE.exec(builtIn.prose)?.[0] ?? "", "");
+  const { tools } = file.prose || file.tools.length > 0 ? file : builtIn;
+  return { kind, name, instructions: `${prose.trim()}\n\n${PROTOCOL[kind]}`, models: file.models, tools };
 }
 
-/** A file with no name in its front matter goes by its file name: `ralph-security-reviewer` is RalphSecurityReviewer. */
-function nameOf({ name, path }: AgentFile): string {
+function nameOf(file: AgentFile): string {
+  return file.name || stemOf(file);
+}
+
+/** `ralph-security-reviewer.agent.md` gives RalphSecurityReviewer. */
+function stemOf({ path }: AgentFile): string {
   const stem = basename(path).replace(/(\.agent)?\.md$/i, "");
-  return name || stem.replaceAll(/(?:^|-)(.)/g, (_dash, letter: string) => letter.toUpperCase());
+  return stem.replaceAll(/(?:^|-)(.)/g, (_dash, letter: string) => letter.toUpperCase());
 }
 
 /** Other tools' agents share these folders, and a fault in one of those must not stop a run. */
@@ -77,8 +101,7 @@ async function agentFilesIn(folder: string): Promise<AgentFile[]> {
   for (const name of names.filter((entry) => /\.md$/i.test(entry)).sort()) {
     const path = join(folder, name);
     const text = await readFile(path, "utf8").catch(() => "");
-    if (text && (/^ralph-/i.test(name) || /^name:\W*ralph/im.test(text)))
-      files.push(await readAgentFile(path));
+    if (text && (OUR_FILE.test(name) || OUR_NAME.test(text))) files.push(await readAgentFile(path));
   }
   return files;
 }

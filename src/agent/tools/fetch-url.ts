@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { messageOf } from "../../user-error.ts";
 import { clip } from "./text-file.ts";
 import { defineTool, type ToolDefinition } from "./tool.ts";
 
@@ -7,6 +8,7 @@ const MAX_BYTES = 2 ** 21;
 const MAX_CHARS = 20_000;
 const TIMEOUT_MS = 30_000;
 
+/** `host` comes with its port, since an allowance may be for one port only. */
 export type MayReach = (host: string, signal: AbortSignal) => Promise<boolean>;
 
 export function fetchUrlTool(mayReach: MayReach): ToolDefinition {
@@ -16,6 +18,7 @@ export function fetchUrlTool(mayReach: MayReach): ToolDefinition {
     schema: z.object({ url: z.string() }),
     subject: ({ url }) => url,
     async run({ url }, { signal, maxChars }) {
+      if (!URL.canParse(url)) throw new Error("Give a whole address, beginning with https://.");
       const response = await follow(new URL(url), mayReach, signal);
       const text = clip(await textOf(response), Math.min(maxChars, MAX_CHARS));
       return response.ok ? text : { ok: false, text: `HTTP ${response.status}\n${clip(text, 500)}` };
@@ -25,12 +28,15 @@ export function fetchUrlTool(mayReach: MayReach): ToolDefinition {
 
 /** Redirects are followed by hand, since each may lead to a host that is not allowed. */
 async function follow(start: URL, mayReach: MayReach, signal: AbortSignal): Promise<Response> {
+  const allowed = new Set<string>();
   let url = start;
   for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
     if (!/^https?:$/.test(url.protocol)) throw new Error("Only http and https addresses can be fetched.");
-    if (!(await mayReach(url.hostname, signal))) throw new Error(`The user has not allowed ${url.hostname}.`);
-    const limit = AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]);
-    const response = await fetch(url, { redirect: "manual", signal: limit });
+    const host = `${url.hostname}:${url.port || (url.protocol === "https:" ? 443 : 80)}`;
+    if (!allowed.has(host) && !(await mayReach(host, signal)))
+      throw new Error(`The user has not allowed ${host}.`);
+    allowed.add(host);
+    const response = await request(url, signal);
     const next = response.headers.get("location");
     if (!next || response.ok) return response;
     await response.body?.cancel();
@@ -39,9 +45,25 @@ async function follow(start: URL, mayReach: MayReach, signal: AbortSignal): Prom
   throw new Error("The page redirects too often.");
 }
 
+async function request(url: URL, signal: AbortSignal): Promise<Response> {
+  try {
+    return await fetch(url, {
+      redirect: "manual",
+      signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
+    });
+  } catch (error) {
+    // The message of fetch's own error is only "fetch failed".
+    const why = messageOf(error instanceof Error ? (error.cause ?? error) : error);
+    throw new Error(`${url.host} did not answer. ${why}`, { cause: error });
+  }
+}
+
 async function textOf(response: Response): Promise<string> {
   const type = response.headers.get("content-type") ?? "text/plain";
-  if (!/text|json|xml|javascript|yaml/.test(type)) throw new Error(`The page is not text but ${type}.`);
+  if (!/^text|\b(json|xml|javascript|yaml)\b/i.test(type)) {
+    await response.body?.cancel();
+    throw new Error(`The page is not text but ${type}.`);
+  }
   let text = "";
   for await (const chunk of response.body?.pipeThrough(new TextDecoderStream()) ?? []) {
     text += chunk;

@@ -20,7 +20,8 @@ export async function locate(folder: Folder, path: string, access: "read" | "wri
   if (access === "read" && folder.readable?.some((extra) => isInside(extra, real))) return real;
   if (!isInside(folder.root, real)) throw new Error(`${path} leads outside the workspace.`);
   if (relative(folder.root, real).split(sep).some(isGitFolder)) throw new Error(`${path} is git's own.`);
-  if (exists && isHidden(folder, real)) throw new Error(`${path} may hold secrets, so it is closed to you.`);
+  if (exists && [asked, real].some((spelling) => isHidden(folder, spelling)))
+    throw new Error(`${path} may hold secrets, so it is closed to you.`);
   if (!exists && access === "read") throw new Error(`${path} does not exist.`);
   return real;
 }
@@ -37,6 +38,11 @@ export async function locateEntry(folder: Folder, path: string): Promise<string>
 
 export function isHidden(folder: Folder, path: string): boolean {
   return isEnvFile(basename(path)) || (folder.hidden ?? []).some((hidden) => isInside(hidden, path));
+}
+
+/** A real path as a model should spell it. */
+export function spelled(folder: Folder, path: string): string {
+  return isInside(folder.root, path) ? relative(folder.cwd, path).replaceAll(sep, "/") : path;
 }
 
 function isInside(parent: string, path: string): boolean {

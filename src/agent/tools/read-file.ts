@@ -1,10 +1,9 @@
 import * as z from "zod";
 import { type Folder, locate } from "./folder.ts";
-import { clip, readForShowing } from "./text-file.ts";
+import { linesWithin, readForShowing } from "./text-file.ts";
 import { defineTool, type ToolDefinition } from "./tool.ts";
 
 const MAX_LINES = 2000;
-const MAX_LINE_CHARS = 2000;
 
 export function readFileTool(folder: Folder): ToolDefinition {
   return defineTool({
@@ -13,7 +12,7 @@ export function readFileTool(folder: Folder): ToolDefinition {
     schema: z.object({ path: z.string(), offset: z.number().optional(), limit: z.number().optional() }),
     subject: ({ path }) => path,
     async run({ path, offset = 1, limit = MAX_LINES }, { maxChars }) {
-      const text = await readForShowing(await locate(folder, path, "read"));
+      const text = readForShowing(await locate(folder, path, "read"));
       if (text === undefined) throw new Error(`${path} is not a text file.`);
       if (text === "") return "[The file is empty.]";
       const lines = text.replace(/\n$/, "").split("\n");
@@ -28,17 +27,4 @@ export function readFileTool(folder: Folder): ToolDefinition {
       return shown.join("\n");
     },
   });
-}
-
-/** The leading lines that fit, and always the first. */
-export function linesWithin(lines: readonly string[], maxChars: number): string[] {
-  const shown: string[] = [];
-  let room = maxChars;
-  for (const whole of lines) {
-    const line = clip(whole, Math.min(MAX_LINE_CHARS, maxChars));
-    room -= line.length + 1;
-    if (room < 0 && shown.length > 0) break;
-    shown.push(line);
-  }
-  return shown;
 }

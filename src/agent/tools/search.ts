@@ -1,16 +1,17 @@
-import { isAbsolute, resolve } from "node:path";
+import { resolve } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { runInNewContext } from "node:vm";
 import * as z from "zod";
-import { type Folder, isHidden, locate } from "./folder.ts";
-import { filesIn } from "./list-files.ts";
-import { linesWithin } from "./read-file.ts";
-import { clip, readForShowing } from "./text-file.ts";
+import { type Folder, isHidden } from "./folder.ts";
+import { filesMatching } from "./list-files.ts";
+import { clip, linesWithin, literal, readForShowing } from "./text-file.ts";
 import { defineTool, type ToolDefinition } from "./tool.ts";
 
 const MAX_HITS = 100;
 const MAX_HIT_CHARS = 240;
-const FILES_AT_ONCE = 100;
-const BATCH_TIMEOUT_MS = 2000;
+const BATCH_FILES = 200;
+const BATCH_CHARS = 2 ** 21;
+const MS_PER_BATCH = 2000;
 
 interface Source {
   path: string;
@@ -24,16 +25,12 @@ export function searchTool(folder: Folder): ToolDefinition {
     schema: z.object({ pattern: z.string(), glob: z.string().optional() }),
     subject: ({ pattern }) => pattern,
     async run({ pattern, glob }, { maxChars, signal }) {
-      const expression = pattern.startsWith("(?i)") ? new RegExp(pattern.slice(4), "i") : new RegExp(pattern);
-      const paths =
-        glob && isAbsolute(glob) ? [await locate(folder, glob, "read")] : await filesIn(folder.cwd, glob);
+      const expression = expressionFor(pattern);
       const hits: string[] = [];
-      for (let at = 0; at < paths.length && hits.length <= MAX_HITS; at += FILES_AT_ONCE) {
-        signal.throwIfAborted();
-        const sources = await Promise.all(
-          paths.slice(at, at + FILES_AT_ONCE).map((path) => load(folder, path)),
-        );
-        hits.push(...withTimeLimit(() => sources.flatMap((source) => hitsIn(source, expression))));
+      for (const { sources, chars } of batches(folder, await filesMatching(folder, glob))) {
+        hits.push(...withTimeLimit(chars, () => sources.flatMap((source) => hitsIn(source, expression))));
+        if (hits.length > MAX_HITS) break;
+        await nextTurn(undefined, { signal });
       }
       const shown = linesWithin(hits.slice(0, MAX_HITS), maxChars);
       if (shown.length < hits.length) shown.push("[There are more. Narrow the pattern or the glob.]");
@@ -42,25 +39,58 @@ export function searchTool(folder: Folder): ToolDefinition {
   });
 }
 
-async function load(folder: Folder, path: string): Promise<Source> {
-  const absolute = resolve(folder.cwd, path);
-  const text = isHidden(folder, absolute) ? "" : await readForShowing(absolute).catch(() => "");
-  return { path, text: text ?? "" };
+/** Models write grep's `(?i)`, and code such as `app.get(` that is no regular expression. */
+function expressionFor(pattern: string): RegExp {
+  const [source, flags] = pattern.startsWith("(?i)") ? [pattern.slice(4), "i"] : [pattern, ""];
+  try {
+    return new RegExp(source, flags);
+  } catch {
+    return new RegExp(source.split("|").filter(Boolean).map(literal).join("|"), flags);
+  }
+}
+
+/** A few files at a time, so that memory stays small and the editor stays responsive. */
+function* batches(folder: Folder, paths: readonly string[]): Generator<{ sources: Source[]; chars: number }> {
+  let batch = { sources: new Array<Source>(), chars: 0 };
+  for (const path of paths) {
+    const text = searchable(folder, resolve(folder.cwd, path));
+    batch.sources.push({ path, text });
+    batch.chars += text.length;
+    if (batch.sources.length < BATCH_FILES && batch.chars < BATCH_CHARS) continue;
+    yield batch;
+    batch = { sources: [], chars: 0 };
+  }
+  yield batch;
+}
+
+function searchable(folder: Folder, path: string): string {
+  try {
+    return isHidden(folder, path) ? "" : (readForShowing(path) ?? "");
+  } catch {
+    return "";
+  }
 }
 
 function hitsIn({ path, text }: Source, expression: RegExp): string[] {
   const hits: string[] = [];
   for (const [index, line] of text ? text.split("\n").entries() : []) {
-    if (expression.test(line)) hits.push(`${path}:${index + 1}: ${clip(line.trim(), MAX_HIT_CHARS)}`);
+    const at = line.search(expression);
+    if (at >= 0) hits.push(`${path}:${index + 1}: ${around(line, at)}`);
     if (hits.length > MAX_HITS) break;
   }
   return hits;
 }
 
+function around(line: string, at: number): string {
+  const isFarIn = line.length > MAX_HIT_CHARS && at > MAX_HIT_CHARS / 2;
+  return clip(isFarIn ? `…${line.slice(at - MAX_HIT_CHARS / 4).toWellFormed()}` : line.trim(), MAX_HIT_CHARS);
+}
+
 /** A model's pattern can backtrack for ever, and only `vm` can interrupt that. */
-function withTimeLimit(match: () => string[]): string[] {
+function withTimeLimit(chars: number, match: () => string[]): string[] {
+  const timeout = Math.round(MS_PER_BATCH * Math.max(1, Math.sqrt(chars / BATCH_CHARS)));
   try {
-    return runInNewContext("match()", { match }, { timeout: BATCH_TIMEOUT_MS }) as string[];
+    return runInNewContext("match()", { match }, { timeout }) as string[];
   } catch {
     throw new Error("That pattern takes too long. Use a simpler one.");
   }

@@ -36,7 +36,7 @@ export function defineTool<Args>(tool: {
     description: tool.description,
     parameters,
     prepare(raw) {
-      const parsed = tool.schema.safeParse(withoutNulls(raw));
+      const parsed = tool.schema.safeParse(asMeant(raw, parameters));
       if (!parsed.success) {
         throw new Error(`The arguments were malformed or cut off.\n${z.prettifyError(parsed.error)}`);
       }
@@ -51,10 +51,25 @@ export interface TerminalTool<Result> {
   description: string;
   schema: z.ZodType<Result>;
   /** What the model must mend before the value is accepted. */
-  faults?: (result: Result) => string[];
+  faults?: (result: Result) => string[] | Promise<string[]>;
 }
 
-/** Many models send null for an argument that they mean to leave out. */
-function withoutNulls(args: unknown): unknown {
-  return JSON.parse(JSON.stringify(args ?? {}, (_key, value: unknown) => value ?? undefined));
+/** Many models send null for an argument that they mean to leave out, or a number or a list as JSON in a string. */
+function asMeant(args: unknown, { properties = {} }: z.core.JSONSchema.BaseSchema): unknown {
+  const entries = Object.entries(args ?? {}).map(([name, value]: [string, unknown]) => {
+    const wanted = properties[name];
+    const isQuoted = typeof value === "string" && typeof wanted === "object" && wanted.type !== "string";
+    return [name, isQuoted ? unquoted(value) : value];
+  });
+  return JSON.parse(
+    JSON.stringify(Object.fromEntries(entries), (_key, value: unknown) => value ?? undefined),
+  );
+}
+
+function unquoted(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
 }

@@ -1,9 +1,7 @@
 import { existsSync } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
 import * as z from "zod";
 import { type Folder, locate } from "./folder.ts";
-import { readForEditing, withBomOf, withLineEndsOf } from "./text-file.ts";
+import { readForEditing, saveText, withBomOf, withLineEndsOf } from "./text-file.ts";
 import { defineTool, type ToolDefinition } from "./tool.ts";
 
 export function writeFileTool(folder: Folder): ToolDefinition {
@@ -14,9 +12,8 @@ export function writeFileTool(folder: Folder): ToolDefinition {
     subject: ({ path }) => path,
     async run({ path, content }) {
       const target = await locate(folder, path, "write");
-      const before = existsSync(target) ? await readForEditing(target) : "";
-      await mkdir(dirname(target), { recursive: true });
-      await writeFile(target, withBomOf(before, withLineEndsOf(before, content)));
+      const before = existsSync(target) ? readForEditing(target) : "";
+      await saveText(target, withBomOf(before, withLineEndsOf(before, content)));
       return "Written.";
     },
   });
