@@ -2,44 +2,59 @@ import { mayRunCommands } from "../../agent/roles.ts";
 import { runCommandTool } from "../../agent/tools/run-command.ts";
 import { passes, submitReview, type Verdict } from "../../agent/tools/submit-review.ts";
 import { readingTools } from "../../agent/tools/toolsets.ts";
+import { findTask } from "../../plan/graph.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { diffOf, type FileChange } from "../../repo/change.ts";
 import { gitAnswer } from "../../repo/git.ts";
 import { emptyCommit, landedCommits, tipOf } from "../../repo/repo.ts";
 import { UserError } from "../../user-error.ts";
 import { diffSection } from "../gates/review-brief.ts";
+import { isClosed } from "../live-plan.ts";
 import type { Loop } from "../loop.ts";
 import { bullets, instructionsFor, joined, section } from "../project/instructions.ts";
 import { folderOf, inWorkspace, type WorkspaceSite } from "../project/workspace-site.ts";
 import type { End } from "../run/outcome.ts";
 import { TASK_TRAILER } from "../task/commit-message.ts";
-import { applyEdit, draftRevision } from "./revision.ts";
+import { askPlanner } from "./planner.ts";
+import { applyEdit, editOf, revisionOf } from "./revision.ts";
 
 /** Every task can pass while the feature is broken. This judges the whole against what was first asked for. */
 export async function reviewFeature(loop: Loop, plan: Plan): Promise<End> {
-  const { run, source } = loop;
   const verdict = await inWorkspace(loop, (site) => judge(loop, plan, site));
   const evidence = verdict.criteria.map((each) => each.evidence).join(" ");
   if (passes(verdict))
     return { outcome: "complete", reason: `The whole feature passed its review. ${evidence}` };
 
-  const gaps = verdict.feedback ?? evidence;
-  const wish = `A review of the finished work found these gaps. Add tasks that close them, and change no other.\n\n${gaps}`;
-  const { edit, submission } = await draftRevision(run, await source.read(), wish);
-  const tasks = submission.tasks
-    .filter(({ id }) => !plan.tasks.some((task) => task.id === id))
-    .map(({ id, title }) => ({ id, title }));
-  const found = `The review of the whole feature found gaps.\n\n${gaps}`;
-  if (tasks.length === 0 || (await run.ask({ kind: "gaps", plan: plan.name, tasks })) === "no")
-    return { outcome: "failed", reason: found };
-
-  await applyEdit(run, { path: source.planPath, name: plan.name }, edit);
-  await loop.plan.read();
-  const proposed = bullets(tasks.map(({ id, title }) => `${id}: ${title}`));
+  const gaps = verdict.feedback?.trim() || evidence;
+  // The gaps have been paid for, so they are told even when no task comes of them.
+  const proposal = await propose(loop, plan, gaps).catch((error: unknown) => {
+    if (error instanceof UserError) return error.message;
+    throw error;
+  });
   return {
     outcome: "failed",
-    reason: `${found}\n\nThese tasks are proposed in ${plan.name}. Read them, and start again.\n${proposed}`,
+    reason: joined(["The review of the whole feature found gaps.", gaps, proposal]),
   };
+}
+
+/** Adds tasks that close the gaps, unless the user declines them, and tells of those. */
+async function propose({ run, source, plan: live }: Loop, plan: Plan, gaps: string): Promise<string> {
+  const location = { path: source.planPath, name: plan.name };
+  const files = await source.read();
+  const wish = `A review of the finished work found these gaps. Add tasks that close them, and change no other.\n\n${gaps}`;
+  const answer = await askPlanner(run, revisionOf(location, files, wish));
+  const added = typeof answer === "string" ? [] : answer.tasks.filter(({ id }) => !findTask(plan, id));
+  if (added.length === 0) return "";
+  const tasks = added.map(({ id, title }) => ({ id, title }));
+  if (run.attended && (await run.ask({ kind: "gaps", plan: plan.name, tasks })) !== "yes") return "";
+
+  await applyEdit(run, location, editOf(run, files, { title: "", overview: "", tasks: added }));
+  await live.read();
+  return `These tasks are proposed in ${plan.name}. Read them, and start again.\n${listOf(tasks)}`;
+}
+
+function listOf(tasks: readonly { id: string; title: string }[]): string {
+  return bullets(tasks.map(({ id, title }) => `${id}: ${title}`));
 }
 
 async function judge(loop: Loop, plan: Plan, site: WorkspaceSite): Promise<Verdict> {
@@ -61,6 +76,7 @@ async function judge(loop: Loop, plan: Plan, site: WorkspaceSite): Promise<Verdi
             "Each task has passed on its own. Judge whether together they give the user what was asked for: look for what no task covered, and for parts that do not meet.",
           ),
           section("What the user asked for", plan.request ?? plan.title),
+          section("Still to come, and so no gaps", listOf(plan.tasks.filter((task) => !isClosed(task)))),
           await diffSection(diff, site.logDir, room),
           "Give exactly 1 entry in criteria: the feature works as asked. On a fail, list each gap in feedback.",
         ]),

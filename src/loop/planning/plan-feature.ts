@@ -1,3 +1,5 @@
+import { mkdir } from "node:fs/promises";
+import { dirname } from "node:path";
 import { faultsOf, renderDraft } from "../../plan/draft.ts";
 import { applyMarks } from "../../plan/marks.ts";
 import { planOf } from "../../plan/parse.ts";
@@ -14,22 +16,16 @@ import type { PlanLocation } from "../open-loop.ts";
 import { section } from "../project/instructions.ts";
 import type { End } from "../run/outcome.ts";
 import type { Run } from "../run/run.ts";
-import { archive } from "./archive.ts";
-import { consultPlanner } from "./planner.ts";
-import { applyEdit, draftRevision, savePlan } from "./revision.ts";
+import { archive, progressWithout } from "./archive.ts";
+import { askPlanner, consultPlanner } from "./planner.ts";
+import { editOf, revisionOf, savePlan } from "./revision.ts";
 
 /** Writes a plan for the goal, or revises the one that is there. */
 export async function planFeature(run: Run, location: PlanLocation, goal: string): Promise<End> {
   run.emit({ type: "run.started", runId: run.id, plan: location.name });
   const existing = await existingPlan(location);
   const intent = existing ? await intentFor(run, existing) : "replace";
-  if (existing && intent === "revise") {
-    const plan = await applyEdit(run, location, (await draftRevision(run, existing, goal)).edit);
-    return {
-      outcome: "complete",
-      reason: `Revised ${plan.name}, which now has ${counted(plan.tasks.length)}.`,
-    };
-  }
+  if (existing && intent === "revise") return followUp(run, location, existing, goal);
 
   await requireIdle(run, location);
   const draft = await consultPlanner(run, {
@@ -41,8 +37,22 @@ export async function planFeature(run: Run, location: PlanLocation, goal: string
     },
   });
   await requireIdle(run, location);
-  const plan = await replacePlan(run, location, renderDraft(draft, location.name, mask(goal)));
-  return { outcome: "complete", reason: `Wrote ${location.name} with ${counted(plan)}.` };
+  const count = await replacePlan(run, location, renderDraft(draft, location.name, mask(goal)));
+  return { outcome: "complete", reason: `Wrote ${location.name} with ${counted(count)}.` };
+}
+
+/** A follow-up may be only a question, and then the Planner's answer is the result. */
+async function followUp(run: Run, location: PlanLocation, files: PlanFiles, text: string): Promise<End> {
+  const wish = `${text}\n\n(If that is only a question, answer it in prose, and submit nothing.)`;
+  const answer = await askPlanner(run, { ...revisionOf(location, files, wish), mayReply: true });
+  const unchanged = `${location.name} is unchanged.`;
+  if (typeof answer === "string") return { outcome: "complete", reason: `${answer}\n\n${unchanged}` };
+
+  const current = await readPlanFiles(location.path, location.name);
+  const revised = editOf(run, files, answer)(current);
+  if (revised.plan === current.plan) return { outcome: "complete", reason: unchanged };
+  const { tasks } = await savePlan(run, location.path, revised);
+  return { outcome: "complete", reason: `Revised ${location.name}, which now has ${counted(tasks.length)}.` };
 }
 
 async function existingPlan({ path, name }: PlanLocation): Promise<PlanFiles | undefined> {
@@ -72,12 +82,13 @@ async function requireIdle({ settings }: Run, { path, name }: PlanLocation): Pro
   }
 }
 
-/** The old plan is archived. A PROGRESS.md with no plan beside it is the user's own, and is added to. */
+/** The old plan is archived. What else PROGRESS.md holds is the user's own or another plan's, and is added to. */
 async function replacePlan(run: Run, location: PlanLocation, files: PlanFiles): Promise<number> {
+  await mkdir(dirname(location.path), { recursive: true });
   const old = await existingPlan(location);
-  const theirs = old ? undefined : await textOf(await progressPathOf(location.path));
+  const theirs = old ? progressWithout(old) : await textOf(await progressPathOf(location.path));
   const reopened = planOf(files).tasks.map(({ key }) => ({ key, status: "pending" as const }));
-  const whole = theirs === undefined ? files : applyMarks({ ...files, progress: theirs }, reopened);
+  const whole = applyMarks({ ...files, progress: theirs }, reopened);
   await savePlan(run, location.path, whole, old && (await archive(location.path, old, run.id)));
   return reopened.length;
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { loadRoles, type Role } from "../../agent/roles.ts";
+import { isSameName, loadRoles, type Role } from "../../agent/roles.ts";
 import { askUserTool } from "../../agent/tools/ask-user.ts";
 import { fetchUrlTool } from "../../agent/tools/fetch-url.ts";
 import { filesIn, outline } from "../../agent/tools/list-files.ts";
@@ -25,11 +25,20 @@ export interface Commission {
   /** What is wanted. `room` is as in `Assignment.prompt`. */
   brief(room: number): string;
   /** What the Planner must mend. A UserError counts as one more fault. */
-  faults(submission: Submission): string[];
+  faults(submission: Submission): string[] | Promise<string[]>;
+  /** Whether an answer in prose will do. */
+  mayReply?: boolean;
 }
 
-/** Has the Planner explore the user's checkout, which it can only read, until it submits a sound plan. */
+/** Throws a UserError unless the Planner submits a sound plan. */
 export async function consultPlanner(run: Run, commission: Commission): Promise<Submission> {
+  const answer = await askPlanner(run, commission);
+  if (typeof answer === "string") throw noPlan(`It said: ${clip(answer, 1500)}`);
+  return answer;
+}
+
+/** Has the Planner explore the user's checkout, which it can only read. Gives its sound plan, or its prose. */
+export async function askPlanner(run: Run, commission: Commission): Promise<Submission | string> {
   const { cwd } = run.settings;
   const repo = await findRepo(cwd).catch(() => undefined);
   const place = { root: repo?.root ?? cwd, cwd };
@@ -53,27 +62,30 @@ export async function consultPlanner(run: Run, commission: Commission): Promise<
         askUserTool(ask),
       ],
       terminal: submitPlan((submission) => faultsIn(commission, submission)),
+      mayReply: commission.mayReply,
       ask,
     },
     { role: planner.name },
     run.signal,
   );
   if (conclusion.kind === "finished") return conclusion.result;
-  const why =
-    conclusion.kind === "gave-up"
-      ? conclusion.reason
-      : `It said: ${clip(conclusion.text.trim(), 1500) || "nothing."}`;
-  throw new UserError(
+  if (conclusion.kind === "gave-up") throw noPlan(conclusion.reason);
+  if (conclusion.text.trim() === "") throw noPlan("It said nothing.");
+  return conclusion.text.trim();
+}
+
+function noPlan(why: string): UserError {
+  return new UserError(
     `The Planner submitted no plan, and nothing was changed. ${why}\nTry again with more detail, or with another model.`,
   );
 }
 
 async function chosenPlanner({ settings }: Run, { root, cwd }: Place): Promise<Role> {
   const { planners } = await loadRoles([cwd, root]);
-  const wanted = settings.planner?.toLowerCase().replaceAll("-", "");
+  const wanted = settings.planner;
   if (!wanted) return planners[0];
-  const found = planners.find(({ name }) =>
-    [wanted, `ralph${wanted}planner`].includes(name.toLowerCase().replaceAll("-", "")),
+  const found = planners.find(
+    ({ name }) => isSameName(name, wanted) || isSameName(name, `Ralph${wanted}Planner`),
   );
   if (found) return found;
   throw new UserError(
@@ -89,9 +101,9 @@ function questioner(run: Run): (text: string, suggestions?: string[]) => Promise
   };
 }
 
-function faultsIn(commission: Commission, submission: Submission): string[] {
+async function faultsIn(commission: Commission, submission: Submission): Promise<string[]> {
   try {
-    return commission.faults(submission);
+    return await commission.faults(submission);
   } catch (error) {
     if (error instanceof UserError) return [messageOf(error)];
     throw error;

@@ -9,7 +9,8 @@ import { plannedTasks } from "../live-plan.ts";
 import type { PlanLocation } from "../open-loop.ts";
 import { fenced, joined, section } from "../project/instructions.ts";
 import type { Run } from "../run/run.ts";
-import { consultPlanner } from "./planner.ts";
+import type { Commission } from "./planner.ts";
+import { rebased } from "./rebase.ts";
 
 const MAX_PLAN_CHARS = 60_000;
 
@@ -29,29 +30,35 @@ export function planSection(files: PlanFiles, room: number): string {
   );
 }
 
-export async function draftRevision(
-  run: Run,
-  files: PlanFiles,
-  wish: string,
-): Promise<{ edit: Edit; submission: Submission }> {
-  const editOf =
-    (submission: Submission): Edit =>
-    (current) =>
-      revise(current, submission, submission.remove ?? []);
-  const submission = await consultPlanner(run, {
+/** Asks the Planner to change `files`, which is the plan as it stood when the Planner began. */
+export function revisionOf({ path, name }: PlanLocation, files: PlanFiles, wish: string): Commission {
+  return {
     brief: (room) =>
       joined([
         planSection(files, room),
         section("The change that is wanted", wish),
-        "Submit only new and changed tasks, in order. To place a new task, put the task before it in your list too. Leave title and overview empty to keep them.",
+        "Submit only new and changed tasks, in order. To place a new task, list the task before it too, with all but its id empty. Leave title and overview empty to keep them.",
       ]),
-    faults(submitted) {
-      const faults = submitted.tasks.length > 0 ? faultsOf(submitted, planOf(files)) : [];
-      if (faults.length === 0) editOf(submitted)(files);
+    async faults(submission) {
+      const current = await readPlanFiles(path, name);
+      const { draft } = rebased(submission, planOf(files), planOf(current));
+      const faults = draft.tasks.length > 0 ? faultsOf(draft, planOf(current)) : [];
+      if (faults.length === 0) revise(current, draft, draft.remove ?? []);
       return faults;
     },
-  });
-  return { edit: editOf(submission), submission };
+  };
+}
+
+/** The edit that a submission makes to `files`. Where the user has changed the same part since, theirs stands. */
+export function editOf(run: Run, files: PlanFiles, submission: Submission): Edit {
+  return (current) => {
+    const { draft, overruled } = rebased(submission, planOf(files), planOf(current));
+    if (overruled.length > 0) {
+      const message = `You changed ${overruled.join(", ")} while the Planner worked, and your version is kept.`;
+      run.emit({ type: "run.notice", message });
+    }
+    return revise(current, draft, draft.remove ?? []);
+  };
 }
 
 /** The files are read again first: the user, or a run, may have changed them while the Planner worked. */
