@@ -6,7 +6,7 @@ import { filesIn } from "../../agent/tools/list-files.ts";
 
 const MAX_HASHED_BYTES = 2 ** 21;
 
-/** Tells which files in a folder have changed, with no help from git. Writing the same bytes again is no change. */
+/** Tells which files in a folder have changed, with no help from git. Once a file has been touched, writing the same bytes again is no change. */
 export class Changes {
   readonly #cwd: string;
   #seen = new Map<string, { stamp: string; content: string }>();

@@ -1,12 +1,12 @@
-import { mkdir, mkdtemp, realpath, rm } from "node:fs/promises";
+import { mkdir, mkdtemp, realpath, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fetchUrlTool } from "../../agent/tools/fetch-url.ts";
 import { runCommandTool } from "../../agent/tools/run-command.ts";
 import { clip } from "../../agent/tools/text-file.ts";
 import { readingTools, writingTools } from "../../agent/tools/toolsets.ts";
-import { exists } from "../../repo/disk.ts";
 import { findStateDir } from "../../repo/state-dir.ts";
+import { excerpt } from "../../shell/excerpt.ts";
 import { CheckRunner } from "../gates/check-runner.ts";
 import { fenced, instructionsFor, joined, section } from "../project/instructions.ts";
 import { Commands, type Site } from "../run/commands.ts";
@@ -20,15 +20,21 @@ import { givesPromise, promiseTag } from "./promise.ts";
 const MAX_IDLE_ITERATIONS = 5;
 const MAX_RECAP_CHARS = 1500;
 const MAX_RECAP_FILES = 30;
+const MAX_CHECK_CHARS = 6000;
 
-const INSTRUCTIONS = `You work on the user's request in a loop, in their own folder. Each iteration may start with no memory, so look at the files to see what is done, then do the next part and check it. Nobody can answer questions. End each iteration with a short account of what you did and what is left.
+const INSTRUCTIONS = `You work on the user's request in a loop, in their own folder. Each iteration may start with no memory, so look at the files to see what is done, then do the next part and check it. Nobody can answer questions. End each iteration with a short account of what you did and what is left.`;
 
-When all of the request is done, and you have seen it work, end your reply with this on a line of its own:
+const HOW_TO_END = `When all of the request is done, and you have seen it work, end your reply with this on a line of its own:
 ${promiseTag("{{PROMISE}}")}
 Never write it before then, not even to get out of the loop.`;
 
-interface Iteration {
+interface Said {
   reply: string;
+  /** Why the model was stopped before it replied. */
+  cutShort?: string;
+}
+
+interface Iteration extends Said {
   changed: string[];
   red?: CheckResult | undefined;
 }
@@ -48,8 +54,9 @@ export async function runPrompt(run: Run, prompt: string, systemPrompt: string |
   let last: Iteration | undefined;
   for (let idle = 0; idle < MAX_IDLE_ITERATIONS;) {
     run.ending.throwIfAborted();
-    const reply = await iterate(run, { commands, site, systemPrompt }, joined([prompt, recapOf(run, last)]));
-    const promised = givesPromise(reply, promise);
+    const said = await iterate(run, { commands, site, systemPrompt }, joined([prompt, recapOf(run, last)]));
+    const changed = await changes.since();
+    const promised = givesPromise(said.reply, promise);
     const red = promised ? await firstRed(check, runner, site) : undefined;
     if (promised && !red) {
       return {
@@ -57,11 +64,16 @@ export async function runPrompt(run: Run, prompt: string, systemPrompt: string |
         reason: `The model gave the promise, and ${check.length > 0 ? "the checks pass" : "no check has verified it"}.`,
       };
     }
-    const changed = await changes.since();
-    idle = changed.length > 0 ? 0 : reply === last?.reply ? idle + 1 : 1;
-    last = { reply, changed, red };
+    // What a check writes is no progress.
+    if (red) await changes.since();
+    idle = changed.length > 0 ? 0 : said.reply === last?.reply ? idle + 1 : 1;
+    last = { ...said, changed, red };
   }
-  const reason = `${MAX_IDLE_ITERATIONS} iterations in a row changed no file and gave the same reply. Reword the prompt, or try another model.`;
+  const reason = joined([
+    `${MAX_IDLE_ITERATIONS} iterations in a row changed no file and gave the same reply. Reword the prompt, or try another model.`,
+    last?.cutShort,
+    last?.red && stillRed(last.red),
+  ]);
   return { outcome: "failed", reason };
 }
 
@@ -69,7 +81,7 @@ async function iterate(
   run: Run,
   parts: { commands: Commands; site: Site; systemPrompt: string | undefined },
   brief: string,
-): Promise<string> {
+): Promise<Said> {
   const { commands, site, systemPrompt } = parts;
   const { cwd, promise, check, sessionId, streaming, systemPromptMode } = run.settings;
   const model = await run.models.pick({ kind: "executor", models: [] });
@@ -79,13 +91,15 @@ async function iterate(
   const instructionsAt = (room: number): string =>
     replaces
       ? systemPrompt
-      : instructionsFor({ instructions: joined([INSTRUCTIONS, systemPrompt]) }, folder, room);
+      : instructionsFor({ instructions: joined([INSTRUCTIONS, HOW_TO_END, systemPrompt]) }, folder, room);
+  const filled = (template: string): string => template.replaceAll("{{PROMISE}}", () => promise);
+  const knowsPromise = !replaces || joined([filled(systemPrompt), brief]).includes(promise);
   const conclusion = await run.models.carryOut(
     {
       model,
       prompt: async (room) => ({
-        instructions: instructionsAt(room).replaceAll("{{PROMISE}}", () => promise),
-        brief,
+        instructions: filled(instructionsAt(room)),
+        brief: joined([brief, !knowsPromise && filled(HOW_TO_END)]),
       }),
       tools: [
         ...readingTools(folder),
@@ -99,17 +113,14 @@ async function iterate(
     { role: "Ralph" },
     run.signal,
   );
-  return conclusion.kind === "replied"
-    ? conclusion.text.trim()
-    : conclusion.kind === "gave-up"
-      ? conclusion.reason
-      : "";
+  if (conclusion.kind === "gave-up") return { reply: "", cutShort: conclusion.reason };
+  return { reply: conclusion.kind === "replied" ? conclusion.text.trimEnd() : "" };
 }
 
 function recapOf({ state, settings }: Run, last: Iteration | undefined): string {
   const title = `Iteration ${state.iteration + 1}${settings.maxIterations ? ` of ${settings.maxIterations}` : ""}`;
   if (!last) return section(title, "This is the first.");
-  const { reply, changed, red } = last;
+  const { reply, cutShort, changed, red } = last;
   return section(
     title,
     joined([
@@ -118,9 +129,14 @@ function recapOf({ state, settings }: Run, last: Iteration | undefined): string 
         : "The last one changed no file.",
       reply &&
         `It ended by saying:\n${fenced(clip(reply.replaceAll(promiseTag(settings.promise), ""), MAX_RECAP_CHARS))}`,
-      red && `It gave the promise, but \`${red.command}\` fails:\n${fenced(red.output)}`,
+      cutShort && `It was stopped. ${cutShort}`,
+      red && stillRed(red),
     ]),
   );
+}
+
+function stillRed({ command, output }: CheckResult): string {
+  return `The promise was given, but \`${command}\` fails:\n${fenced(excerpt(output, MAX_CHECK_CHARS))}`;
 }
 
 async function firstRed(
@@ -142,7 +158,10 @@ async function siteInPlace(run: Run): Promise<Site> {
   run.defer(() => rm(scratch, { recursive: true, force: true }));
   const [logDir, tempDir] = [join(scratch, "logs"), join(scratch, "tmp")];
   await Promise.all([mkdir(logDir), mkdir(tempDir)]);
-  const isRepo = await exists(join(cwd, ".git", "config"));
-  const readOnly = isRepo ? ["config", "hooks", "ralph"].map((name) => join(cwd, ".git", name)) : [];
+  const git = join(cwd, ".git");
+  const entry = await stat(git).catch(() => undefined);
+  // In a linked worktree, `.git` is a file that says where those are.
+  const guarded = entry?.isDirectory() ? ["config", "hooks", "ralph"].map((name) => join(git, name)) : [git];
+  const readOnly = entry ? guarded : [];
   return { cwd, logDir, reach: { writable: [cwd], readOnly, tempDir }, signal: run.signal };
 }
