@@ -1,0 +1,215 @@
+// What the four `ralph_` tools do and say. Their text is for a model, so it is not translated.
+import { setTimeout as sleep } from "node:timers/promises";
+import * as z from "zod";
+import { describeProblem } from "../plan/problems.ts";
+import { UserError } from "../user-error.ts";
+import type { PlanStatus, TaskStatus } from "./status.ts";
+import { wordDoing } from "./wording/activity.ts";
+import {
+  answerIn,
+  giveAnswer,
+  type OpenQuestion,
+  openQuestions,
+  type SteeredRun,
+} from "./wording/open-questions.ts";
+import { type Row, wordOutcome, wordPreflight } from "./wording/summaries.ts";
+
+const POLL_MS = 100;
+const MAX_LISTED_TASKS = 60;
+const GOES_ON = "The loop goes on by itself. Tell the user so, and do not poll.";
+
+export interface ToolRun extends SteeredRun {
+  readonly kind: "plan" | "start" | "run" | "review";
+}
+
+/** What the face that serves the tools must do for them. A mistake in a request is a UserError. */
+export interface ToolHost {
+  plan(request: z.infer<typeof planInput>): Promise<ToolRun>;
+  start(request: Pick<z.infer<typeof startInput>, "plan" | "task" | "until">): Promise<ToolRun>;
+  /** Of the plan that is named, else of every plan. */
+  statuses(plan: string | undefined): Promise<PlanStatus[]>;
+  /** Those under way. */
+  runs(): Promise<ToolRun[]>;
+  /** Shows the user the whole question, by a way that no model can answer, and tells whether they give this answer. */
+  confirm(question: OpenQuestion<ToolRun>, answer: string): Promise<boolean>;
+}
+
+export interface RalphTool {
+  description: string;
+  inputSchema: Record<string, unknown>;
+  /** Checks its own input. The signal ends the call, and a Planner with it, but never a loop. */
+  call(host: ToolHost, input: unknown, signal: AbortSignal): Promise<string>;
+}
+
+const text = (description: string): z.ZodOptional<z.ZodString> => z.string().optional().describe(description);
+const planPath = text("The plan's path. Leave it out when there is only one plan.");
+
+const planInput = z.object({
+  goal: z.string().describe("The feature or the change, in the user's own words."),
+  revise: z.boolean().optional().describe("Change the existing plan, keeping its finished tasks."),
+  plan: planPath,
+  planner: text("The name of a further Planner, if the user asked for one."),
+});
+
+const startInput = z.object({
+  plan: planPath,
+  task: text("Run only the task with this id."),
+  until: text("Run the tasks up to and including the one with this id."),
+  answer: text("The user's answer to a waiting question. With it, nothing new is started."),
+  question: text("The id of that question. Leave it out when only one waits."),
+});
+
+export const RALPH_TOOLS = {
+  ralph_plan: tool(
+    "Has Ralph's Planner explore the project and write a plan of small, checkable tasks to PRD.md, or revise the plan. It implements nothing.",
+    planInput,
+    async (host, input, signal) => awaitPlanner(host, await host.plan(input), signal),
+  ),
+  ralph_start: tool(
+    "Starts or resumes the Ralph loop, which turns each task of a plan into a checked and reviewed commit in the background. Also passes on the user's answer to a waiting question. Never answer for the user.",
+    startInput,
+    async (host, { answer, question, ...scope }, signal) =>
+      answer ? passOn(host, answer, question, signal) : awaitStart(await host.start(scope), signal),
+  ),
+  ralph_status: tool(
+    "Lists the tasks of the Ralph plan with their states, and the questions that wait for the user. It changes nothing.",
+    z.object({ plan: planPath }),
+    async (host, { plan }) => {
+      const plans = (await host.statuses(plan)).map(describePlan);
+      const questions = openQuestions(await host.runs()).map(describeQuestion);
+      const none = plans.length === 0 ? ["There is no plan. ralph_plan writes one."] : [];
+      return [...none, ...plans, ...questions].join("\n\n");
+    },
+  ),
+  ralph_stop: tool(
+    "Stops the Ralph loop. The work so far is kept, and ralph_start carries on from it.",
+    z.object({ pause: z.boolean().optional().describe("Let the tasks under way finish first.") }),
+    async (host, { pause }, signal) => {
+      const runs = await host.runs();
+      if (runs.length === 0) return "Nothing is running.";
+      await Promise.all(runs.map((run) => run.steer({ type: pause ? "pause" : "stop" })));
+      if (pause) return "The loop will pause when the tasks under way have ended.";
+      await until(async () => !(await host.runs()).some((run) => runs.includes(run)), signal);
+      return runs.map((run) => describeRun(run) ?? "It was told to stop.").join("\n\n");
+    },
+  ),
+} satisfies Record<string, RalphTool>;
+
+function tool<Input>(
+  description: string,
+  schema: z.ZodType<Input>,
+  act: (host: ToolHost, input: Input, signal: AbortSignal) => Promise<string>,
+): RalphTool {
+  const { $schema: _dialect, ...inputSchema } = z.toJSONSchema(schema, { io: "input" });
+  return {
+    description,
+    inputSchema,
+    async call(host, input, signal) {
+      // Models fill in what they do not need with null or with no text.
+      const given = Object.entries(input ?? {}).filter(([, value]) => value !== null && value !== "");
+      const parsed = schema.safeParse(Object.fromEntries(given));
+      if (!parsed.success) return `The input is not valid.\n${z.prettifyError(parsed.error)}`;
+      return act(host, parsed.data, signal).catch((error: unknown) => {
+        if (error instanceof UserError) return error.message;
+        throw error;
+      });
+    },
+  };
+}
+
+async function awaitPlanner(host: ToolHost, run: ToolRun, signal: AbortSignal): Promise<string> {
+  await until(() => needsTelling(run), signal);
+  if (signal.aborted) await run.steer({ type: "stop" });
+  const told = describeRun(run) ?? "Planning was cancelled.";
+  if (run.state.outcome?.outcome !== "complete") return told;
+  const written = (await host.statuses(undefined)).filter(({ plan }) => plan.name === run.state.plan);
+  return [told, ...written.map(describePlan), "Ask the user to read the plan before it is started."].join(
+    "\n\n",
+  );
+}
+
+/** Waits out the preflight, since that is where a start fails or asks. */
+async function awaitStart(run: ToolRun, signal: AbortSignal): Promise<string> {
+  const { state } = run;
+  await until(
+    () => needsTelling(run) || [...state.tasks.values()].some(({ attempt }) => attempt > 0),
+    signal,
+  );
+  const preflight = state.preflight && !state.outcome ? describeRows(wordPreflight(state.preflight)) : [];
+  return [...preflight, describeRun(run) ?? GOES_ON].join("\n");
+}
+
+async function passOn(
+  host: ToolHost,
+  words: string,
+  ref: string | undefined,
+  signal: AbortSignal,
+): Promise<string> {
+  const open = openQuestions(await host.runs());
+  const [question, another] = open.filter((each) => ref === undefined || each.ref === ref);
+  if (open.length === 0) return "No question waits. To start the loop, call ralph_start with no answer.";
+  if (!question || another)
+    return ["Say which question this answers.", ...open.map(describeQuestion)].join("\n\n");
+
+  const answer = answerIn(words, question);
+  if (answer === undefined) return `That is not one of the answers.\n\n${describeQuestion(question)}`;
+  if (grantsSomething(question, answer) && !(await host.confirm(question, answer)))
+    return "The user did not confirm that answer, so it was not given. The question still waits.";
+  if (!(await giveAnswer(question, answer))) return "That question no longer waits.";
+
+  const { run, asked } = question;
+  await until(() => !run.state.questions.has(asked.id), AbortSignal.any([signal, AbortSignal.timeout(5000)]));
+  if (run.kind === "plan") return awaitPlanner(host, run, signal);
+  return `The answer was given. ${describeRun(run) ?? GOES_ON}`;
+}
+
+/** Only words for a model and refusals pass on a model's say-so. A new kind of question needs the user. */
+function grantsSomething({ asked }: OpenQuestion, answer: string): boolean {
+  return asked.kind !== "model" && asked.kind !== "blocked" && answer !== "no";
+}
+
+function needsTelling({ state }: ToolRun): boolean {
+  return state.outcome !== undefined || state.questions.size > 0;
+}
+
+async function until(isSo: () => boolean | Promise<boolean>, signal: AbortSignal): Promise<void> {
+  while (!signal.aborted && !(await isSo())) await sleep(POLL_MS);
+}
+
+/** How it ended, or what it asks. Undefined while it simply runs. */
+function describeRun(run: ToolRun): string | undefined {
+  const { outcome } = run.state;
+  if (outcome) return [outcome.reason, ...describeRows(wordOutcome(outcome))].join("\n");
+  return openQuestions([run]).map(describeQuestion).join("\n\n") || undefined;
+}
+
+function describeRows(rows: readonly Row[]): string[] {
+  return rows.map(({ label, items }) => `${label}: ${items.join("; ")}`);
+}
+
+function describeQuestion({ ref, text: asks, detail, choices, freeText }: OpenQuestion): string {
+  const answers = choices.map(({ answer, label }) => (answer === label ? answer : `${answer} (${label})`));
+  return [
+    `Question ${ref} waits for the user: ${asks}`,
+    ...(detail ? [detail] : []),
+    `Answers: ${[...answers, ...(freeText ? ["any text"] : [])].join(", ")}`,
+    "Put it to the user, and pass what they say to ralph_start as `answer`.",
+  ].join("\n");
+}
+
+function describePlan({ plan, run, tasks, closed }: PlanStatus): string {
+  const listed = tasks.length > MAX_LISTED_TASKS ? tasks.filter(({ state }) => state !== "done") : tasks;
+  const unlisted = tasks.length - Math.min(listed.length, MAX_LISTED_TASKS);
+  const running = run ? `Running, at iteration ${run.iteration}.` : "Not running.";
+  return [
+    `${plan.name}: ${closed} of ${tasks.length} tasks are done or skipped. ${running}`,
+    ...plan.problems.slice(0, MAX_LISTED_TASKS).map((problem) => describeProblem(plan.name, problem)),
+    ...listed.slice(0, MAX_LISTED_TASKS).map(describeTask),
+    ...(unlisted > 0 ? [`${unlisted} more are not listed.`] : []),
+  ].join("\n");
+}
+
+function describeTask({ task, state, activity }: TaskStatus): string {
+  const more = state === "blocked" ? task.blocker : activity && wordDoing(activity);
+  return `- ${task.id} [${state}] ${task.title}${more ? ` (${more})` : ""}`;
+}

@@ -1,0 +1,37 @@
+import * as l10n from "@vscode/l10n";
+import type { RunEvent } from "../../loop/run/events.ts";
+import type { RunState } from "../../loop/run/state.ts";
+import { wordWait } from "./activity.ts";
+
+/** One plain line for an event that someone who follows a run should hear of. Undefined for the small steps. */
+export function wordMilestone(event: RunEvent, state: RunState): string | undefined {
+  const task = "task" in event && event.task !== undefined ? state.tasks.get(event.task) : undefined;
+  const id = task?.id ?? "Ralph";
+  switch (event.type) {
+    case "run.notice":
+      return event.message;
+    case "iteration.started":
+      if (!task) return l10n.t("Iteration {0} has begun.", event.iteration);
+      return task.attempt > 1
+        ? l10n.t("{0} is on attempt {1}.", id, task.attempt)
+        : l10n.t("{0} has begun: {1}", id, task.title);
+    case "task.sent-back":
+      return l10n.t("{0} was sent back: {1}", id, event.summary);
+    case "task.landed":
+      return l10n.t("{0} landed as {1}.", id, event.commit.slice(0, 7));
+    case "task.blocked":
+      return l10n.t("{0} is blocked: {1}", id, event.reason);
+    case "task.skipped":
+      return l10n.t("{0} was skipped.", id);
+    case "task.hinted":
+      return l10n.t("{0} was given a hint: {1}", id, event.text);
+    case "waiting":
+      return `${id}: ${wordWait(event.wait)}`;
+    case "refused":
+      return l10n.t("Refused: {0}", event.what);
+    case "plan.written":
+      return event.archived && l10n.t("The earlier plan is kept in {0}.", event.archived);
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,114 @@
+import * as vscode from "vscode";
+import { wordDoing, wordState } from "../../app/wording/activity.ts";
+import { choosePlan, type Target } from "../board/choose.ts";
+import type { ShownPlan } from "../board/project.ts";
+import { isLoop, type WatchedRun } from "../board/watched-run.ts";
+import { button } from "../messages.ts";
+import { answer } from "../questions/answer.ts";
+import type { Ralph } from "../ralph.ts";
+import { isOpen, type Request, reviewFeature, runTask, splitTask, startLoop } from "../runs/start.ts";
+import { hint, pause, retry, skip, stop } from "../runs/steer.ts";
+import { ask, narrate, type Turn } from "./narrate.ts";
+import type { Reply } from "./reply.ts";
+
+const MAX_LISTED_TASKS = 30;
+
+type Verb = (ralph: Ralph, request: Request) => Promise<WatchedRun | string | undefined>;
+
+/** Each works as a slash command, and as a message's first word. No model reads the message. */
+const VERBS = new Map<string, Verb>([
+  ["start", startOrJoin],
+  ["resume", startOrJoin],
+  ["run", (ralph, request) => (request.task ? runTask(ralph, request, "task") : startOrJoin(ralph, request))],
+  ["until", (ralph, request) => runTask(ralph, request, "until")],
+  ["pause", pause],
+  ["stop", stop],
+  ["skip", skip],
+  ["retry", (ralph, request) => retry(ralph, { ...request, text: request.text ?? "" })],
+  ["hint", hint],
+  ["answer", answer],
+  ["split", splitTask],
+  ["review", reviewFeature],
+]);
+
+export async function coordinator(ralph: Ralph, turn: Turn): Promise<undefined> {
+  const { request, reply } = turn;
+  const message = `${request.command ?? ""} ${request.prompt}`.trim();
+  const [, word = "", rest = ""] = /^(\w*)\W?\s*(.*)$/s.exec(message) ?? [];
+  const name = word.toLowerCase();
+  await ralph.board.refresh();
+  const result = await VERBS.get(name)?.(ralph, {
+    ...targetIn(name, rest, ralph.board.plans),
+    model: request.model,
+  });
+
+  if (typeof result === "object") {
+    if (isLoop(result))
+      reply.say(
+        vscode.l10n.t("The loop is running. You can keep working: it goes on if you leave this chat."),
+      );
+    for (const asked of result.state.questions.values()) ask(result, asked, reply);
+    await narrate(ralph, result, turn);
+  } else if (VERBS.has(name)) {
+    reply.say(result ?? vscode.l10n.t("Answered."));
+    if (name === "stop" || name === "pause") reply.buttons([startButton(undefined)]);
+  } else {
+    await tellStatus(ralph, reply);
+    if (message && name !== "status")
+      reply.say(vscode.l10n.t("I understand: {0}.", ["status", ...VERBS.keys()].join(", ")));
+  }
+}
+
+/** The button's command. The loop is started by a message, so that the chat shows its progress. */
+export async function startInChat({ board }: Ralph, target: Target): Promise<void> {
+  const { label } = await choosePlan(board, target);
+  await vscode.commands.executeCommand("workbench.action.chat.open", {
+    query: `@RalphCoordinator /start ${label}`,
+  });
+}
+
+async function startOrJoin(ralph: Ralph, request: Request): Promise<WatchedRun> {
+  const { project, path, run } = await choosePlan(ralph.board, request);
+  return (run && project.loop) ?? startLoop(ralph, { ...request, plan: path });
+}
+
+/** After its verb, a message may name a plan, or a task and then some text. */
+function targetIn(verb: string, words: string, plans: readonly ShownPlan[]): Target {
+  if (verb === "answer") return { text: words || undefined };
+  const [, first = "", text] = /^([^\s:,]*)[\s:,]*(.+)?$/s.exec(words) ?? [];
+  const isTask = plans.some(({ tasks }) =>
+    tasks.some(({ task }) => task.id.toLowerCase() === first.toLowerCase()),
+  );
+  if (isTask || ["skip", "retry", "until", "split"].includes(verb) || (verb === "run" && /\d$/.test(first)))
+    return { task: first || undefined, text };
+  if (verb === "hint") return { text: words || undefined };
+  return { plan: plans.find(({ label }) => label === words)?.path ?? /\S+\.(?:md|json)\b/i.exec(words)?.[0] };
+}
+
+async function tellStatus({ board }: Ralph, reply: Reply): Promise<void> {
+  for (const shown of board.plans.length > 0 ? board.plans : [await choosePlan(board, {})]) {
+    const { label, closed, tasks, run, path } = shown;
+    reply.heading(vscode.l10n.t("{0}: {1} of {2} done", label, closed, tasks.length));
+    const listed = (tasks.length > MAX_LISTED_TASKS ? tasks.filter(isOpen) : tasks).slice(
+      0,
+      MAX_LISTED_TASKS,
+    );
+    reply.list(
+      listed.map(({ task, state, activity }) => {
+        const more = state === "blocked" ? task.blocker : run && activity && wordDoing(activity);
+        return [`${task.id}: ${task.title}`, wordState(state), more].filter(Boolean).join(" · ");
+      }),
+    );
+    if (run)
+      reply.buttons([
+        button(vscode.l10n.t("Pause"), "ralph.pause", { plan: path }),
+        button(vscode.l10n.t("Stop Loop"), "ralph.stop"),
+      ]);
+    else reply.buttons([startButton(path)]);
+  }
+  for (const { run, asked } of board.questions) ask(run, asked, reply);
+}
+
+function startButton(plan: string | undefined): vscode.Command {
+  return button(vscode.l10n.t("Start Ralph Loop"), "ralph.startInChat", { plan });
+}

@@ -1,0 +1,110 @@
+import { resolve } from "node:path";
+import * as vscode from "vscode";
+import { wordAction, wordDoing, wordState } from "../../app/wording/activity.ts";
+import { wordMilestone } from "../../app/wording/events.ts";
+import { openQuestion } from "../../app/wording/open-questions.ts";
+import { wordOutcome, wordPreflight } from "../../app/wording/summaries.ts";
+import type { RunEvent } from "../../loop/run/events.ts";
+import type { Outcome } from "../../loop/run/outcome.ts";
+import type { AskedQuestion } from "../../loop/run/questions.ts";
+import { isUnderWay, type RunState } from "../../loop/run/state.ts";
+import type { WatchedRun } from "../board/watched-run.ts";
+import { button } from "../messages.ts";
+import { answerButtons, needsReading } from "../questions/buttons.ts";
+import type { Ralph } from "../ralph.ts";
+import { nextSteps, reasonOf } from "../runs/ending.ts";
+import type { Reply } from "./reply.ts";
+
+const MAX_LISTED_TASKS = 30;
+const ICONS: Partial<Record<RunEvent["type"], string>> = {
+  "iteration.started": "play",
+  "task.sent-back": "discard",
+  "task.landed": "pass",
+  "task.blocked": "error",
+  waiting: "watch",
+};
+
+/** One message to a participant, and the response to it. */
+export interface Turn {
+  request: vscode.ChatRequest;
+  context: vscode.ChatContext;
+  reply: Reply;
+  token: vscode.CancellationToken;
+}
+
+/** Tells a run's story as it happens, until it ends, the user moves on, or `isOver`. It never stops the run. */
+export async function narrate(
+  ralph: Ralph,
+  watched: WatchedRun,
+  { reply, context, token }: Turn,
+  isOver: (event: RunEvent) => boolean = () => false,
+): Promise<void> {
+  let listeners: vscode.Disposable[] = [];
+  let step: string | undefined;
+  await new Promise<void>((end) => {
+    listeners = [
+      token.onCancellationRequested(() => end()),
+      ralph.board.onEvent(({ run, event }) => {
+        if (run !== watched) return;
+        if (event.type === "run.finished" || isOver(event)) end();
+        else if (tell(run, event, reply)) step = undefined;
+      }),
+      ralph.board.onChange(({ runs }) => {
+        // VS Code holds the user's next message back until this response ends, and says so only in this way.
+        if (!runs.includes(watched) || ("yieldRequested" in context && context.yieldRequested)) return end();
+        const now = watched.kind === "plan" ? step : stepOf(watched.state);
+        if (now && now !== step) reply.progress(now);
+        step = now;
+      }),
+    ];
+  });
+  for (const listener of listeners) listener.dispose();
+  const { outcome } = watched.state;
+  if (outcome && !token.isCancellationRequested) await conclude(ralph, watched, outcome, reply);
+}
+
+/** Chat has no room for a diff, so a landing is reviewed in the editor. */
+export function ask(run: WatchedRun, asked: AskedQuestion, reply: Reply): void {
+  const question = openQuestion(run, asked);
+  const review = button(vscode.l10n.t("Review…"), "ralph.answer", { question: question.ref });
+  reply.question(question, needsReading(question) && !question.detail ? [review] : answerButtons(question));
+}
+
+/** Whether the event was worth telling. */
+function tell(run: WatchedRun, event: RunEvent, reply: Reply): boolean {
+  if (event.type === "run.preflight") {
+    reply.rows(wordPreflight(event.preflight));
+  } else if (event.type === "question.asked") {
+    ask(run, event.question, reply);
+  } else if (event.type === "tool.finished" && run.kind === "plan") {
+    if (event.ok && event.tool === "read_file")
+      reply.reference(run.project.uriOf(resolve(run.project.cwd, event.subject)));
+  } else if (event.type === "tool.started" && run.kind === "plan") {
+    reply.progress(wordAction(event.tool, event.subject) ?? vscode.l10n.t("writing the plan"));
+  } else {
+    // A blocked task is told of by the question that follows.
+    const milestone = event.type === "task.blocked" ? undefined : wordMilestone(event, run.state);
+    if (!milestone) return false;
+    reply.say(milestone, ICONS[event.type] ?? "info");
+  }
+  return true;
+}
+
+function stepOf(state: RunState): string | undefined {
+  const working = [...state.tasks.values()].filter((task) => isUnderWay(task.state));
+  if (state.questions.size > 0) return vscode.l10n.t("waiting for your answer");
+  return working.map((task) => `${task.id}: ${wordState(task.state)}`).join(" · ") || wordDoing(state);
+}
+
+async function conclude({ board }: Ralph, run: WatchedRun, outcome: Outcome, reply: Reply): Promise<void> {
+  await board.refresh();
+  reply.say(reasonOf(outcome), outcome.outcome === "complete" ? "check-all" : "info");
+  if (run.kind !== "plan") {
+    reply.rows(wordOutcome(outcome));
+  } else if (outcome.outcome === "complete") {
+    const tasks = run.project.plans.find(({ plan }) => plan.name === run.state.plan)?.plan.tasks ?? [];
+    reply.list(tasks.slice(0, MAX_LISTED_TASKS).map(({ id, title }) => `${id}: ${title}`));
+    reply.say(vscode.l10n.t("Read it and edit it as you like, or ask RalphPlanner for a change."));
+  }
+  reply.buttons(nextSteps(run, outcome, "ralph.startInChat"));
+}

@@ -1,0 +1,63 @@
+import * as vscode from "vscode";
+import type { OpenQuestion } from "../../app/wording/open-questions.ts";
+import type { Row } from "../../app/wording/summaries.ts";
+import { inertMarkdown } from "../inert.ts";
+
+/** A chat response. All that it is given is shown as text, never as Markdown. */
+export class Reply {
+  readonly #stream: vscode.ChatResponseStream;
+
+  constructor(stream: vscode.ChatResponseStream) {
+    this.#stream = stream;
+  }
+
+  say(text: string, icon?: string): void {
+    this.#block(`${icon ? `$(${icon}) ` : ""}${inertMarkdown(text)}`);
+  }
+
+  heading(text: string): void {
+    this.#block(`**${inertMarkdown(text)}**`);
+  }
+
+  list(items: readonly string[]): void {
+    this.#block(items.map((item) => `- ${oneLine(item)}`).join("\n"));
+  }
+
+  rows(rows: readonly Row[]): void {
+    const lines = rows.map(({ label, items, warning }) => {
+      const rest = items.map((item) => (items.length > 1 ? `\n  - ${oneLine(item)}` : ` ${oneLine(item)}`));
+      return `- ${warning ? "$(warning) " : ""}**${inertMarkdown(label)}**:${rest.join("")}`;
+    });
+    this.#block(lines.join("\n"));
+  }
+
+  /** A command is quoted and not fenced: a code block does not wrap, and would hide the end of a long one. */
+  question({ text, detail, asked }: OpenQuestion, buttons: readonly vscode.Command[]): void {
+    this.say(text, "question");
+    if (detail && asked.kind === "red-check")
+      this.#stream.markdown(new vscode.MarkdownString().appendCodeblock(detail, "text"));
+    else if (detail) this.#block(inertMarkdown(detail).replaceAll(/^/gm, "> "));
+    this.buttons(buttons);
+  }
+
+  buttons(buttons: readonly vscode.Command[]): void {
+    for (const each of buttons) this.#stream.button(each);
+  }
+
+  /** Shown until the next thing is. */
+  progress(text: string): void {
+    this.#stream.progress(oneLine(text));
+  }
+
+  reference(uri: vscode.Uri): void {
+    this.#stream.reference(uri);
+  }
+
+  #block(markdown: string): void {
+    if (markdown) this.#stream.markdown(new vscode.MarkdownString(`${markdown}\n\n`, true));
+  }
+}
+
+function oneLine(text: string): string {
+  return inertMarkdown(text.replaceAll(/\s+/g, " "));
+}

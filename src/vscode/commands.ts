@@ -1,0 +1,89 @@
+import * as vscode from "vscode";
+import { installAgents } from "./agents.ts";
+import { choosePlan, type Target } from "./board/choose.ts";
+import { startInChat } from "./chat/coordinator.ts";
+import { answerInChat } from "./chat/planner.ts";
+import { inertLine } from "./inert.ts";
+import { Declined, explain, notify } from "./messages.ts";
+import { answer, typeAnswer } from "./questions/answer.ts";
+import type { Ralph } from "./ralph.ts";
+import { chooseModel } from "./runs/model-choice.ts";
+import {
+  planFeature,
+  resume,
+  reviewFeature,
+  runPrompt,
+  runTask,
+  splitTask,
+  startLoop,
+} from "./runs/start.ts";
+import { hint, pause, retry, skip, stop } from "./runs/steer.ts";
+import type { Row } from "./views/rows.ts";
+
+const ACKNOWLEDGE_MS = 5000;
+
+/** A command that starts a run does not wait for its end. Text that one resolves to is shown in the status bar. */
+type Command = (ralph: Ralph, target: Target) => unknown;
+
+const COMMANDS: Record<string, Command> = {
+  "ralph.plan": (ralph, { text }) => planFeature(ralph, { text }).then(showProgress),
+  "ralph.revise": (ralph, target) => planFeature(ralph, target, { revise: true }).then(showProgress),
+  "ralph.split": splitTask,
+  "ralph.start": (ralph, target) => startLoop(ralph, target).then(showProgress),
+  "ralph.resume": (ralph, target) => resume(ralph, target).then(showProgress),
+  "ralph.runTask": (ralph, target) => runTask(ralph, target, "task"),
+  "ralph.runUntil": (ralph, target) => runTask(ralph, target, "until"),
+  "ralph.review": (ralph, target) => reviewFeature(ralph, target).then(showProgress),
+  "ralph.runPrompt": (ralph, target) => runPrompt(ralph, target).then(() => ralph.log.show(true)),
+  "ralph.pause": pause,
+  "ralph.stop": stop,
+  "ralph.skip": skip,
+  "ralph.retry": retry,
+  "ralph.hint": hint,
+  "ralph.answer": answer,
+  "ralph.typeAnswer": typeAnswer,
+  "ralph.startInChat": (ralph, target) => showProgress().then(() => startInChat(ralph, target)),
+  "ralph.answerInChat": answerInChat,
+  "ralph.openPlan": openPlan,
+  "ralph.refresh": ({ board }) => board.refresh(),
+  "ralph.showLog": ({ log }) => log.show(true),
+  "ralph.installAgents": installAgents,
+  "ralph.chooseModel": chooseModel,
+  "ralph.setProviderKey": async (ralph) => (await import("./runs/backend.ts")).setProviderKey(ralph),
+  "ralph.openSettings": ({ context }) =>
+    vscode.commands.executeCommand("workbench.action.openSettings", `@ext:${context.extension.id}`),
+};
+
+export function registerCommands(ralph: Ralph): vscode.Disposable[] {
+  return Object.entries(COMMANDS).map(([id, command]) =>
+    vscode.commands.registerCommand(id, async (argument?: Argument) => {
+      try {
+        const result = await command(ralph, targetOf(argument));
+        if (typeof result === "string") vscode.window.setStatusBarMessage(inertLine(result), ACKNOWLEDGE_MS);
+      } catch (error) {
+        if (error instanceof Declined) return;
+        const { text, buttons } = explain(ralph, error);
+        notify("Warning", text, buttons);
+      }
+    }),
+  );
+}
+
+/** From an editor's title, a row of the view, a button, or a key binding that gives text. */
+type Argument = vscode.Uri | Row | Target | string | null;
+
+function targetOf(argument: Argument | undefined): Target {
+  if (argument instanceof vscode.Uri) return { plan: argument.fsPath };
+  if (typeof argument === "string") return { text: argument };
+  return argument && "look" in argument ? argument.look.target : (argument ?? {});
+}
+
+async function openPlan({ board }: Ralph, target: Target): Promise<void> {
+  const { uri } = await choosePlan(board, target, () => true);
+  const start = new vscode.Position((target.line ?? 1) - 1, 0);
+  await vscode.window.showTextDocument(uri, target.line ? { selection: new vscode.Range(start, start) } : {});
+}
+
+async function showProgress(): Promise<void> {
+  await vscode.commands.executeCommand("ralph.progress.focus", { preserveFocus: true });
+}

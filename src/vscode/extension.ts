@@ -1,0 +1,41 @@
+import * as l10n from "@vscode/l10n";
+import * as vscode from "vscode";
+import { hideInstalledAgents } from "./agents.ts";
+import { Board } from "./board/board.ts";
+import { registerParticipants } from "./chat/participants.ts";
+import { registerCommands } from "./commands.ts";
+import { Documents } from "./documents.ts";
+import { notifyOfQuestions } from "./questions/notify.ts";
+import type { Ralph } from "./ralph.ts";
+import { announceRuns, offerToResume } from "./runs/announce.ts";
+import { logRuns } from "./runs/log.ts";
+import { registerTools } from "./tools.ts";
+import { setContextKeys } from "./views/context-keys.ts";
+import { showDiagnostics } from "./views/diagnostics.ts";
+import { showProgress } from "./views/progress-view.ts";
+import { showStatusBar } from "./views/status-bar.ts";
+
+/**
+ * Only wires things up: the plan reader and the engine are imported where they are first used. Nothing stops a
+ * run when the window closes, so that the next window finds it cut short and offers to resume.
+ */
+export function activate(context: vscode.ExtensionContext): void {
+  if (vscode.l10n.bundle) l10n.config({ contents: vscode.l10n.bundle });
+  const log = vscode.window.createOutputChannel("Ralph", { log: true });
+  const ralph: Ralph = { context, log, board: new Board(log), documents: new Documents() };
+  const parts = [
+    registerCommands,
+    registerParticipants,
+    registerTools,
+    showProgress,
+    showStatusBar,
+    showDiagnostics,
+    setContextKeys,
+    logRuns,
+    announceRuns,
+    offerToResume,
+    notifyOfQuestions,
+    hideInstalledAgents,
+  ];
+  context.subscriptions.push(ralph.board, ralph.documents, log, ...parts.flatMap((part) => part(ralph)));
+}

@@ -1,0 +1,108 @@
+import * as vscode from "vscode";
+import { answerIn, giveAnswer, type OpenQuestion } from "../../app/wording/open-questions.ts";
+import { UserError } from "../../user-error.ts";
+import { onlyOrPicked, type Target } from "../board/choose.ts";
+import type { WatchedRun } from "../board/watched-run.ts";
+import { inert, inertLine } from "../inert.ts";
+import { button, required } from "../messages.ts";
+import type { Ralph } from "../ralph.ts";
+import { answerButtons } from "./buttons.ts";
+
+/** A dialog cannot be relied on to show more than this. */
+const DIALOG = { characters: 900, lines: 14 };
+
+/** Gives the answer in `text`, or else puts the whole question to the user. */
+export async function answer(ralph: Ralph, target: Target): Promise<string | undefined> {
+  const question = await chooseQuestion(ralph, target);
+  if (target.text === undefined) {
+    const chosen = await required(put(ralph, question, answerButtons(question)));
+    return vscode.commands.executeCommand<undefined>(chosen.command, ...(chosen.arguments ?? []));
+  }
+  const given = answerIn(target.text, question);
+  if (given === undefined) {
+    const labels = question.choices.map(({ label }) => label).join(", ");
+    throw new UserError(vscode.l10n.t("That is not one of the answers: {0}.", labels));
+  }
+  if (!(await giveAnswer(question, given))) throw closed();
+  return vscode.l10n.t("Answered.");
+}
+
+export async function typeAnswer(ralph: Ralph, target: Target): Promise<string | undefined> {
+  const question = await chooseQuestion(ralph, target);
+  const options = { title: question.freeText, prompt: inertLine(question.text, 2000), ignoreFocusOut: true };
+  const text = await required(
+    whileOpen(ralph, question, (token) => vscode.window.showInputBox(options, token)),
+  );
+  return text.trim() ? answer(ralph, { question: question.ref, text }) : undefined;
+}
+
+/** For an answer that a model passes on: the user sees the whole question, and that answer alone. */
+export async function confirm(ralph: Ralph, { ref }: OpenQuestion, given: string): Promise<boolean> {
+  const question = await chooseQuestion(ralph, { question: ref });
+  const label = question.choices.find((choice) => choice.answer === given)?.label ?? given;
+  return (await put(ralph, question, [button(inertLine(label), "ralph.answer")])) !== undefined;
+}
+
+async function chooseQuestion(
+  { board }: Ralph,
+  { question: ref }: Target,
+): Promise<OpenQuestion<WatchedRun>> {
+  const open = board.questions.filter((question) => ref === undefined || question.ref === ref);
+  if (open.length === 0) throw ref ? closed() : new UserError(vscode.l10n.t("No question is waiting."));
+  const items = open.map((question) => ({ label: inertLine(question.text), question }));
+  return (await onlyOrPicked(items, vscode.l10n.t("Which question?"))).question;
+}
+
+/** A dialog where all of it fits in one. Otherwise an editor holds the text, beside a list of the answers. */
+async function put(
+  ralph: Ralph,
+  question: OpenQuestion<WatchedRun>,
+  buttons: vscode.Command[],
+): Promise<vscode.Command | undefined> {
+  const { text, detail = "", asked, run } = question;
+  const whole = `${text}\n\n${detail}`.trim();
+  const fits = whole.length <= DIALOG.characters && whole.split("\n").length <= DIALOG.lines;
+  if (asked.kind === "landing") {
+    const { patchOf } = await import("./patch.ts");
+    await ralph.documents.show(`${asked.task}.diff`, await patchOf(run.project.cwd, asked.change));
+  } else if (!fits) {
+    await ralph.documents.show(`${vscode.l10n.t("Question")}.ralph`, whole);
+  } else if (asked.kind !== "model" && asked.kind !== "blocked") {
+    const items = buttons.map((each) => ({
+      ...each,
+      isCloseAffordance: each.title === vscode.l10n.t("Cancel"),
+    }));
+    const chosen = await vscode.window.showWarningMessage(inert(text), { modal: true, detail }, ...items);
+    return chosen?.isCloseAffordance ? undefined : chosen;
+  }
+  const items = buttons.map((command) => ({ label: command.title, command }));
+  const options = {
+    title: inertLine(text, 400),
+    placeHolder: vscode.l10n.t("Choose an answer"),
+    ignoreFocusOut: true,
+  };
+  return (await whileOpen(ralph, question, (token) => vscode.window.showQuickPick(items, options, token)))
+    ?.command;
+}
+
+/** Closes a picker when its question is answered somewhere else, or is no longer asked. */
+async function whileOpen<T>(
+  { board }: Ralph,
+  { ref }: OpenQuestion,
+  show: (token: vscode.CancellationToken) => Thenable<T>,
+): Promise<T> {
+  const closing = new vscode.CancellationTokenSource();
+  const listener = board.onChange(
+    ({ questions }) => questions.some((each) => each.ref === ref) || closing.cancel(),
+  );
+  try {
+    return await show(closing.token);
+  } finally {
+    listener.dispose();
+    closing.dispose();
+  }
+}
+
+function closed(): UserError {
+  return new UserError(vscode.l10n.t("That question is no longer open."));
+}

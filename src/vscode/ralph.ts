@@ -1,0 +1,11 @@
+import type * as vscode from "vscode";
+import type { Board } from "./board/board.ts";
+import type { Documents } from "./documents.ts";
+
+/** What the parts of the extension share. */
+export interface Ralph {
+  context: vscode.ExtensionContext;
+  log: vscode.LogOutputChannel;
+  board: Board;
+  documents: Documents;
+}

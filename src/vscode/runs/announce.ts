@@ -1,0 +1,49 @@
+import { resolve } from "node:path";
+import * as vscode from "vscode";
+import type { Outcome } from "../../loop/run/outcome.ts";
+import type { WatchedRun } from "../board/watched-run.ts";
+import { button, notify, showLogButton } from "../messages.ts";
+import type { Ralph } from "../ralph.ts";
+import { nextSteps, reasonOf } from "./ending.ts";
+
+const OFFERED = "offeredToResume";
+
+/** Opens a plan that has been written, and tells of the end of this window's runs. */
+export function announceRuns({ board }: Ralph): vscode.Disposable {
+  return board.onEvent(async ({ run, event }) => {
+    const { project } = run;
+    if (run.elsewhere) return;
+    if (event.type === "plan.written") {
+      const uri = project.uriOf(resolve(project.cwd, event.plan));
+      await vscode.window.showTextDocument(uri, { preview: false, preserveFocus: run.inChat ?? false });
+    } else if (event.type === "run.finished" && !run.inChat) {
+      await board.refresh();
+      announceEnd(run, event);
+    }
+  });
+}
+
+/** Once for each run that was cut short. The view keeps the offer. */
+export function offerToResume({ board, context: { workspaceState } }: Ralph): vscode.Disposable {
+  return board.onChange(({ plans }) => {
+    for (const { label, path, lastRun } of plans.filter(({ interrupted }) => interrupted)) {
+      if (workspaceState.get(`${OFFERED} ${path}`) === lastRun?.runId) continue;
+      void workspaceState.update(`${OFFERED} ${path}`, lastRun?.runId);
+      notify(
+        "Warning",
+        vscode.l10n.t("The Ralph loop on {0} was interrupted. Its work so far is kept.", label),
+        [button(vscode.l10n.t("Resume"), "ralph.resume", { plan: path })],
+      );
+    }
+  });
+}
+
+function announceEnd(run: WatchedRun, outcome: Outcome): void {
+  if (outcome.outcome === "cancelled") return;
+  const wentWell = outcome.outcome === "complete" || outcome.outcome === "paused";
+  const level = wentWell ? "Information" : outcome.outcome === "failed" ? "Error" : "Warning";
+  // A command's output may stand between the cause and the remedy. The log has it.
+  const [headline = ""] = reasonOf(outcome).split("\n\n");
+  const log = run.kind === "plan" && wentWell ? [] : [showLogButton()];
+  notify(level, headline, [...nextSteps(run, outcome, "ralph.start"), ...log]);
+}
