@@ -17,7 +17,7 @@ const LOOK_EVERY_MS = 1000;
 interface Running {
   turn: Turn;
   hints: string[];
-  skip: AbortController;
+  cancel: AbortController;
   result?: Result;
 }
 
@@ -73,8 +73,8 @@ export class Coordinator {
     for (const order of this.#orders.splice(0)) await this.#obey(order);
 
     const plan = await this.#loop.plan.read();
-    this.#dropErrandsClosedByHand(plan);
     this.#unapproved = awaitingApproval(plan, decisions.made.approved);
+    this.#letGoOfClosed(plan);
     for (const task of this.#unapproved) if (!this.held.has(task.key)) this.#seekApproval(plan, task);
 
     const jobs = checks.standing.onTrial.size > 0 ? 1 : run.models.pacer.share(run.settings.jobs);
@@ -88,11 +88,11 @@ export class Coordinator {
   #start(plan: Plan, turn: Turn): void {
     const { run } = this.#loop;
     const { key } = turn.task;
-    const running: Running = { turn, hints: this.#notes.get(key) ?? [], skip: new AbortController() };
+    const running: Running = { turn, hints: this.#notes.get(key) ?? [], cancel: new AbortController() };
     this.#notes.delete(key);
     this.held.delete(key);
     this.#running.set(key, running);
-    void takeTurn(this.#loop, plan, turn, running.hints, AbortSignal.any([run.signal, running.skip.signal]))
+    void takeTurn(this.#loop, plan, turn, running.hints, AbortSignal.any([run.signal, running.cancel.signal]))
       .catch((error: unknown): Result => run.fail(error) ?? { kind: "interrupted" })
       .then((result) => {
         running.result = result;
@@ -111,11 +111,16 @@ export class Coordinator {
       this.held.set(task.key, `${task.id} is ready, and waits for approval to land.`);
   }
 
-  #dropErrandsClosedByHand(plan: Plan): void {
-    const open = new Set(plan.tasks.filter((task) => !isClosed(task)).map(({ key }) => key));
-    for (const [key, errand] of this.#errands) {
-      if (open.has(key) || this.#unapproved.some((task) => task.key === key)) continue;
-      errand.abort();
+  /** A task that a person has ticked, skipped or removed is worth no further token, and no further wait. */
+  #letGoOfClosed(plan: Plan): void {
+    const live = new Set(
+      [...plan.tasks.filter((task) => !isClosed(task)), ...this.#unapproved].map(({ key }) => key),
+    );
+    for (const key of [...this.#running.keys(), ...this.#errands.keys(), ...this.held.keys()]) {
+      if (live.has(key)) continue;
+      this.#running.get(key)?.cancel.abort(new Interrupted());
+      this.#errands.get(key)?.abort();
+      this.held.delete(key);
       this.#scheduler.wake(key);
     }
   }
@@ -131,7 +136,7 @@ export class Coordinator {
       this.#scheduler.wake(order.task);
     } else if (order.type === "skip") {
       const running = this.#running.get(order.task);
-      running?.skip.abort(new Interrupted());
+      running?.cancel.abort(new Interrupted());
       while (running && !running.result) await this.#bell.next;
       if (run.state.tasks.get(order.task)?.state === "done") return;
       await source.mark([{ key: order.task, status: "skipped" }]);

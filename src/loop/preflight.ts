@@ -7,7 +7,7 @@ import { isPremature } from "./project/new-project.ts";
 import { setupCommands } from "./project/setup.ts";
 import { infer } from "./project/toolchains.ts";
 import { inWorkspace, type WorkspaceSite } from "./project/workspace-site.ts";
-import { settleRedCheck } from "./red-check.ts";
+import { settleRedChecks } from "./red-check.ts";
 import type { Preflight } from "./run/events.ts";
 
 /** Shows what will happen, proves that the project can be set up and checked, and asks now what would stop the run later. */
@@ -30,10 +30,11 @@ export async function preflight(loop: Loop, plan: Plan, open: readonly Task[]): 
 
     await runSetup(loop, plan, site, tip);
     // With nothing to do, the checks are those that end every run.
-    for (const command of open.length > 0 ? projectChecks : []) {
-      if (isPremature(command, site)) checks.standing.excuse(command, "premature");
-      else await settleRedCheck(loop, command, { plan, site, tip });
-    }
+    if (open.length === 0) return;
+    const premature = projectChecks.filter((command) => isPremature(command, site));
+    for (const command of premature) checks.standing.excuse(command, "premature");
+    const due = projectChecks.filter((command) => !premature.includes(command));
+    await settleRedChecks(loop, due, { plan, site, tip });
   });
 }
 

@@ -18,78 +18,88 @@ interface Baseline {
   tip: string;
 }
 
-/** Runs one of the project's checks on the code as it is. If it is red, settles what is to be done about that. */
-export async function settleRedCheck(loop: Loop, command: string, baseline: Baseline): Promise<void> {
-  const { run, checks, decisions } = loop;
-  const survey = (commands: string[]): Promise<CheckResult[]> =>
-    checks.survey(commands, baseline.site, baseline.plan, baseline.tip);
-  const [result] = await survey([command]);
-  if (!result || result.ok) {
-    const { mayFail } = decisions.made;
-    if (mayFail.includes(command))
-      await decisions.set({ mayFail: mayFail.filter((each) => each !== command) });
-    return;
-  }
+/** Runs the project's checks on the code as it is, and settles what is to be done about each red one. */
+export async function settleRedChecks(loop: Loop, commands: string[], baseline: Baseline): Promise<void> {
+  const { checks, decisions } = loop;
+  const survey = (list: string[]): Promise<CheckResult[]> =>
+    checks.survey(list, baseline.site, baseline.plan, baseline.tip);
+  const isSettled = (command: string): boolean =>
+    checks.standing.onTrial.has(command) || checks.standing.excuseFor(command) !== undefined;
 
-  const stages = stagesOf(command, baseline.site.cwd);
-  const staged = stages.length > 1 ? await survey(stages) : [];
+  for (const [at, result] of (await survey(commands)).entries()) {
+    const { command, ok } = result;
+    if (ok && decisions.made.mayFail.includes(command))
+      await decisions.set({ mayFail: decisions.made.mayFail.filter((each) => each !== command) });
+    if (ok || isSettled(command)) continue;
+
+    const stages = stagesOf(command, baseline.site.cwd);
+    // The checks before it may build what its stages need.
+    const staged = stages.length > 1 ? (await survey([...commands.slice(0, at), ...stages])).slice(at) : [];
+    if ((await settle(loop, result, staged, baseline.site)) === "look-again") {
+      checks.forget();
+      return settleRedChecks(loop, commands, baseline);
+    }
+  }
+}
+
+async function settle(
+  loop: Loop,
+  red: CheckResult,
+  staged: readonly CheckResult[],
+  site: WorkspaceSite,
+): Promise<"settled" | "look-again"> {
+  const { run, checks, decisions } = loop;
+  const { command, output } = red;
   const stage = staged.find(({ ok }) => !ok)?.command;
   const isAllowed = run.settings.allowFailingChecks || decisions.made.mayFail.includes(command);
-  const ignored = isAllowed ? [] : await settingsLeftBehind(loop, baseline.site);
+  const ignored = isAllowed ? [] : await settingsLeftBehind(loop, site);
   const confined = loop.commands.shell.confined && !decisions.made.unconfined.includes(command);
   const answer = isAllowed
-    ? "allowed"
-    : await run.ask({ kind: "red-check", command, stage, output: result.output, ignored, confined });
+    ? undefined
+    : await run.ask({ kind: "red-check", command, stage, output, ignored, confined });
   run.signal.throwIfAborted();
 
-  if (answer === "copy" || answer === "unconfined") {
-    await (answer === "copy"
-      ? decisions.add("copies", ignored)
-      : decisions.add("unconfined", [command, ...stages]));
-    checks.forget();
-    return settleRedCheck(loop, command, baseline);
+  if (answer === "copy" && ignored.length > 0) {
+    await decisions.add("copies", ignored);
+    return "look-again";
   }
-  const what = stage
-    ? `${command} is red before the run, at its stage ${stage}.`
-    : `${command} is red before the run.`;
-  if (answer === "allow" || answer === "allowed") {
-    if (answer === "allow") await decisions.add("mayFail", [command]);
+  if (answer === "unconfined" && confined) {
+    await decisions.add("unconfined", [command, ...staged.map((each) => each.command)]);
+    return "look-again";
+  }
+  const tell = (rest: string): void =>
+    run.emit({
+      type: "run.notice",
+      message: `${command} is red before the run${stage ? `, at its stage ${stage}` : ""}. ${rest}`,
+    });
+  if (answer === "allow") await decisions.add("mayFail", [command]);
+  if (answer === "allow" || isAllowed) {
     checks.standing.excuse(
       command,
       "allowed",
       staged.filter(({ ok }) => ok).map((each) => each.command),
     );
-    run.emit({
-      type: "run.notice",
-      message: `${what} It may fail until it first passes${stage ? "; its green stages may not" : ""}.`,
-    });
+    tell(`It may fail until it first passes${stage ? "; its green stages may not" : ""}.`);
   } else {
     checks.standing.onTrial.set(command, {
-      ...result,
-      output: stage ? `The red stage: ${stage}\n${result.output}` : result.output,
+      ...red,
+      output: stage ? `The red stage: ${stage}\n${output}` : output,
     });
-    run.emit({
-      type: "run.notice",
-      message: `${what} The first task runs alone, and has one attempt to mend it.`,
-    });
+    tell("The first task runs alone, and has one attempt to mend it.");
   }
+  return "settled";
 }
 
 /** The stages of `lint && unit && types`, also where it stands in a package.json script. */
-function stagesOf(command: string, cwd: string, depth = 0): string[] {
-  const stages = chainStages(command);
-  if (stages.length === 1) {
-    const script = depth < MAX_NESTING ? scriptBehind(command, cwd) : undefined;
-    const inner = script ? stagesOf(script, cwd, depth + 1) : [];
-    return inner.length > 1 ? inner : stages;
-  }
-  // A stage that only prepares the shell goes with each stage after it.
-  const prepares = (stage: string): boolean => /^(cd|export|source|\.) /.test(stage);
-  return stages.flatMap((stage, at) => {
-    const before = stages.slice(0, at).filter(prepares);
-    if (prepares(stage)) return [];
-    return before.length > 0 ? [[...before, stage].join(" && ")] : stagesOf(stage, cwd, depth);
-  });
+export function stagesOf(command: string, cwd: string, depth = 0): string[] {
+  // What only prepares the shell goes with each stage after it.
+  const [prelude = ""] = /^((cd|export|source|\.) [^&|;\n]+&& *)+/.exec(command) ?? [];
+  const stages = chainStages(command.slice(prelude.length));
+  if (prelude) return stages.map((stage) => prelude + stage);
+  if (stages.length > 1) return stages.flatMap((stage) => stagesOf(stage, cwd, depth));
+  const script = depth < MAX_NESTING ? scriptBehind(command, cwd) : undefined;
+  const inner = script ? stagesOf(script, cwd, depth + 1) : [];
+  return inner.length > 1 ? inner : stages;
 }
 
 function scriptBehind(command: string, cwd: string): string | undefined {

@@ -1,4 +1,4 @@
-import { dependentsOf, readyTasks, upTo } from "../plan/graph.ts";
+import { dependentsOf, inOrder, readyTasks, upTo } from "../plan/graph.ts";
 import type { Task } from "../plan/plan.ts";
 import { isClosed } from "./live-plan.ts";
 
@@ -42,10 +42,7 @@ export class Scheduler {
     const underWay = [...this.#turns].flatMap(({ carried, task }) => [...carried, task]);
     const taken = new Set([...underWay.map(({ key }) => key), ...this.#resting.keys()]);
     const filesInUse = new Set(underWay.flatMap(filesToChange));
-    const isOutOfTheWay = (task: Task): boolean =>
-      isClosed(task) ? !this.#scope.holdsBack(task) : this.#waiting.has(task.key) || !this.#scope.wants(task);
-
-    const task = readyTasks(tasks, isOutOfTheWay).find(
+    const task = readyTasks(tasks, (each) => this.#isOutOfTheWay(each)).find(
       (ready) =>
         !isClosed(ready) &&
         !taken.has(ready.key) &&
@@ -71,33 +68,45 @@ export class Scheduler {
     for (const [resting, owner] of this.#resting) if (owner === key) this.#resting.delete(resting);
   }
 
+  #isOutOfTheWay(task: Task): boolean {
+    if (isClosed(task)) return !this.#scope.holdsBack(task);
+    return this.#waiting.has(task.key) || !this.#scope.wants(task);
+  }
+
   /** A task takes along the waiting tasks that it builds on, and earlier ones that nothing builds on. */
   #turnOf(task: Task, tasks: readonly Task[]): Turn {
     if (this.#waiting.size === 0) return { task, carried: [], mayCarry: true };
-    const needed = new Set(upTo(tasks, task.key));
-    const carried = this.#waitingIn(tasks).filter(
-      (each) =>
-        needed.has(each) || (tasks.indexOf(each) < tasks.indexOf(task) && !this.#hasHeir(each, tasks)),
-    );
+    const earlier = this.#orphansIn(tasks).filter((each) => tasks.indexOf(each) < tasks.indexOf(task));
+    const carried = this.#waitingBehind([...earlier, task], tasks);
     return { task, carried, mayCarry: carried.length + 1 < MAX_GROUP };
   }
 
   /** With no task left to carry it into, waiting work must pass as it is. */
   #lastResort(tasks: readonly Task[]): Turn | undefined {
-    const waiting = this.#turns.size === 0 ? this.#waitingIn(tasks) : [];
-    const orphans = waiting.filter((task) => !this.#hasHeir(task, tasks));
-    const task = orphans.pop();
-    return task && { task, carried: orphans, mayCarry: false };
+    const carried = this.#turns.size === 0 ? this.#waitingBehind(this.#orphansIn(tasks), tasks) : [];
+    const task = carried.pop();
+    return task && { task, carried, mayCarry: false };
   }
 
-  #waitingIn(tasks: readonly Task[]): Task[] {
-    return tasks.filter((task) => this.#waiting.has(task.key) && !isClosed(task));
+  /** The waiting tasks among these and all that they build on, each after what it needs. */
+  #waitingBehind(heads: readonly Task[], tasks: readonly Task[]): Task[] {
+    const needed = new Set(heads.flatMap(({ key }) => upTo(tasks, key)));
+    return inOrder(tasks).filter((task) => needed.has(task) && this.#isWaiting(task));
   }
 
-  #hasHeir({ key }: Task, tasks: readonly Task[]): boolean {
-    return dependentsOf(tasks, key).some(
-      (task) => !isClosed(task) && this.#scope.wants(task) && !this.#waiting.has(task.key),
+  /** The waiting tasks that could land now, and that no task is left to take along. */
+  #orphansIn(tasks: readonly Task[]): Task[] {
+    const isHeir = (task: Task): boolean => !isClosed(task) && !this.#isOutOfTheWay(task);
+    return tasks.filter(
+      (task) =>
+        this.#isWaiting(task) &&
+        !dependentsOf(tasks, task.key).some(isHeir) &&
+        upTo(tasks, task.key).every((each) => this.#isOutOfTheWay(each)),
     );
+  }
+
+  #isWaiting(task: Task): boolean {
+    return this.#waiting.has(task.key) && !isClosed(task);
   }
 }
 

@@ -4,10 +4,11 @@ import { join } from "node:path";
 import { startPlan } from "../../src/app/runs.ts";
 import { type Options, settingsFrom } from "../../src/app/settings.ts";
 import type { RunEvent } from "../../src/loop/run/events.ts";
+import type { Ask, Question } from "../../src/loop/run/questions.ts";
 import type { Host } from "../../src/loop/run/run.ts";
 import { planOf } from "../../src/plan/parse.ts";
-import { type Files, git, read, repoWith } from "./folders.ts";
-import { finish, type Script, withLenientReviewer, writeFile } from "./script.ts";
+import { type Files, git, read, repoWith, write } from "./folders.ts";
+import { type Call, finish, type Script, type Seen, withLenientReviewer, writeFile } from "./script.ts";
 import { scriptedBackend } from "./scripted-backend.ts";
 
 export interface TaskSpec {
@@ -98,4 +99,48 @@ export function statuses(cwd: string) {
   const progress = existsSync(join(cwd, "PROGRESS.md")) ? read(cwd, "PROGRESS.md") : undefined;
   const { tasks } = planOf({ name: "PRD.md", plan: read(cwd, "PRD.md"), progress });
   return Object.fromEntries(tasks.map(({ id, status }) => [id, status]));
+}
+
+/** The Executor makes these calls and reports done, and the Reviewer passes whatever it is shown. */
+export const doing = (...calls: Call[]): Script => withLenientReviewer(() => [...calls, finish()]);
+
+/** Each Executor conversation takes the next list of calls, and the last list again when they run out. */
+export function inTurn(...replies: Call[][]): Script {
+  let count = 0;
+  return withLenientReviewer(() => replies[Math.min(count++, replies.length - 1)] ?? []);
+}
+
+/** Like `script`, but the user does this once, while the first Executor is at work. */
+export function meanwhile(act: () => unknown, script = diligent): Script {
+  let acted: unknown;
+  return async (seen) => {
+    acted ??= Promise.resolve(act());
+    await acted;
+    return script(seen);
+  };
+}
+
+/** The brief of each conversation in this role, in order. */
+export function briefs({ requests }: { requests: Seen[] }, role = "executor") {
+  return requests.filter((seen) => seen.role === role && seen.step === 0).map(({ brief }) => brief);
+}
+
+export function eventsOf<Type extends RunEvent["type"]>({ events }: { events: RunEvent[] }, type: Type) {
+  return events.filter((event): event is Extract<RunEvent, { type: Type }> => event.type === type);
+}
+
+/** A person who gives these answers to each kind of question, in order, and then no more. */
+export function person(answers: { [Kind in Question["kind"]]?: string[] } = {}) {
+  const asked: Question[] = [];
+  const ask: Ask = async (question) => {
+    if (question.kind !== "command-policy" || answers[question.kind]) asked.push(question);
+    return answers[question.kind]?.shift();
+  };
+  return { ask, asked };
+}
+
+export function commitAll(cwd: string, files: Files, message = "By hand") {
+  write(cwd, files);
+  git(cwd, "add", "--", ...Object.keys(files));
+  git(cwd, "commit", "--quiet", "--message", message);
 }

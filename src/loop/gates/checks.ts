@@ -1,6 +1,7 @@
 import type { Plan, Task } from "../../plan/plan.ts";
-import { type Change, codeId, type FileChange } from "../../repo/change.ts";
+import { type Change, codeId, diffOf, type FileChange } from "../../repo/change.ts";
 import { fileAt, type Repo } from "../../repo/repo.ts";
+import { isClosed } from "../live-plan.ts";
 import { fenced } from "../project/instructions.ts";
 import type { Setup } from "../project/setup.ts";
 import { infer } from "../project/toolchains.ts";
@@ -8,7 +9,7 @@ import type { WorkspaceSite } from "../project/workspace-site.ts";
 import type { CheckResult } from "../run/events.ts";
 import type { CheckRunner } from "./check-runner.ts";
 import { type Objection, objection } from "./objection.ts";
-import { putBack, rewrittenScripts } from "./old-form.ts";
+import { putBack, type Rewritten, rewrittenScripts } from "./old-form.ts";
 import type { Standing } from "./standing.ts";
 
 const REMEMBERED_TREES = 32;
@@ -27,6 +28,8 @@ export interface Findings {
   setup: CheckResult[];
   checks: CheckResult[];
   inferred: string[];
+  /** No task is left after this one, so a new project's checks can wait no longer. */
+  isLast: boolean;
   weakened?: Objection | undefined;
 }
 
@@ -60,31 +63,33 @@ export class Checks {
       this.#setup.prepare(site, plan, change.commit),
       this.#resultsOn(change.commit),
     ]);
-    const findings: Findings = { setup, checks: [], inferred: infer(site)?.checks ?? [] };
+    const isLast = plan.tasks.every((task) => isClosed(task) || tasks.includes(task));
+    const findings: Findings = { setup, checks: [], inferred: infer(site)?.checks ?? [], isLast };
     this.standing.expect(findings.inferred, plan);
-    const own = tasks.flatMap((task) => task.checks);
-    const commands = new Set([
-      ...this.standing.onTrial.keys(),
-      ...own,
-      ...this.standing.checks(plan, findings.inferred),
-    ]);
+    const project = this.standing.checks(plan, findings.inferred);
+    // A check on trial goes first, since its result decides whether the run goes on.
+    const first = this.standing.onTrial.size > 0 ? project : [];
+    const commands = [...new Set([...first, ...tasks.flatMap((task) => task.checks), ...project])];
 
     // A check may rewrite files, so what the change did to each script is read before any of them runs.
-    const rewrites = await Promise.all([...commands].map((command) => this.#rewrites(command, candidate)));
-    for (const command of commands) {
-      if (this.objectionTo(findings, tasks)) return findings;
-      findings.checks.push(await this.#result(command, site, known));
-    }
+    const rewritten = await Promise.all(commands.map((command) => this.#rewritten(command, candidate)));
     if (this.objectionTo(findings, tasks)) return findings;
-    for (const oldFormOf of rewrites) findings.weakened ??= await oldFormOf?.();
+    for await (const result of this.#results(commands, site, change.commit, known)) {
+      findings.checks.push(result);
+      if (this.objectionTo(findings, tasks)) return findings;
+    }
+    for (const [at, { command, ok }] of findings.checks.entries())
+      if (ok) findings.weakened ??= await this.#inOldForm(command, rewritten[at] ?? [], candidate);
     return findings;
   }
 
-  objectionTo({ setup, checks, weakened }: Findings, tasks: readonly Task[]): Objection | undefined {
-    const isOwn = (command: string): boolean => tasks.some((task) => task.checks.includes(command));
-    const red = [...setup, ...checks].find(
-      ({ command, ok }) => !ok && (isOwn(command) || !this.standing.excuseFor(command)),
-    );
+  objectionTo({ setup, checks, weakened, isLast }: Findings, tasks: readonly Task[]): Objection | undefined {
+    const mayFail = (command: string): boolean => {
+      if (tasks.some((task) => task.checks.includes(command))) return false;
+      const excuse = this.standing.excuseFor(command);
+      return excuse === "allowed" || (excuse === "premature" && !isLast);
+    };
+    const red = [...setup, ...checks].find(({ command, ok }) => !ok && !mayFail(command));
     if (!red) return weakened;
     const summary = `${setup.includes(red) ? "Setup" : "The check"} \`${red.command}\` failed.`;
     return { ...objection("check", summary, fenced(red.output)), redCheck: red.command };
@@ -100,7 +105,7 @@ export class Checks {
     const known = await this.#resultsOn(commit);
     if (commands.some((command) => !known.has(command))) await this.#setup.prepare(site, plan, commit);
     const results: CheckResult[] = [];
-    for (const command of commands) results.push(await this.#result(command, site, known));
+    for await (const result of this.#results(commands, site, commit, known)) results.push(result);
     return results;
   }
 
@@ -109,12 +114,30 @@ export class Checks {
     this.#known.clear();
   }
 
-  async #result(command: string, site: WorkspaceSite, known: Map<string, CheckResult>): Promise<CheckResult> {
-    const expectedRed = this.standing.excuseFor(command) !== undefined;
-    const result = known.get(command) ?? (await this.#runner.run(command, site, { expectedRed }));
-    // An enforced check that failed may have been unlucky, and is worth another run.
-    if (result.ok || expectedRed) known.set(command, result);
-    return result;
+  /** A check may need what an earlier one builds, so known results stand in only when no later check must run. */
+  async *#results(
+    commands: readonly string[],
+    site: WorkspaceSite,
+    commit: string,
+    known: Map<string, CheckResult>,
+  ): AsyncIterable<CheckResult> {
+    const lastToRun = commands.findLastIndex((command) => !known.has(command));
+    for (const [at, command] of commands.entries()) {
+      const remembered = at > lastToRun ? known.get(command) : undefined;
+      if (!remembered && at > 0) await this.#undoEdits(site, commit);
+      const expectedRed = this.standing.excuseFor(command) !== undefined;
+      const result = remembered ?? (await this.#runner.run(command, site, { expectedRed }));
+      // An enforced check that failed may have been unlucky, and is worth another run.
+      if (result.ok || expectedRed) known.set(command, result);
+      yield result;
+    }
+  }
+
+  /** Each check judges the code that lands, and not what an earlier check, such as a formatter, made of it. */
+  async #undoEdits({ workspace }: WorkspaceSite, commit: string): Promise<void> {
+    const left = await workspace.leftovers(commit);
+    const diff = left ? await diffOf(this.#repo, left) : [];
+    if (diff.some(({ status }) => status !== "added")) await workspace.checkout(commit);
   }
 
   async #resultsOn(commit: string): Promise<Map<string, CheckResult>> {
@@ -125,26 +148,26 @@ export class Checks {
     return known;
   }
 
-  /** If the change rewrote scripts that this check executes: a test of the check with those as they were. */
-  async #rewrites(
-    command: string,
-    candidate: Candidate,
-  ): Promise<(() => Promise<Objection | undefined>) | undefined> {
-    const { site, plan, tasks, change, diff } = candidate;
-    if (this.standing.excuseFor(command) === "premature") return undefined;
+  /** The scripts that this check executes, and that the change rewrote without being asked to. */
+  async #rewritten(command: string, { site, tasks, change, diff }: Candidate): Promise<Rewritten[]> {
     const before = (path: string): Promise<string | undefined> => fileAt(this.#repo, change.base, path);
-    const scripts = (await rewrittenScripts(command, { site, diff, before })).filter(
-      (script) => !tasks.some((task) => script.isNamedIn(task.description)),
-    );
-    if (scripts.length === 0) return undefined;
-    return async () => {
-      await this.#setup.prepare(site, plan, change.commit);
-      await putBack(scripts, site, change.base);
-      const { ok, output } = await this.#runner.run(command, site);
-      if (ok) return undefined;
-      const labels = scripts.map(({ label }) => label).join(" and ");
-      const remedy = "The task does not ask for that. Undo it, and make the code pass the check as it was:";
-      return objection("check", `\`${command}\` fails unless ${labels} is changed.`, remedy, fenced(output));
-    };
+    const scripts = await rewrittenScripts(command, { site, diff, before });
+    return scripts.filter((script) => !tasks.some((task) => script.isNamedIn(task.description)));
+  }
+
+  async #inOldForm(
+    command: string,
+    scripts: readonly Rewritten[],
+    { site, change }: Candidate,
+  ): Promise<Objection | undefined> {
+    if (scripts.length === 0 || this.standing.excuseFor(command) === "premature") return undefined;
+    await site.workspace.checkout(change.commit);
+    await putBack(scripts, site, change.base);
+    const { ok, output } = await this.#runner.run(command, site);
+    if (ok) return undefined;
+    const labels = scripts.map(({ label }) => label).join(" and ");
+    const summary = `\`${command}\` passes only with a change to ${labels}, which the task does not ask for.`;
+    const remedy = "Undo that, and make the code pass the check as it was:";
+    return { ...objection("check", summary, remedy, fenced(output)), redCheck: command };
   }
 }

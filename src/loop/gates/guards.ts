@@ -2,9 +2,10 @@ import type { Report } from "../../agent/tools/finish-task.ts";
 import type { FileChange } from "../../repo/change.ts";
 import { pathsAt, type Repo } from "../../repo/repo.ts";
 import { bullets } from "../project/instructions.ts";
+import { digest } from "../project/setup.ts";
 import type { Candidate } from "./checks.ts";
 import { type Objection, objection } from "./objection.ts";
-import { addedLines, leaksIn } from "./secrets.ts";
+import { addedLines, leaksIn, secretIn } from "./secrets.ts";
 
 const OUTPUT_FOLDER =
   /^(?:.*?\/)??(node_modules|__pycache__|\.venv|venv|\.next|\.pytest_cache|[\w.-]+\.egg-info|coverage|dist|build|target|out|obj)\//;
@@ -19,20 +20,38 @@ export async function guard(
   repo: Repo,
   candidate: Candidate,
   report: Report,
+  inherited?: string,
 ): Promise<Objection | undefined> {
   return (
-    emptiness(candidate, report) ??
+    emptiness(candidate, report, inherited) ??
     markers(candidate) ??
     (await bulk(repo, candidate)) ??
-    (await secrets(candidate))
+    (await secrets(candidate)) ??
+    (await secretInReport(report))
   );
 }
 
-function emptiness({ diff }: Candidate, { status }: Report): Objection | undefined {
-  if (diff.length > 0 || status === "already_done") return undefined;
+/** Equal for the same edits, whichever commit they stand on. */
+export function signatureOf(diff: readonly FileChange[]): string {
+  return digest(
+    diff.map(({ path, status, binary, patch }) => [
+      path,
+      status,
+      binary ? patch : patch.match(/^([+-]|new mode).*/gm),
+    ]),
+  );
+}
+
+/** `inherited` is the signature of the work that earlier tasks carried into this one. */
+export function emptiness(
+  { diff }: Candidate,
+  { status }: Report,
+  inherited?: string,
+): Objection | undefined {
+  if (status === "already_done" || (diff.length > 0 && signatureOf(diff) !== inherited)) return undefined;
   return objection(
     "guard",
-    "The Executor reported done, but changed nothing.",
+    `The Executor reported ${status}, but changed nothing.`,
     "Edits to the plan files and to ignored files do not count. Make the change, or report already_done if the code meets every criterion as it is.",
   );
 }
@@ -54,6 +73,14 @@ async function secrets({ diff }: Candidate): Promise<Objection | undefined> {
     bullets(leaks.map(({ path, what }) => `${path}: ${what}`)),
     "Read secrets from the environment, and list their names in .env.example. Put an environment file in .gitignore.",
   );
+}
+
+/** The report becomes the commit's message, and a note in PROGRESS.md. */
+async function secretInReport({ summary, notes, commit_subject }: Report): Promise<Objection | undefined> {
+  const what = await secretIn([commit_subject, summary, notes].join("\n"), "report.txt");
+  return what === undefined
+    ? undefined
+    : objection("guard", `The report holds ${what}.`, "Report again without it.");
 }
 
 async function bulk(repo: Repo, { diff, change, tasks }: Candidate): Promise<Objection | undefined> {

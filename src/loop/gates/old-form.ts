@@ -1,9 +1,12 @@
-import { rm, writeFile } from "node:fs/promises";
+import { realpath, rm, writeFile } from "node:fs/promises";
 import { join, posix, relative, sep } from "node:path";
 import picomatch from "picomatch";
 import type { FileChange } from "../../repo/change.ts";
 import { parsePackage, textIfAny } from "../project/manifest.ts";
+import type { Place } from "../project/toolchains.ts";
 import type { WorkspaceSite } from "../project/workspace-site.ts";
+import { asksToChange } from "./asked-for.ts";
+import { rulesBehind, rulesOf, settingsOf } from "./makefile.ts";
 import { type Invoked, invokedBy, isTestFile } from "./scripts.ts";
 
 /** A script that a check executes, and that the change has rewritten. */
@@ -19,7 +22,7 @@ export interface Rewritten {
 }
 
 export interface Comparison {
-  site: WorkspaceSite;
+  site: Place;
   diff: readonly FileChange[];
   /** A changed file's text before the change. */
   before(path: string): Promise<string | undefined>;
@@ -27,12 +30,24 @@ export interface Comparison {
 
 /** These decide what `npm test` runs as surely as the script does. */
 const RUNNER_SETTINGS = [".npmrc", ".yarnrc", ".yarnrc.yml"];
-const ASSERTION = /assert|expect|should|throw|raise|fail|\bt\.\w+\(|exit(Code)?\s*[(=]\s*[^0\s)]/i;
+const ASSERTION =
+  /assert|expect|should|equal|\bok\(|throw|raise|fail|\bt\.\w+\(|exit(Code)?\s*[(=]\s*[^0\s)]/i;
 
 /** The workspace must hold the change. */
 export async function rewrittenScripts(check: string, comparison: Comparison): Promise<Rewritten[]> {
   const cwd = relative(comparison.site.root, comparison.site.cwd).replaceAll(sep, "/") || ".";
   const invoked = invokedBy(check);
+  // A shell script that only wraps `npm test` or `make test` is no way around them.
+  for (const file of invoked.files.filter((path) => path.endsWith(".sh"))) {
+    const wrapped = invokedBy((await before(posix.join(cwd, file), comparison)) ?? "");
+    invoked.packageScripts.push(...wrapped.packageScripts);
+    invoked.makeTargets.push(...wrapped.makeTargets);
+  }
+  const found = await rewrittenAmong(invoked, cwd, comparison);
+  return [...new Map(found.map((script) => [script.label, script])).values()];
+}
+
+async function rewrittenAmong(invoked: Invoked, cwd: string, comparison: Comparison): Promise<Rewritten[]> {
   const found = await Promise.all([
     rewrittenFiles(invoked.files, cwd, comparison),
     rewrittenRecipes(invoked, cwd, comparison),
@@ -40,7 +55,7 @@ export async function rewrittenScripts(check: string, comparison: Comparison): P
       rewrittenInPackage(invoked, folder, comparison),
     ),
   ]);
-  return [...new Map(found.flat().map((script) => [script.label, script])).values()];
+  return found.flat();
 }
 
 export async function putBack(
@@ -66,18 +81,29 @@ async function rewrittenFiles(
   comparison: Comparison,
 ): Promise<Rewritten[]> {
   const rewritten: Rewritten[] = [];
-  for (const path of files.map((file) => posix.join(folder, file))) {
+  const paths = await Promise.all(files.map((file) => pathsMeant(posix.join(folder, file), comparison)));
+  for (const path of paths.flat()) {
     if (!isChanged(path, comparison)) continue;
     // Test files are the Reviewer's to judge, unless nothing in them can fail any more.
     const gutted = async (): Promise<boolean> =>
-      ASSERTION.test((await comparison.before(path)) ?? "") && !canFail(now(path, comparison) ?? "");
+      canFail((await comparison.before(path)) ?? "") && !canFail(now(path, comparison) ?? "");
     if (!isTestFile(path) || (await gutted())) rewritten.push(wholeFile(path));
   }
   return rewritten;
 }
 
+/** What a glob matches, or else the path and the file that it is a link to. */
+async function pathsMeant(path: string, { site, diff }: Comparison): Promise<string[]> {
+  if (path.includes("*"))
+    return diff.map((file) => file.from ?? file.path).filter((each) => picomatch.isMatch(each, path));
+  const real = await realpath(join(site.root, path)).catch(() => undefined);
+  return real ? [path, relative(site.root, real).replaceAll(sep, "/")] : [path];
+}
+
 function canFail(source: string): boolean {
-  const code = source.replaceAll(/^\s*(\/\/|#|import\b|from\b|.*\brequire\([^)]*\);?\s*$).*$/gm, "");
+  const code = source
+    .replaceAll(/"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\*[^]*?\*\/|\/\/.*/g, "")
+    .replaceAll(/^[ \t]*(#|import\b|from\b|.*\brequire\([^)]*\);?\s*$).*$/gm, "");
   const exit = code.search(/^(process\.|sys\.)?exit\(0?\)/m);
   return ASSERTION.test(exit === -1 ? code : code.slice(0, exit));
 }
@@ -110,7 +136,7 @@ async function rewrittenInPackage(
     .filter((name) => old[name] !== current[name])
     .map((name) => packageScript(path, name, old[name]));
   const files = names
-    .flatMap((name) => [`pre${name}`, name])
+    .flatMap((name) => [`pre${name}`, name, `post${name}`])
     .flatMap((name) => invokedBy(old[name] ?? "").files);
   const settings = RUNNER_SETTINGS.map((name) => posix.join(folder, name)).filter(
     (file) => names.length > 0 && comparison.diff.some((change) => change.path === file),
@@ -133,11 +159,11 @@ function calledScripts(words: readonly string[], scripts: Record<string, string>
 
 function packageScript(path: string, name: string, old: string | undefined): Rewritten {
   const phrases = [`scripts.${name}`, `${name} script`, `script ${name}`, `${name} 脚本`, `${name} 腳本`];
+  const commands = ["npm", "npm run", "pnpm", "yarn"].map((tool) => `${tool} ${name}`);
   return {
     path,
     label: `the ${name} script in ${path}`,
-    isNamedIn: (description) =>
-      phrases.some((phrase) => description.replaceAll(/[`"']/g, "").includes(phrase)),
+    isNamedIn: (description) => asksToChange(description, phrases, commands),
     revert(current) {
       const manifest = parsePackage(current);
       return JSON.stringify({
@@ -157,46 +183,37 @@ async function rewrittenRecipes(
 ): Promise<Rewritten[]> {
   const path = posix.join(cwd, "Makefile");
   if (makeTargets.length === 0 || isAdded(path, comparison)) return [];
-  const [old, current] = [await before(path, comparison), now(path, comparison)].map(rulesOf);
-  const targets = new Set(makeTargets.map((target) => target || (old?.keys().next().value ?? "")));
-  const rewritten: Rewritten[] = [];
-  for (const target of targets) {
-    const rule = old?.get(target);
-    if (!rule) continue;
-    const steps = rule.needs.filter((name) => /^[\w-]+$/.test(name) && old?.has(name));
-    for (const step of steps) targets.add(step);
-    const recipe = rule.recipe.replaceAll(/^\t[@+-]*/gm, "");
-    rewritten.push(...(await rewrittenFiles(invokedBy(recipe).files, cwd, comparison)));
-    const changed = current?.get(target);
-    if (changed?.recipe === rule.recipe && steps.every((step) => changed.needs.includes(step))) continue;
-    const revert = (text: string): string => `${text}\n${target}: ${steps.join(" ")}\n${rule.recipe}`;
-    rewritten.push({ ...wholeFile(path), label: `the ${target} target in ${path}`, revert });
+  const [old, current] = [await before(path, comparison), now(path, comparison)];
+  const rules = rulesBehind(makeTargets, old);
+  const recipes = [...rules.values()].map(({ recipe }) => recipe).join("\n");
+  const inner = { ...invokedBy(recipes.replaceAll(/^\t[@+-]*/gm, "")), makeTargets: [] };
+  // Make reads these in place of the Makefile.
+  const standIns = ["GNUmakefile", "makefile"].map((name) => posix.join(cwd, name));
+  const rewritten = [
+    ...(await rewrittenAmong(inner, cwd, comparison)),
+    ...standIns.filter((file) => isAdded(file, comparison) || isChanged(file, comparison)).map(wholeFile),
+  ];
+  if (settingsOf(recipes, old) !== settingsOf(recipes, current)) return [...rewritten, wholeFile(path)];
+
+  const currentRules = rulesOf(current);
+  for (const [target, { needs, recipe }] of rules) {
+    const changed = currentRules.get(target);
+    if (changed?.recipe === recipe && needs.every((step) => changed.needs.includes(step))) continue;
+    rewritten.push({
+      path,
+      label: `the ${target} target in ${path}`,
+      isNamedIn: (description) =>
+        asksToChange(description, [`${target} target`], [`make ${target}`, "Makefile"]),
+      revert: (text) => `${text}\n${target}: ${needs.join(" ")}\n${recipe}`,
+    });
   }
   return rewritten;
 }
 
-function rulesOf(makefile = ""): Map<string, { needs: string[]; recipe: string }> {
-  const rules = [...makefile.matchAll(/^(\w[\w-]*) *:(?!=)(.*)\r?\n?((?:\t.*\r?\n?)*)/gm)];
-  return new Map(
-    rules.map(([, name = "", needs = "", recipe = ""]) => [
-      name,
-      { needs: needs.trim().split(/\s+/), recipe },
-    ]),
-  );
-}
-
 function wholeFile(path: string): Rewritten {
-  const name = posix.basename(path);
-  // "Make `node check.js` pass" asks for the script to be run, not to be changed.
-  const runs = /\b(node|tsx|(ba)?sh|python3?|ruby) +(-\S+ +)*\S+|(?<![\w.])\.\/\S+/g;
-  const words = (description: string): string[] =>
-    description.replaceAll(runs, " ").match(/[\w./-]*\w/g) ?? [];
-  return {
-    path,
-    label: path,
-    isNamedIn: (description) =>
-      words(description).some((word) => word === name || `/${path}`.endsWith(`/${word}`)),
-  };
+  const names = path.split("/").map((_, at, parts) => parts.slice(at).join("/"));
+  const commands = names.map((name) => `./${name}`);
+  return { path, label: path, isNamedIn: (description) => asksToChange(description, names, commands) };
 }
 
 function isChanged(path: string, { diff }: Comparison): boolean {

@@ -6,7 +6,7 @@ import type { FileChange } from "../../repo/change.ts";
 import { excerpt } from "../../shell/excerpt.ts";
 import { bullets, fenced, joined, section } from "../project/instructions.ts";
 import type { CheckResult } from "../run/events.ts";
-import { isTestFile } from "./scripts.ts";
+import { isCheckFile, isTestFile } from "./scripts.ts";
 import { addedLines } from "./secrets.ts";
 
 const MAX_DIFF_CHARS = 80_000;
@@ -14,6 +14,8 @@ const MAX_LISTED_FILES = 100;
 const MAX_RED_OUTPUT_CHARS = 1500;
 const SKIPS =
   /\.(skip|only|todo)\b|\bx(it|describe|test)\(|\b(skip|todo): *true|mark\.(skip|xfail)|unittest\.skip|#\[ignore|t\.Skip|@(Disabled|Ignore)/;
+const RUNNER_SETTINGS =
+  /(^|\/)(\.mocharc|(jest|vitest|playwright|eslint)\.config|\.eslint(rc|ignore)|tsconfig|conftest\.py|pytest\.ini|tox\.ini)[^/]*$/;
 
 export function taskSection({ id, title, text }: Task): string {
   return `# Task ${id}: ${title}\n\n${text.replace(/^#+ .*\n*/, "").trim()}`.trim();
@@ -45,10 +47,12 @@ export function checksSection(results: readonly CheckResult[], tasks: readonly T
   );
 }
 
-/** Tests that the change could have bent to fit. Adding to a test file is not among them. */
+/** Tests, and what runs them, that the change could have bent to fit. Adding to a test file is not among them. */
 export function testsSection(diff: readonly FileChange[]): string {
   const notes = diff.flatMap((file) => {
-    if (!isTestFile(file.from ?? file.path)) return [];
+    const path = file.from ?? file.path;
+    if (RUNNER_SETTINGS.test(path)) return [`${path} is ${file.status}, and decides what is checked.`];
+    if (!isTestFile(path) && !isCheckFile(path)) return [];
     if (file.status === "deleted") return [`${file.path} is deleted.`];
     if (addedLines(file).some((line) => SKIPS.test(line))) return [`${file.path} now skips tests.`];
     if (file.status === "renamed") return [`${file.from} is moved to ${file.path}.`];

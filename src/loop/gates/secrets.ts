@@ -25,7 +25,11 @@ export function addedLines({ patch }: FileChange): string[] {
 async function leakIn(file: FileChange): Promise<string | undefined> {
   const isNew = file.status === "added" || file.status === "renamed";
   if (isNew && isEnvFile(posix.basename(file.path))) return "an environment file";
-  const content = addedLines(file).join("\n");
+  return secretIn(addedLines(file).join("\n"), file.path);
+}
+
+/** What kind of secret the text holds, if any. */
+export async function secretIn(content: string, path: string): Promise<string | undefined> {
   if (!content) return undefined;
   if (mask(content) !== content) return "a key of the user's";
 
@@ -36,7 +40,7 @@ async function leakIn(file: FileChange): Promise<string | undefined> {
   // Left out: the rule that lets a comment turn the others off, and those that take a placeholder for a password.
   const scanners = rules.filter(({ meta }) => !/filter-comments|basicauth|database-connection/.test(meta.id));
   const { messages } = await lintSource({
-    source: { content, filePath: file.path, ext: posix.extname(file.path), contentType: "text" },
+    source: { content, filePath: path, ext: posix.extname(path), contentType: "text" },
     options: {
       noPhysicFilePath: true,
       config: { rules: scanners.map((rule) => ({ id: rule.meta.id, rule })) },

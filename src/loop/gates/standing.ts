@@ -36,7 +36,7 @@ export class Standing {
   /** A check that a change itself brings has nothing to have broken. */
   expect(inferredNow: readonly string[], plan: Plan): void {
     const known = new Set(this.checks(plan));
-    for (const check of inferredNow)
+    for (const check of this.checks(plan, inferredNow))
       if (!known.has(check) && !this.#passed.has(check)) this.excuse(check, "premature");
   }
 

@@ -1,6 +1,7 @@
 import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { open, readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { mask } from "../../shell/secrets.ts";
 import { UserError } from "../../user-error.ts";
 import type { RunEvent } from "./events.ts";
 
@@ -49,7 +50,8 @@ export class Journal {
     this.#timer = undefined;
     const events = [...this.#unwritten.values()];
     this.#unwritten.clear();
-    for (const event of events) this.#write(event);
+    // A key that came in pieces is whole again here.
+    for (const event of events) this.#write({ ...event, text: mask(event.text) });
   }
 
   #flushQuietly(): void {

@@ -85,7 +85,7 @@ export class Run {
       await Promise.resolve(last)
         .then(cleanup)
         .catch(() => {});
-    this.emit(last);
+    this.emit(last, last.at);
     return outcome;
   }
 
@@ -94,9 +94,9 @@ export class Run {
     this.#cleanups.push(cleanup);
   }
 
-  emit(happening: Happening): void {
+  emit(happening: Happening, at = Date.now()): void {
     if (this.state.outcome) return;
-    const event = { ...happening, at: Date.now() };
+    const event = { ...happening, at };
     fold(this.state, event);
     for (const tell of [() => this.feed.emit("event", event), () => this.host.onEvent?.(event)]) {
       try {

@@ -1,6 +1,6 @@
 import type { Report } from "../../agent/tools/finish-task.ts";
 import { tipOf } from "../../repo/repo.ts";
-import { guard } from "../gates/guards.ts";
+import { emptiness, guard } from "../gates/guards.ts";
 import { type Objection, objection } from "../gates/objection.ts";
 import { fenced } from "../project/instructions.ts";
 import { messageFor } from "./commit-message.ts";
@@ -15,14 +15,14 @@ export async function attempt(job: Job): Promise<Result | Objection> {
   const report = job.work.report ?? (await executeOnNewest(job));
   if ("gate" in report) return report;
   if (report.status === "blocked") return { kind: "blocked", reason: report.summary };
-  if (report.status === "needs_next" && job.turn.mayCarry) return { kind: "carried" };
+  if (report.status === "needs_next" && job.turn.mayCarry) return carry(job, report);
 
   job.step("checking");
   const uncommitted = (await commit(job, report)) ?? (await catchUp(job));
   if (uncommitted) return uncommitted;
 
   const candidate = await job.candidate();
-  const guarded = await guard(repo, candidate, report);
+  const guarded = await guard(repo, candidate, report, job.work.inherited);
   if (guarded) return guarded;
 
   const findings = await checks.examine(candidate);
@@ -39,6 +39,11 @@ async function executeOnNewest(job: Job): Promise<Report | Objection> {
   if (conflict)
     await job.save({ feedback: [job.work.feedback, conflict.feedback].filter(Boolean).join("\n\n") });
   return execute(job);
+}
+
+async function carry(job: Job, report: Report): Promise<Result | Objection> {
+  await job.gather();
+  return emptiness(await job.candidate(), report, job.work.inherited) ?? { kind: "carried" };
 }
 
 /** Folds the work into one commit, under the user's hooks. */

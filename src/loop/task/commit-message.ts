@@ -32,7 +32,7 @@ export function withEvidence(
   ];
   // A hook may have rewritten the message, or put a paragraph after our trailers.
   const kept = lines
-    .filter((line) => !line.startsWith(`${TASK_TRAILER}: `))
+    .filter((line, at) => at === 0 || !line.startsWith(`${TASK_TRAILER}: `))
     .join("\n")
     .trimEnd();
   const endsInTrailers = /\n\n([\w-]+: .*\n)+$/.test(`${kept}\n`) && lines.at(-1) !== ids.at(-1);

@@ -2,6 +2,7 @@ import type { Plan, Task } from "../../plan/plan.ts";
 import { type Change, diffOf } from "../../repo/change.ts";
 import type { Candidate } from "../gates/checks.ts";
 import { type Objection, objection } from "../gates/objection.ts";
+import { isClosed } from "../live-plan.ts";
 import type { Loop } from "../loop.ts";
 import { digest } from "../project/setup.ts";
 import type { WorkspaceSite } from "../project/workspace-site.ts";
@@ -19,7 +20,7 @@ export type Result =
   | { kind: "in-the-way"; paths: string[] }
   /** It is ready, but a person has not let it land. */
   | { kind: "unapproved" }
-  /** A person closed or removed the task meanwhile. */
+  /** A person closed, removed or reworded the task meanwhile. The work is kept for the task as it now reads. */
   | { kind: "withdrawn" }
   | { kind: "interrupted" };
 
@@ -100,6 +101,13 @@ export class Job {
       change,
       diff: await diffOf(this.loop.repo, change),
     };
+  }
+
+  /** The tasks as the plan now has them, unless a person has closed, removed or reworded one. */
+  async stillPlanned(): Promise<Task[] | undefined> {
+    const open = (await this.loop.plan.read()).tasks.filter((task) => !isClosed(task));
+    const current = this.tasks.flatMap(({ key }) => open.find((task) => task.key === key) ?? []);
+    return fingerprintOf(current) === this.work.fingerprint ? current : undefined;
   }
 
   /** The hints that have come since the last call. From then on they are part of the guidance. */

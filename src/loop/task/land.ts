@@ -1,11 +1,11 @@
 import type { Mark } from "../../plan/plan.ts";
 import { land } from "../../repo/landing.ts";
 import type { Candidate, Findings } from "../gates/checks.ts";
-import { type Objection, objection } from "../gates/objection.ts";
+import type { Objection } from "../gates/objection.ts";
 import { unsavedAmong } from "../in-the-way.ts";
 import { isClosed } from "../live-plan.ts";
 import { withEvidence } from "./commit-message.ts";
-import { fingerprintOf, type Job, type Result } from "./job.ts";
+import type { Job, Result } from "./job.ts";
 
 /** Takes a reviewed change through the queue. What lands has passed its checks exactly as it lands. */
 export async function queueToLand(
@@ -30,7 +30,8 @@ export async function queueToLand(
         const candidate = await job.candidate(stacked);
         checked = { candidate, findings: await checks.examine(candidate) };
       }
-      return onceCombined(checks.objectionTo(checked.findings, job.tasks));
+      const objected = checks.objectionTo(checked.findings, job.tasks);
+      return objected && onceCombined(objected);
     },
     land: () => arrive(job, checked.candidate, checked.findings),
   });
@@ -43,17 +44,13 @@ async function arrive(
   candidate: Candidate,
   findings: Findings,
 ): Promise<Result | Objection | "moved"> {
-  const { run, checks, source, plan } = job.loop;
-  const { tasks } = await plan.read();
-  const current = job.tasks.flatMap(
-    ({ key }) => tasks.find((task) => task.key === key && !isClosed(task)) ?? [],
-  );
-  // The next turn keeps the work, and judges it against the task as it now reads.
-  if (fingerprintOf(current) !== job.work.fingerprint) return { kind: "withdrawn" };
+  const { run, checks, source } = job.loop;
+  const current = await job.stillPlanned();
+  if (!current) return { kind: "withdrawn" };
 
   // A task that landed meanwhile may have turned a check green, which this one must now keep so.
   const objected = checks.objectionTo(findings, job.tasks);
-  if (objected) return onceCombined(objected) ?? objected;
+  if (objected) return onceCombined(objected);
   const unsaved = unsavedAmong(
     job.loop,
     candidate.diff.map(({ path, from }) => from ?? path),
@@ -98,15 +95,7 @@ function marksFor({ tasks, loop }: Job): Promise<Mark[]> {
   );
 }
 
-function onceCombined(objected: Objection | undefined): Objection | undefined {
+function onceCombined(objected: Objection): Objection {
   const context = "It passed alone, and fails on top of work that has landed since.";
-  return (
-    objected &&
-    objection(
-      objected.gate,
-      objected.summary,
-      context,
-      objected.feedback.slice(objected.summary.length).trim(),
-    )
-  );
+  return { ...objected, feedback: `${context} ${objected.feedback}` };
 }

@@ -1,7 +1,8 @@
-import type { Change } from "../../repo/change.ts";
+import { type Change, diffOf } from "../../repo/change.ts";
 import { handWork } from "../../repo/hand-work.ts";
 import { tipOf } from "../../repo/repo.ts";
 import type { Workspace } from "../../repo/workspace.ts";
+import { signatureOf } from "../gates/guards.ts";
 import type { Loop } from "../loop.ts";
 import type { Turn } from "../scheduler.ts";
 import { conflictIn, fingerprintOf } from "./job.ts";
@@ -36,6 +37,7 @@ export async function workToResume(loop: Loop, turn: Turn, workspace: Workspace)
     ...unjudged,
     change,
     carries,
+    inherited: own || parts.length === 0 ? undefined : signatureOf(await diffOf(loop.repo, change)),
     guidance,
     feedback: conflictIn(conflicts)?.feedback,
     pinned: own?.pinned,

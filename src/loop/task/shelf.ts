@@ -15,6 +15,8 @@ const workSchema = z.object({
   workspace: z.string().optional(),
   /** The keys of the earlier tasks whose work is in `change`. */
   carries: z.array(z.string()),
+  /** The signature of their work, which is not this task's own. */
+  inherited: z.string().optional(),
   /** Of the tasks' text. A report or a verdict holds only for the text that it was given for. */
   fingerprint: z.string(),
   /** Set once an Executor has finished, until a gate objects. */

@@ -1,0 +1,63 @@
+import assert from "node:assert/strict";
+import type { Call } from "../support/script.ts";
+import { folderWith, git, read } from "../support/folders.ts";
+import { diligent, eventsOf, landed, projectWith, run } from "../support/project.ts";
+import { call, finish, verdict, writeFile, type Script } from "../support/script.ts";
+import { until } from "../support/until.ts";
+
+const pair = [
+  { id: "A-1", after: [] },
+  { id: "B-1", after: [] },
+];
+
+/** Neither task is reviewed until both are, so that both stand on the same commit. */
+function sideBySide(executor: (task: string, brief: string) => Call[]): Script {
+  const inReview = new Set();
+  return async (seen) => {
+    if (seen.role !== "reviewer") return [...executor(seen.task ?? "", seen.brief), finish()];
+    inReview.add(seen.task);
+    await until("both are in review", () => inReview.size === 2);
+    return verdict(seen, true);
+  };
+}
+
+describe("parallel tasks", () => {
+  it("send the second back when they pass alone and fail together", async () => {
+    const cwd = projectWith(pair, { "check.sh": "! { test -f A-1 && test -f B-1; }\n" });
+    const script = sideBySide((task, brief) =>
+      brief.includes("passed alone")
+        ? [call("move_file", { from: task, to: "other" })]
+        : [writeFile(task, task)],
+    );
+    const result = await run(cwd, script);
+    assert.deepEqual([result.exitCode, result.iterations], [0, 3]);
+    for (const commit of ["HEAD~", "HEAD"])
+      assert.match(git(cwd, "ls-tree", "--name-only", commit, "A-1", "B-1"), /^[AB]-1$/);
+  });
+
+  it("do not land conflict markers, and spend no attempt on the conflict itself", async () => {
+    const cwd = projectWith(pair);
+    const script = sideBySide((task, brief) =>
+      brief.includes("conflict") ? [] : [writeFile("app.txt", `${task}\n`)],
+    );
+    const result = await run(cwd, script, { attempts: 1 });
+    assert.deepEqual(
+      eventsOf(result, "task.sent-back").map(({ gate }) => gate),
+      ["conflict", "guard"],
+    );
+    assert.match(result.blocked[0]?.reason ?? "", /markers are left in app\.txt/);
+    assert.equal(read(cwd, "app.txt"), `${landed(cwd).join()}\n`);
+  });
+
+  it("run a check again alone when it collided with another, and take turns from then on", async () => {
+    // Whoever takes the port first holds it until the other has run into it.
+    const port = `cd '${folderWith()}'; mkdir port || { touch clash; exit 1; }; until test -f clash; do sleep 0.02; done; rmdir port`;
+    const cwd = projectWith(
+      pair.map((task) => ({ ...task, verify: ["sh port.sh"] })),
+      { "port.sh": port },
+    );
+    const result = await run(cwd, diligent, { attempts: 1 });
+    assert.deepEqual([result.exitCode, eventsOf(result, "task.sent-back")], [0, []]);
+    assert.match(eventsOf(result, "run.notice")[0]?.message ?? "", /take turns/);
+  });
+});
