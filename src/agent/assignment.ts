@@ -6,7 +6,7 @@ import { Progress } from "./progress.ts";
 import { asksQuestion } from "./question.ts";
 import { ASK_USER } from "./tools/ask-user.ts";
 import { clip } from "./tools/text-file.ts";
-import { defineTool, type TerminalTool, type ToolDefinition } from "./tools/tool.ts";
+import { defineTool, type Loan, type TerminalTool, type ToolDefinition } from "./tools/tool.ts";
 import { Trail } from "./trail.ts";
 
 /** One role's piece of work. It usually takes one conversation, and more when it outgrows its model. */
@@ -15,6 +15,7 @@ export interface Assignment<Result> {
   /** `room` starts at 1 and halves when the model proves too small: scale all but the task itself by it. */
   prompt: (room: number) => Promise<Prompt>;
   tools: readonly ToolDefinition[];
+  loan?: Loan | undefined;
   /** Without one, the work ends with the model's prose. */
   terminal?: TerminalTool<Result> | undefined;
   /** Prose ends the work too, although there is a terminal tool. */
@@ -60,7 +61,7 @@ const FEW_REPLIES = 4;
 
 /** Sees an assignment through provider trouble, overflow, prose in place of a result, and going in circles. */
 export function carryOut<Result>(assignment: Assignment<Result>, venue: Venue): Promise<Conclusion<Result>> {
-  return new Work(assignment, venue).run();
+  return new Work(assignment, venue).run().finally(() => assignment.loan?.end());
 }
 
 class Work<Result> {
@@ -178,8 +179,8 @@ class Work<Result> {
   }
 
   #tools(): Tool[] {
-    const { tools, terminal } = this.#assignment;
-    const ordinary = tools.map((tool) => this.#bind(tool, false));
+    const { tools, loan, terminal } = this.#assignment;
+    const ordinary = [...tools, ...(loan?.tools ?? [])].map((tool) => this.#bind(tool, false));
     return terminal ? [...ordinary, this.#bind(this.#define(terminal), true)] : ordinary;
   }
 

@@ -10,6 +10,12 @@ export interface ToolDefinition {
   prepare(args: unknown): PreparedCall;
 }
 
+/** Tools that hold something, such as a server's process, until the work that they were lent for has ended. */
+export interface Loan {
+  tools: readonly ToolDefinition[];
+  end(): Promise<void>;
+}
+
 export interface PreparedCall {
   /** What the call is about, for a person: a path, a command, a pattern. */
   subject: string;
