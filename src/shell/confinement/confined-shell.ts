@@ -22,7 +22,7 @@ interface Surroundings {
   checkout: string;
   caches: Caches;
   /** Stands in for the user's .npmrc. */
-  npmrc: { path: string; tokens: Record<string, string> } | undefined;
+  npmrc: { path: string; original: string; tokens: Record<string, string> } | undefined;
 }
 
 /** Throws if commands cannot be confined here. */
@@ -96,7 +96,7 @@ async function boundsFor(reach: Reach, { checkout, caches, npmrc }: Surroundings
     writable: [...reach.writable, reach.tempDir, ...caches.writable],
     readOnly: [...reach.readOnly, ...caches.readOnly],
     unreadable: [...credentialPaths(), ...(worksInCheckout ? [] : await envFilesIn(checkout))],
-    replaced: npmrc ? [{ realPath: userNpmrc(), fakePath: npmrc.path }] : [],
+    replaced: npmrc ? [{ realPath: npmrc.original, fakePath: npmrc.path }] : [],
     tempDir: reach.tempDir,
   };
 }
@@ -106,7 +106,7 @@ async function writeNpmrc(project: string, folder: string): Promise<Surroundings
   if (!npmrc) return undefined;
   const path = join(folder, "npmrc");
   await writeFile(path, npmrc.text, { mode: 0o600 });
-  return { path, tokens: npmrc.tokens };
+  return { path, original: userNpmrc(), tokens: npmrc.tokens };
 }
 
 /** Whether the kernel and its policies allow a sandbox shows only in running one. */

@@ -84,6 +84,11 @@ const setups: Row[] = [
   ["no dependencies", manifest({}), []],
   ["npm", { ...dependent(), "package-lock.json": "" }, ["npm ci --no-audit --no-fund"]],
   ["no lockfile", dependent(), ["npm install --no-package-lock --no-audit --no-fund"]],
+  [
+    "an install that sets up git",
+    { ...dependent({ scripts: { prepare: "git config core.hooksPath hooks" } }), "yarn.lock": "" },
+    ['GIT_CONFIG="$(mktemp)" yarn install --frozen-lockfile'],
+  ],
   ["Yarn 2", { ...dependent(), "yarn.lock": "", ".yarnrc.yml": "" }, ["yarn install --immutable"]],
   [
     "the named tool, over a stray lockfile",

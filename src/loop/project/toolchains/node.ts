@@ -20,7 +20,12 @@ export function installCommand(project: NodeProject): string {
   const unlocked = tool === "pnpm" ? "pnpm install --no-frozen-lockfile" : `${tool} install`;
   const npm = `npm ${lockfile ? "ci" : "install --no-package-lock"} --no-audit --no-fund`;
   const other = lockfile ? `${tool} install ${frozen}` : unlocked;
-  return inPackage(top, project, tool === "npm" ? npm : other);
+  // A workspace's git settings are read-only in the sandbox, and its hooks are in place already.
+  const setsUpGit = ["postinstall", "prepare"].some((name) =>
+    top.manifest.scripts[name]?.includes("git config"),
+  );
+  const prefix = setsUpGit ? 'GIT_CONFIG="$(mktemp)" ' : "";
+  return inPackage(top, project, prefix + (tool === "npm" ? npm : other));
 }
 
 /** The project's own part in an install, such as generating code, which a copy of `node_modules` does not bring. */
