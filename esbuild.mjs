@@ -2,20 +2,13 @@
 // URL finds agents/ and dist/vendor/ from either.
 import { chmod, cp, rm } from "node:fs/promises";
 import * as esbuild from "esbuild";
+import { bundling, vendored } from "./.github/scripts/bundling.mjs";
+import { noticesIn } from "./.github/scripts/notices.mjs";
 
 const watch = process.argv.includes("--watch");
-const shared = {
-  bundle: true,
-  platform: "node",
-  target: "node20.19",
-  mainFields: ["module", "main"],
-  minify: !watch,
-  sourcemap: watch,
-  logLevel: watch ? "info" : "warning",
-};
+const shared = watch ? { ...bundling, minify: false, sourcemap: true, logLevel: "info" } : bundling;
 
 const extension = {
-  ...shared,
   entryPoints: ["src/vscode/extension.ts"],
   outfile: "dist/extension/extension.cjs",
   format: "cjs",
@@ -25,7 +18,6 @@ const extension = {
 };
 
 const node = {
-  ...shared,
   entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts" },
   outdir: "dist/node",
   format: "esm",
@@ -39,14 +31,9 @@ const node = {
 const only = process.argv.find((argument) => ["extension", "node"].includes(argument));
 const bundles = Object.entries({ extension, node }).filter(([name]) => !only || name === only);
 
-const vendored = [
-  "seccomp/x64/apply-seccomp",
-  "seccomp/arm64/apply-seccomp",
-  "java-proxy-agent/srt-proxy-agent.jar",
-];
-for (const file of vendored)
-  await cp(`node_modules/@anthropic-ai/sandbox-runtime/vendor/${file}`, `dist/vendor/${file}`);
-for (const [name, options] of bundles) {
+for (const [path, source] of Object.entries(vendored)) await cp(source, path);
+for (const [name, own] of bundles) {
+  const options = { ...shared, ...own, plugins: [noticesIn(`dist/${name}`)] };
   await rm(`dist/${name}`, { recursive: true, force: true });
   if (watch) await (await esbuild.context(options)).watch();
   else await esbuild.build(options);
