@@ -99,13 +99,12 @@ describe("a connection to an MCP server", () => {
   });
 
   it("speaks streamable HTTP with the definition's headers", async () => {
-    const http = createServer(async (request, response) => {
+    const http = createServer((request, response) => {
       if (request.headers.authorization !== "Bearer right") return void response.writeHead(401).end();
       const server = new McpServer({ name: "remote", version: "1" });
       server.registerTool("hello", {}, () => ({ content: [{ type: "text", text: "Hello." }] }));
       const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
-      await server.connect(transport);
-      await transport.handleRequest(request, response);
+      void server.connect(transport).then(() => transport.handleRequest(request, response));
     });
     await once(http.listen(0, "127.0.0.1"), "listening");
     try {
