@@ -1,10 +1,10 @@
 // A plan's text and a model's may hold anything. Each passes through one of these on its way to the screen.
 
-const ZERO_WIDTH_SPACE = "\u200B";
+const WORD_JOINER = "\u2060";
 
 /** For notifications, which make links of `[x](command:…)`, and labels, which make icons of `$(name)`. */
 export function inert(text: string): string {
-  return text.replaceAll(/(?<=[\]$])\(/g, `${ZERO_WIDTH_SPACE}(`);
+  return text.replaceAll(/(?<=[\]$])\(/g, `${WORD_JOINER}(`);
 }
 
 export function inertLine(text: string, maxLength = 200): string {

@@ -42,7 +42,7 @@ export function wordQuestion(question: Question, idOf: (key: string) => string):
     case "command":
       return {
         text: l10n.t("{0} wants to run a command, outside any sandbox.", who),
-        detail: question.command,
+        detail: withNothingHidden(question.command),
         choices: choices({
           once: l10n.t("Allow Once"),
           always: l10n.t("Always Allow {0}", question.prefixes.join(", ")),
@@ -126,6 +126,14 @@ function redCheck({
       unconfined: confined && l10n.t("Run It Outside the Sandbox"),
     }),
   };
+}
+
+/** Control and direction characters could make a command read as another. */
+function withNothingHidden(command: string): string {
+  return command.replaceAll(
+    /(?![\n\t])[\p{Cc}\p{Cf}]/gu,
+    (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
+  );
 }
 
 function choices(labels: Record<string, string | false>): Worded["choices"] {

@@ -95,7 +95,11 @@ export class Project {
     if (!vscode.workspace.isTrusted || isOurs()) return false;
     this.#follower ??= new (await import("../../app/follow.ts")).Follower(this.cwd);
     const seen = await this.#follower.look();
-    if (!seen || (isOurs() && seen.phase === "running") || !this.#holds(seen.state.planPath)) return false;
+    if (!seen || isOurs() || !this.#holds(seen.state.planPath)) {
+      const wasShown = this.#followed !== undefined;
+      this.#followed = undefined;
+      return wasShown;
+    }
 
     const before = this.#followed?.run.state === seen.state ? this.#followed : undefined;
     const run = before?.run ?? this.#watched(seen);

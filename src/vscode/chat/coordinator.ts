@@ -44,9 +44,7 @@ export async function coordinator(ralph: Ralph, turn: Turn): Promise<undefined> 
 
   if (typeof result === "object") {
     if (isLoop(result))
-      reply.say(
-        vscode.l10n.t("The loop is running. You can keep working: it goes on if you leave this chat."),
-      );
+      reply.say(vscode.l10n.t("You can keep working. The loop goes on if you leave this chat."));
     for (const asked of result.state.questions.values()) ask(result, asked, reply);
     await narrate(ralph, result, turn);
   } else if (VERBS.has(name)) {

@@ -40,7 +40,10 @@ export async function typeAnswer(ralph: Ralph, target: Target): Promise<string |
 export async function confirm(ralph: Ralph, { ref }: OpenQuestion, given: string): Promise<boolean> {
   const question = await chooseQuestion(ralph, { question: ref });
   const label = question.choices.find((choice) => choice.answer === given)?.label ?? given;
-  return (await put(ralph, question, [button(inertLine(label), "ralph.answer")])) !== undefined;
+  const grant = button(inertLine(label), "ralph.answer");
+  // This comes up unbidden, so the button that a stray Enter presses must grant nothing.
+  const wait = button(vscode.l10n.t("Keep Waiting"), "ralph.answer");
+  return (await put(ralph, question, [wait, grant]))?.title === grant.title;
 }
 
 async function chooseQuestion(
@@ -62,11 +65,13 @@ async function put(
   const { text, detail = "", asked, run } = question;
   const whole = `${text}\n\n${detail}`.trim();
   const fits = whole.length <= DIALOG.characters && whole.split("\n").length <= DIALOG.lines;
+  // The list hangs over the editor's first lines.
+  const margin = "\n".repeat(buttons.length + 2);
   if (asked.kind === "landing") {
     const { patchOf } = await import("./patch.ts");
-    await ralph.documents.show(`${asked.task}.diff`, await patchOf(run.project.cwd, asked.change));
+    await ralph.documents.show(`${asked.task}.diff`, margin + (await patchOf(run.project.cwd, asked.change)));
   } else if (!fits) {
-    await ralph.documents.show(`${vscode.l10n.t("Question")}.ralph`, whole);
+    await ralph.documents.show(`${vscode.l10n.t("Question")}.ralph`, margin + whole);
   } else if (asked.kind !== "model" && asked.kind !== "blocked") {
     const items = buttons.map((each) => ({
       ...each,

@@ -80,6 +80,9 @@ async function start(options: EditorOptions, onClose: Launch["onClose"]) {
     invokeTool: (name: string, input: object = {}) => ask<string>("invokeTool", name, input),
     openFile: (path: string) => ask("openFile", resolve(folder ?? "", path)),
     activeFile: () => ask<{ path: string; line: number; text: string } | undefined>("activeFile"),
+    /** The extension host may end before it has answered. */
+    openFolder: (path: string) => connecting(() => ask("openFolder", path).catch(() => {})),
+    diagnostics: () => ask<string[]>("diagnostics"),
     reload: () => connecting(() => workbench.runCommand("Developer: Reload Window")),
     async setTheme(theme: keyof typeof themes) {
       await configure("workbench.colorTheme", themes[theme].name);

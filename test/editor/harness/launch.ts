@@ -40,7 +40,11 @@ async function launchDesktop(options: Launch) {
 
   // VS Code sets this for its own children, and it would make Electron start as plain Node.
   delete process.env.ELECTRON_RUN_AS_NODE;
-  const flags = ["--no-sandbox", "--disable-updates", "--enable-proposed-api=ralph-tests.test-model"];
+  const flags = [
+    "--no-sandbox",
+    "--disable-updates",
+    ...["test-model", "stand-in"].map((name) => `--enable-proposed-api=ralph-tests.${name}`),
+  ];
   const args = [...flagsFor(options), ...flags, ...(folder ? [folder] : [])];
   const app = await _electron.launch({ executablePath, args });
   onClose(() => app.close());

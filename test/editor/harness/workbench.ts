@@ -1,6 +1,7 @@
 // What a person does and sees in the window. Verbs that act wait for their target; those that read do not.
 import { join } from "node:path";
 import type { Locator, Page } from "playwright-core";
+import { until } from "../../support/until.ts";
 import { root } from "./profile.ts";
 
 export type Text = string | RegExp;
@@ -18,6 +19,20 @@ export function workbenchVerbs(page: Page) {
     ...messageVerbs(page),
     statusBar: () => textsOf(page.locator(".statusbar-item")),
     clickStatusBar: (text: Text) => page.locator(".statusbar-item", { hasText: text }).first().click(),
+    async widenSideBars(pixels: number) {
+      for (const [part, side] of [
+        ["sidebar", 1],
+        ["auxiliarybar", -1],
+      ] as const) {
+        const box = await page.locator(`.part.${part}`).boundingBox();
+        if (!box) continue;
+        const edge = side > 0 ? box.x + box.width : box.x;
+        await page.mouse.move(edge, box.height / 2);
+        await page.mouse.down();
+        await page.mouse.move(edge + side * pixels, box.height / 2);
+        await page.mouse.up();
+      }
+    },
     async screenshot(name: string) {
       const path = join(root, "test-results", `${name}.png`);
       await page.screenshot({ path });
@@ -90,9 +105,13 @@ function sideBarVerbs(page: Page) {
       if ((await row(text).getAttribute("aria-expanded")) !== "false") return;
       await row(text).locator(".monaco-tl-twistie").click();
     },
+    /** Rows move during a run, and a row's actions show only under the pointer. */
     async clickRowAction(text: Text, action: Text) {
-      await row(text).hover();
-      await row(text).getByRole("button", { name: action }).click();
+      const button = row(text).getByRole("button", { name: action });
+      await until(`${String(text)} offers ${String(action)}`, async () => {
+        await row(text).hover();
+        return await button.evaluateAll((found) => found.map((each) => (each as HTMLElement).click()).length);
+      });
     },
     /** A button of the view's title bar or of its welcome text. */
     async clickViewButton(name: Text) {

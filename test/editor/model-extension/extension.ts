@@ -20,6 +20,11 @@ export function activate(context: vscode.ExtensionContext) {
     configure: (key: string, value: unknown) => vscode.workspace.getConfiguration().update(key, value, true),
     hasCommand: async (id: string) => (await vscode.commands.getCommands()).includes(id),
     listModels: async () => (await vscode.lm.selectChatModels()).map((model) => model.id),
+    openFolder: (path: string) => vscode.commands.executeCommand("vscode.openFolder", vscode.Uri.file(path)),
+    diagnostics: () =>
+      vscode.languages
+        .getDiagnostics()
+        .flatMap(([, all]) => all.map(({ range, message }) => `${range.start.line + 1}: ${message}`)),
     openFile,
     activeFile,
     invokeTool,
