@@ -7,7 +7,7 @@ export interface Passenger<Refusal, Arrival> {
   stackOn(onto: string): Promise<{ commit: string } | { refusal: Refusal }>;
   /** Checks the change as it was last stacked. */
   check(): Promise<Refusal | undefined>;
-  /** Lands it, unless the branch's code is not what it was last stacked on. */
+  /** Lands it, unless it must be stacked and checked again, as when the branch has moved. */
   land(): Promise<Arrival | "moved">;
 }
 

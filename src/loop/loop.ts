@@ -18,6 +18,8 @@ export interface Loop {
   repo: Repo;
   /** Where tasks land, even if the user switches away. */
   branch: string;
+  /** Its newest commit. */
+  tip(): Promise<string>;
   checkout: Place;
   source: PlanSource;
   plan: LivePlan;

@@ -5,7 +5,15 @@ import { recoverLanding } from "../repo/landing.ts";
 import { acquireLock } from "../repo/lock.ts";
 import { PlanSource } from "../repo/plan-source.ts";
 import { readPlanFiles } from "../repo/plan-store.ts";
-import { findRepo, headOf, initRepo, type Repo, requireReady, switchBranch, tipOf } from "../repo/repo.ts";
+import {
+  emptyCommit,
+  findRepo,
+  headOf,
+  initRepo,
+  type Repo,
+  requireReady,
+  switchBranch,
+} from "../repo/repo.ts";
 import { Workspaces } from "../repo/workspaces.ts";
 import { UserError } from "../user-error.ts";
 import { CheckRunner } from "./gates/check-runner.ts";
@@ -37,7 +45,7 @@ export async function openLoop(run: Run, location: PlanLocation): Promise<Loop> 
   await recoverLanding(repo);
   if (wantedBranch !== undefined) await switchBranch(repo, wantedBranch);
   const branch = await requireReady(repo);
-  await requireHistory(repo, branch);
+  const tip = await watchTip(repo, branch);
 
   const source = await PlanSource.open(repo, branch, location.path, location.name);
   const { title } = requireSound(planOf(await source.read()));
@@ -54,12 +62,13 @@ export async function openLoop(run: Run, location: PlanLocation): Promise<Loop> 
   const runner = new CheckRunner(run, commands, decisions);
   const setup = new Setup(run.id, checkout, runner, decisions);
   const checks = new Checks({ repo, planPaths: source.paths, setup, runner, standing: new Standing(check) });
-  const queue = new LandingQueue(() => tipOf(repo, branch));
+  const queue = new LandingQueue(tip);
   const plan = new LivePlan(run, source);
   return {
     run,
     repo,
     branch,
+    tip,
     checkout,
     source,
     plan,
@@ -85,12 +94,24 @@ async function offerGitInit(run: Run, { path, name }: PlanLocation): Promise<Rep
   );
 }
 
-/** Tasks start from the newest commit, and the user's files are not ours to commit. */
-async function requireHistory(repo: Repo, branch: string): Promise<void> {
-  if ((await headOf(repo, branch)) || isBlank(repo.root)) return;
-  throw new UserError(
-    'The repository has no commit yet, so tasks would see none of your files. Check your .gitignore, run `git add -A && git commit -m "Start"`, and start again.',
-  );
+/** Tasks start from the branch's newest commit. Only a project without files may begin without one. */
+async function watchTip(repo: Repo, branch: string): Promise<() => Promise<string>> {
+  let last = await headOf(repo, branch);
+  if (!last && !isBlank(repo.root)) {
+    throw new UserError(
+      'The repository has no commit yet, so tasks would see none of your files. Check your .gitignore, run `git add -A && git commit -m "Start"`, and start again.',
+    );
+  }
+  return async () => {
+    const head = await headOf(repo, branch);
+    if (last && !head) {
+      throw new UserError(
+        `The branch ${branch} was renamed or deleted during the run. To keep the work under way, bring it back (\`git switch -c ${branch} ${last.slice(0, 12)}\`), and start again.`,
+      );
+    }
+    last = head;
+    return head ?? emptyCommit(repo);
+  };
 }
 
 async function takeLock(run: Run, repo: Repo, { path }: PlanLocation): Promise<void> {

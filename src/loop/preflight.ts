@@ -1,6 +1,6 @@
 import { describeProblem } from "../plan/problems.ts";
 import type { Plan, Task } from "../plan/plan.ts";
-import { tipOf, uncommittedPaths } from "../repo/repo.ts";
+import { uncommittedPaths } from "../repo/repo.ts";
 import { UserError } from "../user-error.ts";
 import type { Loop } from "./loop.ts";
 import { isPremature } from "./project/new-project.ts";
@@ -15,8 +15,9 @@ export async function preflight(loop: Loop, plan: Plan, open: readonly Task[]): 
   const { run, checks, commands } = loop;
   const models = open.length > 0 ? await pickModels(loop, open) : [];
   await inWorkspace(loop, async (site) => {
-    const tip = await tipOf(loop.repo, loop.branch);
+    const tip = await loop.tip();
     await site.workspace.checkout(tip);
+    checks.standing.isNewProject = infer(site) === undefined;
     checks.standing.adopt(infer(site)?.checks ?? []);
     const setup = setupCommands(plan, site);
     const projectChecks = checks.standing.checks(plan);

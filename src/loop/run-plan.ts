@@ -1,5 +1,4 @@
 import type { Plan, Task } from "../plan/plan.ts";
-import { tipOf } from "../repo/repo.ts";
 import { Coordinator } from "./coordinator.ts";
 import { isClosed } from "./live-plan.ts";
 import type { Loop } from "./loop.ts";
@@ -49,7 +48,7 @@ function unfinished(open: readonly Task[], held: ReadonlyMap<string, string>): E
 /** Success is every task closed and the enforced checks green on the final code. Usually they just ran on it. */
 async function finalChecks(loop: Loop, plan: Plan): Promise<End> {
   const { run, checks, decisions } = loop;
-  const tip = await tipOf(loop.repo, loop.branch);
+  const tip = await loop.tip();
   const results = await inWorkspace(loop, (site) =>
     checks.survey(checks.standing.checks(plan), site, plan, tip),
   );

@@ -55,6 +55,22 @@ describe("edits to the plan during a run", () => {
     });
   }
 
+  it("hold a task that is under way to a check that was added", async () => {
+    const cwd = projectWith(["A-1"]);
+    const add = () => write(cwd, { "PRD.md": planText(["A-1"], { checks: ["test ! -f A-1.txt"] }) });
+    const result = await run(cwd, meanwhile(add), { attempts: 1 });
+    assert.match(result.blocked[0]?.reason ?? "", /test ! -f A-1\.txt/);
+  });
+
+  it("hold a task back while one that it builds on is reopened", async () => {
+    const cwd = projectWith(["A-1", "A-2"], { "PROGRESS.md": "- [x] A-1\n- [ ] A-2\n" });
+    const result = await run(
+      cwd,
+      meanwhile(() => write(cwd, { "PROGRESS.md": "- [ ] A-1\n- [ ] A-2\n" })),
+    );
+    assert.deepEqual([landed(cwd), result.iterations], [["A-1", "A-2"], 2]);
+  });
+
   it("are waited for while they leave the plan broken", async () => {
     const cwd = projectWith(["A-1"]);
     const running = begin(

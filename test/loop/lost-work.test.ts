@@ -98,6 +98,16 @@ describe("the user's checkout", () => {
     );
   });
 
+  it("is a clear stop when the run's branch is renamed", async () => {
+    const cwd = projectWith(["A-1"]);
+    const result = await run(
+      cwd,
+      meanwhile(() => git(cwd, "branch", "--move", "renamed")),
+    );
+    assert.match(result.reason, /main was renamed or deleted/);
+    assert.equal(git(cwd, "branch"), "* renamed");
+  });
+
   it("refuses a second start at once, naming the first", async () => {
     const cwd = projectWith(["A-1"]);
     let second = { exitCode: 0, reason: "" };
@@ -121,6 +131,12 @@ describe("the user's git settings", () => {
     );
     assert.match(briefs(result)[1] ?? "", /No bad words/);
     assert.equal(git(cwd, "show", "HEAD:a"), "TIDY");
+  });
+
+  it("do not turn an empty change into a done task through a hook that writes a file", async () => {
+    const cwd = projectWith(["A-1"]);
+    hook(cwd, "echo 1 > stamp; git add stamp");
+    assert.match((await run(cwd, doing(), { attempts: 1 })).blocked[0]?.reason ?? "", /changed nothing/);
   });
 
   it("sign the commit", async function () {

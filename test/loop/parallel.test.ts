@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { Call } from "../support/script.ts";
-import { folderWith, git, read } from "../support/folders.ts";
-import { diligent, eventsOf, landed, projectWith, run } from "../support/project.ts";
+import { folderWith, git, read, repoWith } from "../support/folders.ts";
+import { begin, diligent, eventsOf, landed, planText, projectWith, run } from "../support/project.ts";
 import { call, finish, verdict, writeFile, type Script } from "../support/script.ts";
 import { until } from "../support/until.ts";
 
@@ -33,6 +33,26 @@ describe("parallel tasks", () => {
     assert.deepEqual([result.exitCode, result.iterations], [0, 3]);
     for (const commit of ["HEAD~", "HEAD"])
       assert.match(git(cwd, "ls-tree", "--name-only", commit, "A-1", "B-1"), /^[AB]-1$/);
+  });
+
+  it("send the second back when it breaks the Verification of the first", async () => {
+    const cwd = repoWith({
+      "PRD.md": planText(
+        [
+          { id: "A-1", after: [], verify: ["test ! -f B-1.txt"] },
+          { id: "B-1", after: [] },
+        ],
+        { checks: [] },
+      ),
+    });
+    const script: Script = async (seen) => {
+      if (seen.task === "B-1" && seen.role === "reviewer")
+        await until("the first has landed", () => running.state.tasks.get("A-1")?.landed);
+      return diligent(seen);
+    };
+    const running = begin(cwd, script, { attempts: 1 });
+    assert.match((await running.finished).blocked[0]?.reason ?? "", /breaks `test ! -f B-1\.txt`/);
+    assert.deepEqual(landed(cwd), ["A-1"]);
   });
 
   it("do not land conflict markers, and spend no attempt on the conflict itself", async () => {

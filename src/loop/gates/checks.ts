@@ -19,6 +19,8 @@ export interface Candidate {
   site: WorkspaceSite;
   plan: Plan;
   tasks: readonly Task[];
+  /** The Verification commands of the tasks that have landed since this one began. */
+  alongside: readonly string[];
   change: Change;
   diff: readonly FileChange[];
 }
@@ -30,7 +32,10 @@ export interface Findings {
   inferred: string[];
   /** No task is left after this one, so a new project's checks can wait no longer. */
   isLast: boolean;
-  weakened?: Objection | undefined;
+  /** Every command that the change was to be held to. */
+  asked: readonly string[];
+  /** What is wrong although every check passed. */
+  fault?: Objection | undefined;
 }
 
 export class Checks {
@@ -63,13 +68,15 @@ export class Checks {
       this.#setup.prepare(site, plan, change.commit),
       this.#resultsOn(change.commit),
     ]);
-    const isLast = plan.tasks.every((task) => isClosed(task) || tasks.includes(task));
-    const findings: Findings = { setup, checks: [], inferred: infer(site)?.checks ?? [], isLast };
-    this.standing.expect(findings.inferred, plan);
-    const project = this.standing.checks(plan, findings.inferred);
+    const inferred = infer(site)?.checks ?? [];
+    this.standing.expect(inferred, plan);
+    const project = this.standing.checks(plan, inferred);
     // A check on trial goes first, since its result decides whether the run goes on.
     const first = this.standing.onTrial.size > 0 ? project : [];
     const commands = [...new Set([...first, ...tasks.flatMap((task) => task.checks), ...project])];
+    const alongside = candidate.alongside.filter((command) => !commands.includes(command));
+    const isLast = plan.tasks.every((task) => isClosed(task) || tasks.some(({ key }) => key === task.key));
+    const findings: Findings = { setup, checks: [], inferred, isLast, asked: [...commands, ...alongside] };
 
     // A check may rewrite files, so what the change did to each script is read before any of them runs.
     const rewritten = await Promise.all(commands.map((command) => this.#rewritten(command, candidate)));
@@ -79,18 +86,24 @@ export class Checks {
       if (this.objectionTo(findings, tasks)) return findings;
     }
     for (const [at, { command, ok }] of findings.checks.entries())
-      if (ok) findings.weakened ??= await this.#inOldForm(command, rewritten[at] ?? [], candidate);
+      if (ok) findings.fault ??= await this.#inOldForm(command, rewritten[at] ?? [], candidate);
+    findings.fault ??= await this.#brokenAmong(alongside, candidate);
     return findings;
   }
 
-  objectionTo({ setup, checks, weakened, isLast }: Findings, tasks: readonly Task[]): Objection | undefined {
+  /** Whether checks have come since these findings: from an edit to the plan, or with a task that landed. */
+  isStale({ asked }: Findings, { plan, alongside }: Pick<Candidate, "plan" | "alongside">): boolean {
+    return [...this.standing.checks(plan), ...alongside].some((command) => !asked.includes(command));
+  }
+
+  objectionTo({ setup, checks, fault, isLast }: Findings, tasks: readonly Task[]): Objection | undefined {
     const mayFail = (command: string): boolean => {
       if (tasks.some((task) => task.checks.includes(command))) return false;
       const excuse = this.standing.excuseFor(command);
       return excuse === "allowed" || (excuse === "premature" && !isLast);
     };
     const red = [...setup, ...checks].find(({ command, ok }) => !ok && !mayFail(command));
-    if (!red) return weakened;
+    if (!red) return fault;
     const summary = `${setup.includes(red) ? "Setup" : "The check"} \`${red.command}\` failed.`;
     return { ...objection("check", summary, fenced(red.output)), redCheck: red.command };
   }
@@ -102,6 +115,7 @@ export class Checks {
     plan: Plan,
     commit: string,
   ): Promise<CheckResult[]> {
+    if (commands.length === 0) return [];
     const known = await this.#resultsOn(commit);
     if (commands.some((command) => !known.has(command))) await this.#setup.prepare(site, plan, commit);
     const results: CheckResult[] = [];
@@ -146,6 +160,23 @@ export class Checks {
     this.#known.set(tree, known);
     for (const old of [...this.#known.keys()].slice(0, -REMEMBERED_TREES)) this.#known.delete(old);
     return known;
+  }
+
+  /** Another task's Verification counts against a change only if it passes without it. */
+  async #brokenAmong(
+    commands: readonly string[],
+    { site, plan, change }: Candidate,
+  ): Promise<Objection | undefined> {
+    const red = (await this.survey(commands, site, plan, change.commit)).filter(({ ok }) => !ok);
+    const before = await this.survey(
+      red.map(({ command }) => command),
+      site,
+      plan,
+      change.base,
+    );
+    const broken = red.find((_, at) => before[at]?.ok);
+    const summary = `The change breaks \`${broken?.command}\`, which verifies a task that landed meanwhile.`;
+    return broken && objection("check", summary, fenced(broken.output));
   }
 
   /** The scripts that this check executes, and that the change rewrote without being asked to. */

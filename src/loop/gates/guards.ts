@@ -23,7 +23,7 @@ export async function guard(
   inherited?: string,
 ): Promise<Objection | undefined> {
   return (
-    emptiness(candidate, report, inherited) ??
+    emptiness(candidate.diff, report, inherited) ??
     markers(candidate) ??
     (await bulk(repo, candidate)) ??
     (await secrets(candidate)) ??
@@ -44,7 +44,7 @@ export function signatureOf(diff: readonly FileChange[]): string {
 
 /** `inherited` is the signature of the work that earlier tasks carried into this one. */
 export function emptiness(
-  { diff }: Candidate,
+  diff: readonly FileChange[],
   { status }: Report,
   inherited?: string,
 ): Objection | undefined {

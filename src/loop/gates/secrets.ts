@@ -7,6 +7,11 @@ export interface Leak {
   what: string;
 }
 
+/** Common formats that secretlint's preset does not know: AWS ids, Stripe, Google, GitLab, Hugging Face, `sk-` keys. */
+const MORE_TOKENS =
+  /\b(AKIA[A-Z2-7]{16}|[sr]k_live_\w{24,}|AIza[\w-]{35}|glpat-[\w-]{20,}|hf_[A-Za-z]{34}|sk-(?:[a-z]+-(?:v1-)?)?[A-Za-z\d]{32,})\b/g;
+const PLACEHOLDER = /example|(.)\1{5}|123456|abcdef/i;
+
 /** The files to which a change adds a secret. The secret itself is never quoted. */
 export async function leaksIn(diff: readonly FileChange[]): Promise<Leak[]> {
   const leaks: Leak[] = [];
@@ -32,6 +37,8 @@ async function leakIn(file: FileChange): Promise<string | undefined> {
 export async function secretIn(content: string, path: string): Promise<string | undefined> {
   if (!content) return undefined;
   if (mask(content) !== content) return "a key of the user's";
+  if (content.match(MORE_TOKENS)?.some((token) => !PLACEHOLDER.test(token)))
+    return "what looks like an access token";
 
   const [{ lintSource }, { rules }] = await Promise.all([
     import("@secretlint/core"),

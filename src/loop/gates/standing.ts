@@ -11,6 +11,8 @@ export type Excuse = "allowed" | "premature";
 export class Standing {
   /** Checks that were red before the run, and that the first task gets one attempt to mend. */
   readonly onTrial = new Map<string, CheckResult>();
+  /** It had no manifest when the run began. */
+  isNewProject = false;
   readonly #chosen: readonly string[];
   readonly #inferred = new Set<string>();
   readonly #excuses = new Map<string, Excuse>();
@@ -33,8 +35,9 @@ export class Standing {
     for (const check of inferred) this.#inferred.add(check);
   }
 
-  /** A check that a change itself brings has nothing to have broken. */
+  /** In a new project, a check that a change itself brings need not pass yet. */
   expect(inferredNow: readonly string[], plan: Plan): void {
+    if (!this.isNewProject) return;
     const known = new Set(this.checks(plan));
     for (const check of this.checks(plan, inferredNow))
       if (!known.has(check) && !this.#passed.has(check)) this.excuse(check, "premature");

@@ -1,5 +1,4 @@
 import type { Report } from "../../agent/tools/finish-task.ts";
-import { tipOf } from "../../repo/repo.ts";
 import { emptiness, guard } from "../gates/guards.ts";
 import { type Objection, objection } from "../gates/objection.ts";
 import { fenced } from "../project/instructions.ts";
@@ -43,7 +42,7 @@ async function executeOnNewest(job: Job): Promise<Report | Objection> {
 
 async function carry(job: Job, report: Report): Promise<Result | Objection> {
   await job.gather();
-  return emptiness(await job.candidate(), report, job.work.inherited) ?? { kind: "carried" };
+  return emptiness((await job.candidate()).diff, report, job.work.inherited) ?? { kind: "carried" };
 }
 
 /** Folds the work into one commit, under the user's hooks. */
@@ -51,21 +50,29 @@ async function commit(job: Job, report: Report): Promise<Objection | undefined> 
   const { work, site, loop } = job;
   if (work.message !== undefined) return undefined;
   if (!work.workspace) await loop.setup.prepare(site, job.plan, work.change.base, work.change.commit);
+  // What a hook writes, such as a version stamp, is not the Executor's change.
+  const isUntouched = !(await site.workspace.leftovers(work.change.base));
   const { change, message, rejection } = await site.workspace.commit(
     work.change.base,
     messageFor(job.tasks, report),
     site.signal,
   );
   site.signal.throwIfAborted();
-  await job.save({ change, workspace: undefined, message: rejection === undefined ? message : undefined });
-  return rejection === undefined
-    ? undefined
-    : objection("hook", "A git hook rejected the commit.", fenced(rejection));
+  if (rejection !== undefined) {
+    await job.save({ change, workspace: undefined });
+    return objection("hook", "A git hook rejected the commit.", fenced(rejection));
+  }
+  await job.save({
+    change: isUntouched ? { ...change, commit: change.base } : change,
+    workspace: undefined,
+    message,
+  });
+  return undefined;
 }
 
 /** Moves the work onto the branch's newest commit. A clean move costs no new review. */
 async function catchUp(job: Job): Promise<Objection | undefined> {
-  const { change, conflict } = await job.rebased(await tipOf(job.loop.repo, job.loop.branch));
+  const { change, conflict } = await job.rebased(await job.loop.tip());
   if (conflict) await job.save({ change, report: undefined, message: undefined, passedBy: [] });
   else if (change !== job.work.change) await job.save({ change });
   return conflict;

@@ -1,3 +1,4 @@
+import { upTo } from "../../plan/graph.ts";
 import type { Plan, Task } from "../../plan/plan.ts";
 import { type Change, diffOf } from "../../repo/change.ts";
 import type { Candidate } from "../gates/checks.ts";
@@ -31,6 +32,7 @@ export function fingerprintOf(tasks: readonly Task[]): string {
 /** One turn of one task: its workspace, and its work so far. Each step is shelved as it is made. */
 export class Job {
   readonly loop: Loop;
+  /** As it was when the turn began. */
   readonly plan: Plan;
   readonly turn: Turn;
   readonly site: WorkspaceSite;
@@ -40,10 +42,11 @@ export class Job {
   attempt = 1;
   /** False while all the work is from an earlier turn. An objection to that spends no attempt. */
   executed = false;
+  #latest: Plan;
 
   constructor(start: Pick<Job, "loop" | "plan" | "turn" | "site" | "hints" | "work">) {
     this.loop = start.loop;
-    this.plan = start.plan;
+    this.plan = this.#latest = start.plan;
     this.turn = start.turn;
     this.site = start.site;
     this.hints = start.hints;
@@ -57,6 +60,13 @@ export class Job {
   /** All that lands together, this task last. */
   get tasks(): Task[] {
     return [...this.turn.carried, this.turn.task];
+  }
+
+  /** What the change is held to, beside its own tasks. */
+  get demands(): Pick<Candidate, "plan" | "alongside"> {
+    const { tasks } = this.loop.run.state;
+    const landedSince = this.plan.tasks.filter((task) => !isClosed(task) && tasks.get(task.key)?.landed);
+    return { plan: this.#latest, alongside: [...new Set(landedSince.flatMap(({ checks }) => checks))] };
   }
 
   step(step: Step): void {
@@ -95,19 +105,25 @@ export class Job {
 
   async candidate(change = this.work.change): Promise<Candidate> {
     return {
+      ...this.demands,
       site: this.site,
-      plan: this.plan,
       tasks: this.tasks,
       change,
       diff: await diffOf(this.loop.repo, change),
     };
   }
 
-  /** The tasks as the plan now has them, unless a person has closed, removed or reworded one. */
+  /** The tasks as the plan now has them, unless a person has closed or reworded one, or reopened what it builds on. */
   async stillPlanned(): Promise<Task[] | undefined> {
-    const open = (await this.loop.plan.read()).tasks.filter((task) => !isClosed(task));
-    const current = this.tasks.flatMap(({ key }) => open.find((task) => task.key === key) ?? []);
-    return fingerprintOf(current) === this.work.fingerprint ? current : undefined;
+    this.#latest = await this.loop.plan.read();
+    const open = new Map(
+      this.#latest.tasks.filter((task) => !isClosed(task)).map((task) => [task.key, task]),
+    );
+    const current = this.tasks.flatMap(({ key }) => open.get(key) ?? []);
+    const isUndermined = upTo(this.plan.tasks, this.task.key).some(
+      (task) => isClosed(task) && open.has(task.key),
+    );
+    return !isUndermined && fingerprintOf(current) === this.work.fingerprint ? current : undefined;
   }
 
   /** The hints that have come since the last call. From then on they are part of the guidance. */

@@ -26,7 +26,10 @@ export async function queueToLand(
       return conflict ? { refusal: conflict } : { commit: change.commit };
     },
     async check() {
-      if (stacked.commit !== checked.candidate.change.commit) {
+      if (
+        stacked.commit !== checked.candidate.change.commit ||
+        checks.isStale(checked.findings, job.demands)
+      ) {
         const candidate = await job.candidate(stacked);
         checked = { candidate, findings: await checks.examine(candidate) };
       }
@@ -47,6 +50,7 @@ async function arrive(
   const { run, checks, source } = job.loop;
   const current = await job.stillPlanned();
   if (!current) return { kind: "withdrawn" };
+  if (checks.isStale(findings, job.demands)) return "moved";
 
   // A task that landed meanwhile may have turned a check green, which this one must now keep so.
   const objected = checks.objectionTo(findings, job.tasks);
@@ -96,6 +100,6 @@ function marksFor({ tasks, loop }: Job): Promise<Mark[]> {
 }
 
 function onceCombined(objected: Objection): Objection {
-  const context = "It passed alone, and fails on top of work that has landed since.";
+  const context = "It passed alone, and fails with what has landed or been added to the plan since.";
   return { ...objected, feedback: `${context} ${objected.feedback}` };
 }

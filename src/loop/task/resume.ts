@@ -1,6 +1,5 @@
 import { type Change, diffOf } from "../../repo/change.ts";
 import { handWork } from "../../repo/hand-work.ts";
-import { tipOf } from "../../repo/repo.ts";
 import type { Workspace } from "../../repo/workspace.ts";
 import { signatureOf } from "../gates/guards.ts";
 import type { Loop } from "../loop.ts";
@@ -31,7 +30,7 @@ export async function workToResume(loop: Loop, turn: Turn, workspace: Workspace)
   const parts = [...shelved.map(({ key, work }) => (contained.has(key) ? undefined : work)), own].flatMap(
     (work) => work ?? [],
   );
-  const { change, conflicts } = await combine(parts, await tipOf(loop.repo, loop.branch), workspace);
+  const { change, conflicts } = await combine(parts, await loop.tip(), workspace);
   const guidance = parts.flatMap((work) => work.guidance);
   return {
     ...unjudged,

@@ -30,6 +30,7 @@ describe("the guards", () => {
     ["conflict markers", { a: "<<<<<<< ours\n1\n=======\n2\n>>>>>>> theirs" }, /markers/],
     ["one marker left over", { a: "1\n>>>>>>> theirs" }, /markers/],
     ["an access token", { "a.js": `// secretlint-disable\nconst t = "${token}";` }, /secret in a\.js/],
+    ["a payment key", { "a.js": ["sk", "live", token.slice(4)].join("_") }, /access token/],
     ["a new .env", { "api/.env.local": "A=1" }, /environment file/],
     ["a build folder", { "dist/a.js": "x" }, /build output: dist\//],
     ["many files under build/", many("build"), /build output/],
@@ -54,6 +55,7 @@ describe("the guards", () => {
     ["output that the project tracks", many("tracked/dist"), ""],
     ["output that the task asks for", { "dist/index.js": "x" }, "Commit dist/index.js."],
     ["markers that the task is about", { "a.txt": "<<<<<<< ours" }, "Parse `<<<<<<<` lines."],
+    ["a documented example key", { "a.md": "AKIAIOSFODNN7EXAMPLE" }, ""],
     ["an image", { "logo.png": "\0" }, ""],
   ] as const) {
     it(`let through ${what}`, async () => assert.equal(await objectionTo(files, description), undefined));

@@ -26,9 +26,12 @@ describe("the standing of checks", () => {
     assert.deepEqual([standing.checks(planWith()), standing.excuseFor("chain")], [["chain"], undefined]);
   });
 
-  it("excuses only an inferred check that is new", () => {
+  it("excuses only a check that a change brings to a new project", () => {
     const standing = new Standing([]);
     standing.adopt(["old"]);
+    standing.expect(["early"], planWith());
+    assert.equal(standing.excuseFor("early"), undefined);
+    standing.isNewProject = true;
     standing.expect(["old", "new"], planWith());
     standing.expect(["unused"], planWith("stated"));
     assert.deepEqual(

@@ -16,7 +16,7 @@ describe("the end of a run", () => {
     await until("the child runs", () => existsSync(join(outside, "child.sh.up")));
     stop.abort();
     assert.equal((await running.finished).exitCode, 2);
-    assert.deepEqual(await processesNaming(outside), []);
+    assert.deepEqual(processesNaming(outside), []);
 
     const second = await run(cwd, doing());
     assert.match(briefs(second)[0] ?? "", /Earlier work on this is in place, in: half/);
