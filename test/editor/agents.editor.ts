@@ -42,6 +42,8 @@ describe("the agent files", () => {
   it("are offered with nothing installed, and hand off to a Coordinator that has our tools", async () => {
     await offersEachOnce();
     await openPicker();
+    // The list ignores the pointer until that has moved.
+    await rows().filter({ hasText: "RalphPlanner" }).hover({ force: true });
     await rows().filter({ hasText: "RalphPlanner" }).click();
     await editor.sendChat("add a health endpoint");
     await chatSays(/RalphPlanner has:/);

@@ -40,7 +40,6 @@ describe("what stands in the way of a run", () => {
       .click();
     await until("the folder is trusted", async () => !(await editor.statusBar()).includes("Restricted Mode"));
     await editor.page.keyboard.press("Escape");
-    await editor.reload();
   });
 
   it("names a setting that is wrong", async () => {

@@ -27,8 +27,9 @@ describe("steering the loop", () => {
   const idle = () =>
     until("no run is left", async () => /Not running/.test(await editor.invokeTool("ralph_status")));
   const lands = async (id: string) => {
-    await until(`${id} has landed`, () => landed(folder).includes(id));
+    await until(`${id} is ticked`, () => read(folder, "PROGRESS.md").includes(`[x] ${id}`), 60_000);
     await idle();
+    assert.ok(landed(folder).includes(id));
   };
   const isAsked = (task: string) =>
     until(`${task} is begun`, () => editor.requests.some((seen) => seen.task === task));
@@ -177,6 +178,7 @@ describe("steering the loop", () => {
     assert.match(await editor.answerDialog("Yes"), /commit each finished task/);
     assert.match(await started, /goes on by itself/);
     await viewShows(/waiting for you to commit or undo your changes to app\.txt/);
+    await notified(/F-1: waiting for you/);
     await editor.execute("workbench.action.revertAndCloseActiveEditor");
     await lands("F-1");
   });
@@ -198,8 +200,9 @@ describe("steering the loop", () => {
     await isAsked("H-1");
     await editor.reload();
     script = diligent;
-    await notified(/was interrupted/);
     await viewShows(/Interrupted/);
+    await editor.execute("notifications.showList");
+    await notified(/was interrupted/);
     await editor.screenshot("interrupted");
     await editor.clickNotification(/was interrupted/, "Resume");
     await lands("H-1");
@@ -252,7 +255,7 @@ describe("steering the loop", () => {
     await editor.clickRowAction(`${basename(other)}/PRD.md`, "Start Ralph Loop");
     await editor.clickNotification(/Commands are not confined/, "Review");
     await editor.answerDialog("Refuse All");
-    await viewShows(/K-1: .* \| done|PRD\.md \| 1\/1/);
+    await notified(/Every task is done/);
     assert.deepEqual(landed(other), ["K-1"]);
   });
 });

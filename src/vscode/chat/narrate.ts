@@ -32,7 +32,7 @@ export interface Turn {
   token: vscode.CancellationToken;
 }
 
-/** Tells a run's story as it happens, until it ends, the user moves on, or `isOver`. It never stops the run. */
+/** Tells a run's story as it happens, until it ends, the user moves on, or `isOver`. Cancelling stops only a Planner. */
 export async function narrate(
   ralph: Ralph,
   watched: WatchedRun,
@@ -50,9 +50,11 @@ export async function narrate(
         else if (tell(run, event, reply)) step = undefined;
       }),
       ralph.board.onChange(({ runs }) => {
+        if (!runs.includes(watched)) return end();
+        if (watched.kind === "plan") return;
         // VS Code holds the user's next message back until this response ends, and says so only in this way.
-        if (!runs.includes(watched) || ("yieldRequested" in context && context.yieldRequested)) return end();
-        const now = watched.kind === "plan" ? step : stepOf(watched.state);
+        if ("yieldRequested" in context && context.yieldRequested) return end();
+        const now = stepOf(watched.state);
         if (now && now !== step) reply.progress(now);
         step = now;
       }),
@@ -60,7 +62,8 @@ export async function narrate(
   });
   for (const listener of listeners) listener.dispose();
   const { outcome } = watched.state;
-  if (outcome && !token.isCancellationRequested) await conclude(ralph, watched, outcome, reply);
+  if (token.isCancellationRequested && watched.kind === "plan") await watched.steer({ type: "stop" });
+  else if (outcome && !token.isCancellationRequested) await conclude(ralph, watched, outcome, reply);
 }
 
 /** Chat has no room for a diff, so a landing is reviewed in the editor. */

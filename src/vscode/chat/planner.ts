@@ -63,10 +63,7 @@ async function attend(ralph: Ralph, run: WatchedRun, turn: Turn, memory: Memory)
   run.inChat = true;
   turn.reply.progress(vscode.l10n.t("Planning"));
   await narrate(ralph, run, turn, ({ type }) => type === "question.asked");
-  if (turn.token.isCancellationRequested) {
-    await run.steer({ type: "stop" });
-    return { plan: memory.plan };
-  }
+  if (turn.token.isCancellationRequested) return { plan: memory.plan };
   run.inChat = false;
   const [question] = openQuestions([run]);
   const written = run.project.plans.find(({ plan }) => plan.name === run.state.plan)?.path;

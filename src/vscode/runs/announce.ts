@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import * as vscode from "vscode";
+import { wordMilestone } from "../../app/wording/events.ts";
 import type { Outcome } from "../../loop/run/outcome.ts";
 import type { WatchedRun } from "../board/watched-run.ts";
 import { button, notify, showLogButton } from "../messages.ts";
@@ -8,7 +9,7 @@ import { nextSteps, reasonOf } from "./ending.ts";
 
 const OFFERED = "offeredToResume";
 
-/** Opens a plan that has been written, and tells of the end of this window's runs. */
+/** Opens a plan that has been written, and tells when a run of this window ends or waits for the user's edit. */
 export function announceRuns({ board }: Ralph): vscode.Disposable {
   return board.onEvent(async ({ run, event }) => {
     const { project } = run;
@@ -16,6 +17,8 @@ export function announceRuns({ board }: Ralph): vscode.Disposable {
     if (event.type === "plan.written") {
       const uri = project.uriOf(resolve(project.cwd, event.plan));
       await vscode.window.showTextDocument(uri, { preview: false, preserveFocus: run.inChat ?? false });
+    } else if (event.type === "waiting" && event.wait.kind === "in-the-way") {
+      notify("Warning", wordMilestone(event, run.state) ?? "");
     } else if (event.type === "run.finished" && !run.inChat) {
       await board.refresh();
       announceEnd(run, event);
