@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import parseDuration from "parse-duration";
 import type { Settings } from "../loop/run/settings.ts";
@@ -10,7 +10,7 @@ const MAX_DURATION_MS = 24 * 24 * 3_600_000;
 
 /** `parse-duration` alone would read `30` as 30 ms, and pass over words that it does not know. */
 const WITH_UNITS =
-  /^((\d+(\.\d+)?|\.\d+) *(ms|[smhdw]|(msec|millisecond|sec|second|min|minute|hr|hour|day|week)s?) ?)+$/i;
+  /^((\d+(\.\d+)?|\.\d+) *(ms|[smhdw]|(millisecond|sec|second|min|minute|hr|hour|day|week)s?) ?)+$/;
 
 type Duration = "timeout" | "stallTimeout" | "checkTimeout";
 
@@ -40,7 +40,7 @@ export function settingsFrom(options: Options, use: Use, label: (name: string) =
 
 export function workingFolder(cwd = "."): string {
   const path = resolve(cwd);
-  const entry = statSync(path, { throwIfNoEntry: false });
+  const entry = existsSync(path) ? statSync(path) : undefined;
   if (entry?.isDirectory()) return realpathSync.native(path);
   throw new UserError(`${path} ${entry ? "is not a folder" : "does not exist"}. Name the project's folder.`);
 }
@@ -60,11 +60,10 @@ function valueOf(option: Option, value: unknown): unknown {
       return isText(value) ? value : new Expected("some text");
     case "list":
       return [value].flat().every(isText) ? [value].flat() : new Expected("text that is not empty");
-    case "switch":
-      return (
-        { true: true, false: false }[JSON.stringify(value).replaceAll('"', "").toLowerCase()] ??
-        new Expected("true or false")
-      );
+    case "switch": {
+      const word = isText(value) || typeof value === "boolean" ? String(value).toLowerCase() : "";
+      return word === "true" || word === "false" ? word === "true" : new Expected("true or false");
+    }
     case "choice":
       return option.choices.find((choice) => choice === value) ?? new Expected(option.choices.join(" or "));
     case "count": {
@@ -82,8 +81,13 @@ function valueOf(option: Option, value: unknown): unknown {
 }
 
 function durationOf(value: unknown): number | undefined {
-  const hasUnits = isText(value) && WITH_UNITS.test(value.trim());
-  const ms = typeof value === "number" ? value : hasUnits ? parseDuration(value.toLowerCase()) : undefined;
+  const spelt = isText(value)
+    ? value
+        .trim()
+        .toLowerCase()
+        .replace(/msecs?/, "ms")
+    : "";
+  const ms = typeof value === "number" ? value : WITH_UNITS.test(spelt) ? parseDuration(spelt) : undefined;
   return ms && ms > 0 && ms <= MAX_DURATION_MS ? ms : undefined;
 }
 

@@ -1,0 +1,38 @@
+import assert from "node:assert/strict";
+import { choosePlan, findPlans } from "../../src/app/find-plans.ts";
+import { folderWith } from "../support/folders.ts";
+
+const PLAN = "- [ ] Do it\n";
+
+describe("finding plans", () => {
+  const several = { "specs/001/tasks.md": PLAN, ".kiro/specs/x/tasks.md": PLAN, "tasks.md": "Only prose." };
+
+  it("lists PRD.md first, and leaves out files with no task", async () => {
+    const plans = await findPlans(folderWith({ ...several, "PRD.md": PLAN }));
+    assert.deepEqual(
+      plans.map(({ name }) => name),
+      ["PRD.md", "specs/001/tasks.md", ".kiro/specs/x/tasks.md"],
+    );
+  });
+
+  it("takes the named plan, else PRD.md, else the only one", async () => {
+    const cwd = folderWith({ ...several, "PRD.md": PLAN });
+    assert.equal((await choosePlan(cwd, "mine.md")).name, "mine.md");
+    assert.equal((await choosePlan(cwd, undefined)).name, "PRD.md");
+    assert.equal((await choosePlan(cwd, "specs/001")).name, "specs/001/tasks.md");
+    assert.equal((await choosePlan(folderWith({ "Fix_Plan.md": PLAN }), undefined)).name, "Fix_Plan.md");
+  });
+
+  it("asks which of several, and with no answer lists them", async () => {
+    const cwd = folderWith(several);
+    assert.equal(
+      (await choosePlan(cwd, undefined, async (plans) => plans[1])).name,
+      ".kiro/specs/x/tasks.md",
+    );
+    await assert.rejects(choosePlan(cwd, undefined), /several plans.*\n {2}specs\/001\/tasks\.md/);
+  });
+
+  it("says what to do when there is none", async () => {
+    await assert.rejects(choosePlan(folderWith(), undefined), /no PRD\.md.*Have the Planner write one/);
+  });
+});

@@ -1,0 +1,129 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import stringWidth from "string-width";
+import { liveList } from "../../src/cli/terminal/live-list.ts";
+import { answerTo } from "../../src/cli/terminal/prompt.ts";
+import { emptyState, fold } from "../../src/loop/run/state.ts";
+import { quote } from "../../src/shell/quote.ts";
+import { folderWith } from "../support/folders.ts";
+import { diligent, landed, planText, projectWith } from "../support/project.ts";
+import { finish } from "../support/script.ts";
+import { until } from "../support/until.ts";
+import { CLI, type Env, launchProgram, providers } from "./launch.ts";
+
+describe("the live list", () => {
+  const state = emptyState();
+  const tasks = Array.from({ length: 500 }, (_, n) => ({
+    key: `T-${n}`,
+    id: `T-${n}`,
+    title: n % 2 ? "新增健康檢查端點🥇".repeat(9) : "A\ttitle\nwith \u001B[2Jtricks",
+    status: n < 300 ? ("done" as const) : ("pending" as const),
+  }));
+  fold(state, { type: "plan.read", tasks, at: 0 });
+  fold(state, { type: "task.step", task: "T-451", step: "running", attempt: 2, at: 0 });
+  fold(state, { type: "tool.started", task: "T-451", role: "", tool: "edit_file", subject: "a.js", at: 0 });
+  const drawn = (columns: number, rows: number) =>
+    liveList(state, { columns, rows }, 65_000).map((line) =>
+      line.map((span) => (typeof span === "string" ? span : span.text)).join(""),
+    );
+
+  it("fits every window", () => {
+    for (let columns = 1; columns < 130; columns += 3) {
+      for (const rows of [1, 3, 24]) {
+        const lines = drawn(columns, rows);
+        assert.ok(lines.length <= rows);
+        for (const line of lines) assert.ok(stringWidth(line) <= columns && !/\p{Cc}/u.test(line), line);
+      }
+    }
+  });
+
+  it("keeps the task under way in sight, and counts the rest", () => {
+    const text = drawn(120, 8).join("\n");
+    assert.match(text, /T-451 新增.* under way +1:05 +attempt 2, editing a\.js/);
+    assert.match(text, /300\/500 done · 496 not shown/);
+  });
+});
+
+describe("a typed answer", () => {
+  const choices = ["yes", "no"].map((answer) => ({ answer, label: `Say ${answer}` }));
+
+  it("is a choice by its number, word, letter or label, and nothing else", () => {
+    const answers = ["2", "YES", "n", "say yes", "3", "maybe", ""].map((typed) =>
+      answerTo({ text: "", choices }, typed),
+    );
+    assert.deepEqual(answers, ["no", "yes", "no", "yes", undefined, undefined, undefined]);
+  });
+
+  it("is itself where any text will do, and a suggested number is not a position", () => {
+    const question = {
+      text: "",
+      choices: ["2", "4"].map((n) => ({ answer: n, label: n })),
+      freeText: "Answer",
+    };
+    assert.deepEqual(
+      ["2", "8080", "ask Bo"].map((typed) => answerTo(question, typed)),
+      ["2", "8080", "ask Bo"],
+    );
+  });
+});
+
+describe("in a terminal", () => {
+  const serve = providers();
+  before(function () {
+    if (!/util-linux/.test(String(spawnSync("script", ["--version"]).stdout))) this.skip();
+  });
+
+  function inTerminal(cwd: string, args: string[], env: Env = {}) {
+    const command = `stty rows 24 cols 80; exec ${[process.execPath, CLI, ...args].map(quote).join(" ")}`;
+    const terminal = { TERM: "xterm", NO_COLOR: "", SHELL: "/bin/sh", ...env };
+    const { child, seen, ended } = launchProgram(cwd, "script", ["-qec", command, "/dev/null"], terminal);
+    let read = 0;
+    const answer = async (question: string, keys: string) => {
+      await until(`it asks "${question}"`, () =>
+        new RegExp(`${question}[^]*> `).test(seen.stdout.slice(read)),
+      );
+      read = seen.stdout.length;
+      child.stdin.write(keys);
+    };
+    return { answer, ended };
+  }
+
+  it("asks one question at a time, below a live list, and does not wait on a blocked task", async () => {
+    const { env } = await serve((seen) =>
+      seen.task === "B-1" ? finish("blocked", "No key.") : diligent(seen),
+    );
+    const cwd = projectWith(["A-1", { id: "B-1", after: [] }]);
+    const { answer, ended } = inTerminal(cwd, ["start", "--no-sandbox", "--approve-landings"], env);
+    await answer("own commands be approved", "what?\r");
+    await answer("Type a number from 1 to 3", "1\r");
+    await answer("Land it", "y\r");
+
+    const { code, stdout } = await ended;
+    assert.deepEqual([code, landed(cwd)], [1, ["A-1"]]);
+    assert.match(stdout, /0\/2 done/);
+    assert.match(stdout, /\+A-1\r\n/);
+  });
+
+  it("stops on Ctrl+C during a prompt, and uses no escapes under NO_COLOR", async () => {
+    const { env } = await serve(diligent);
+    await Promise.all(
+      ["", "1"].map(async (NO_COLOR) => {
+        const { answer, ended } = inTerminal(projectWith(["A-1"]), ["start", "--no-sandbox"], {
+          ...env,
+          NO_COLOR,
+        });
+        await answer("own commands be approved", "\u0003");
+        const { code, stdout } = await ended;
+        assert.deepEqual([code, stdout.includes("\u001B")], [2, !NO_COLOR]);
+        assert.match(stdout, /Stopped\. The work so far is kept/);
+      }),
+    );
+  });
+
+  it("asks which of several plans is meant", async () => {
+    const cwd = folderWith({ "specs/a/tasks.md": planText(["A-1"]), "specs/b/tasks.md": planText(["B-1"]) });
+    const { answer, ended } = inTerminal(cwd, ["status"]);
+    await answer("Which one", "2\r");
+    assert.match((await ended).stdout, /Write part b/);
+  });
+});

@@ -1,0 +1,104 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { commandLine } from "../../src/cli/command-line.ts";
+import { COMMANDS } from "../../src/cli/command-table.ts";
+import { COMMON_FLAGS } from "../../src/cli/flags.ts";
+import { folderWith, read } from "../support/folders.ts";
+import { planText } from "../support/project.ts";
+import { jsonLines, ralph } from "./launch.ts";
+
+const fromRoot = (path: string) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
+
+describe("the command line", () => {
+  const cwd = folderWith({ "PRD.md": planText(["A-1", "B-1"]) });
+
+  it("shows a command's options, defaults and examples", async () => {
+    const { code, stdout } = await ralph(cwd, ["run", "--help"]);
+    assert.equal(code, 0);
+    assert.match(stdout, /-m, --max-iterations <number>[^-]+Default: 10\./);
+    assert.match(stdout, /--no-sandbox/);
+    assert.match(stdout, /Examples:\n {2}copilot-ralph run /);
+    assert.doesNotMatch(stdout, /--jobs/);
+  });
+
+  it("prints the package's version", async () => {
+    const { version } = JSON.parse(fromRoot("package.json"));
+    for (const { stdout } of await Promise.all([
+      ralph(cwd, ["--version"]),
+      ralph(cwd, ["version", "--short"]),
+    ]))
+      assert.equal(stdout, `${version}\n`);
+  });
+
+  it("loads neither the SDK nor a way to run programs for status", async () => {
+    const spy = folderWith({
+      "register.mjs": 'import { register } from "node:module"; register("./hooks.mjs", import.meta.url);',
+      "hooks.mjs": `import { appendFileSync } from "node:fs";
+        export function resolve(name, context, next) {
+          appendFileSync(new URL("loaded", import.meta.url), name + "\\n");
+          return next(name, context);
+        }`,
+    });
+    const env = { NODE_OPTIONS: `--import=${pathToFileURL(`${spy}/register.mjs`).href}`, PATH: "" };
+    assert.equal((await ralph(cwd, ["status"], env)).code, 0);
+    assert.match(read(spy, "loaded"), /status-/);
+    assert.doesNotMatch(read(spy, "loaded"), /copilot-sdk|\/start-/);
+  });
+
+  const refusals: [args: string[], cause: RegExp][] = [
+    [["start", "--job", "2"], /Unknown option '--job'[^]*--jobs[^]*start --help/],
+    [["strat"], /Unknown command 'strat'[^]*start/],
+    [["run", "fix", "the", "bug"], /Put quotes around/],
+    [["run", "Go on", "--timeout", "30"], /--timeout is "30", but must be a duration with its unit/],
+    [["run", " "], /The prompt is empty/],
+    [["run", "tsak.md"], /tsak\.md does not exist/],
+    [["status", "--working-dir", "nowhere"], /nowhere does not exist/],
+    [["start", "--provider", "openai"], /has no address\. Give --base-url/],
+    [["run", "Go on", "--no-sandbox"], /GitHub Copilot is out of reach.*--base-url/],
+  ];
+  it("refuses bad input with the cause, the remedy and no stack, and still ends its JSON", async () => {
+    await Promise.all(
+      refusals.map(async ([args, cause]) => {
+        const { code, stdout, stderr } = await ralph(cwd, [...args, "--json"]);
+        assert.equal(code, 1, args.join(" "));
+        assert.match(stderr, cause);
+        assert.doesNotMatch(stderr, /\n +at /);
+        const { type, outcome, reason, usage } = jsonLines(stdout).at(-1);
+        assert.deepEqual(
+          [type, outcome, `${reason}\n`, usage.requests],
+          ["run.finished", "failed", stderr, 0],
+        );
+      }),
+    );
+  });
+
+  it("does not quote the value of a mistyped option", async () => {
+    const { stdout, stderr } = await ralph(cwd, ["run", "Go on", "--azure-api-kye=secret-value"]);
+    assert.match(stderr, /--azure-api-kye/);
+    assert.doesNotMatch(stdout + stderr, /secret-value/);
+  });
+
+  it("suggests commands that carry the user's flags, but not their key", () => {
+    const flags = {
+      model: "my model",
+      check: ["a", "b"],
+      sandbox: false,
+      azureApiKey: "secret",
+      plan: "x.md",
+    };
+    assert.equal(commandLine("skip", "A;B", flags), "copilot-ralph skip 'A;B' --plan x.md");
+    assert.equal(
+      commandLine("start", undefined, flags),
+      "copilot-ralph start --model 'my model' --check a --check b --no-sandbox --azure-api-key YOUR_KEY --plan x.md",
+    );
+  });
+
+  it("has every command and flag in its manual", () => {
+    const manual = fromRoot("docs/cli.md");
+    const flags = [...COMMON_FLAGS, ...COMMANDS.flatMap((row) => row.flags ?? [])].map(({ long }) => long);
+    const names = COMMANDS.map(({ usage }) => `\`${usage.split(" ")[0]}`);
+    const missing = [...names, ...flags].filter((word) => !new RegExp(`${word}[\` ]`).test(manual));
+    assert.deepEqual(missing, []);
+  });
+});
