@@ -26,8 +26,7 @@ export async function guard(
     emptiness(candidate.diff, report, inherited) ??
     markers(candidate) ??
     (await bulk(repo, candidate)) ??
-    (await secrets(candidate)) ??
-    (await secretInReport(report))
+    (await secrets(candidate))
   );
 }
 
@@ -75,8 +74,12 @@ async function secrets({ diff }: Candidate): Promise<Objection | undefined> {
   );
 }
 
-/** The report becomes the commit's message, and a note in PROGRESS.md. */
-async function secretInReport({ summary, notes, commit_subject }: Report): Promise<Objection | undefined> {
+/** The report becomes the commit's message, and a note or a blocker in PROGRESS.md. */
+export async function secretInReport({
+  summary,
+  notes,
+  commit_subject,
+}: Report): Promise<Objection | undefined> {
   const what = await secretIn([commit_subject, summary, notes].join("\n"), "report.txt");
   return what === undefined
     ? undefined

@@ -128,7 +128,11 @@ async function rewrittenInPackage(
   const old = parsePackage(await before(path, comparison))?.scripts;
   if (!old || isAdded(path, comparison)) return [];
   const current = parsePackage(now(path, comparison))?.scripts;
-  if (!current) return [wholeFile(path)];
+  if (!current) {
+    const isNamedIn = (description: string): boolean =>
+      folder !== "." && asksToChange(description, [folder], []);
+    return [{ path, label: path, isNamedIn }];
+  }
 
   const names = calledScripts(invoked.packageScripts, old);
   const scripts = names

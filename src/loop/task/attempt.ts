@@ -1,5 +1,5 @@
 import type { Report } from "../../agent/tools/finish-task.ts";
-import { emptiness, guard } from "../gates/guards.ts";
+import { emptiness, guard, secretInReport } from "../gates/guards.ts";
 import { type Objection, objection } from "../gates/objection.ts";
 import { fenced } from "../project/instructions.ts";
 import { messageFor } from "./commit-message.ts";
@@ -13,6 +13,8 @@ export async function attempt(job: Job): Promise<Result | Objection> {
   const { repo, checks } = job.loop;
   const report = job.work.report ?? (await executeOnNewest(job));
   if ("gate" in report) return report;
+  const leak = await secretInReport(report);
+  if (leak) return leak;
   if (report.status === "blocked") return { kind: "blocked", reason: report.summary };
   if (report.status === "needs_next" && job.turn.mayCarry) return carry(job, report);
 

@@ -4,8 +4,8 @@ import { guard } from "../../../src/loop/gates/guards.ts";
 import type { FileChange } from "../../../src/repo/change.ts";
 import { findRepo } from "../../../src/repo/repo.ts";
 import { git, repoWith } from "../../support/folders.ts";
-import { doing, projectWith, run } from "../../support/project.ts";
-import { writeFile } from "../../support/script.ts";
+import { doing, inTurn, projectWith, run } from "../../support/project.ts";
+import { finish, writeFile } from "../../support/script.ts";
 
 const token = ["ghp", "wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx"].join("_");
 const many = (folder: string) =>
@@ -15,7 +15,7 @@ describe("the guards", () => {
   let cwd: string;
   before(() => (cwd = repoWith({ "tracked/dist/old.js": "" })));
 
-  async function objectionTo(files: Record<string, string>, description = "", summary = "") {
+  async function objectionTo(files: Record<string, string>, description = "") {
     const diff = Object.entries(files).map(([path, text]): FileChange => {
       const patch = `@@\n${text.replaceAll(/^/gm, "+")}`;
       return { path, patch, status: "added", binary: text === "\0", generated: false, added: 1, removed: 0 };
@@ -23,7 +23,7 @@ describe("the guards", () => {
     const candidate = { diff, change: { base: "HEAD" }, tasks: [{ description, text: description }] };
     const repo = await findRepo(cwd);
     assert.ok(repo);
-    return (await guard(repo, candidate as unknown as Candidate, { status: "done", summary }))?.feedback;
+    return (await guard(repo, candidate as unknown as Candidate, { status: "done", summary: "" }))?.feedback;
   }
 
   for (const [what, files, expected] of [
@@ -44,8 +44,13 @@ describe("the guards", () => {
     });
   }
 
-  it("send back a report that would put a token into the commit message", async () => {
-    assert.match((await objectionTo({ a: "x" }, "", `Used ${token}`)) ?? "", /report holds/);
+  it("send back a report that would put a token into a commit message", async () => {
+    const cwd = projectWith(["A-1"]);
+    const result = await run(cwd, inTurn([writeFile("a", ""), finish("done", `Used ${token}`)]), {
+      attempts: 1,
+    });
+    assert.match(result.blocked[0]?.reason ?? "", /report holds/);
+    assert.ok(!git(cwd, "log", "--all").includes(token));
   });
 
   for (const [what, files, description] of [

@@ -177,6 +177,16 @@ describe("the scripts that must also pass in their old form", () => {
     });
   }
 
+  it("include a deleted package, unless the task names its folder", async () => {
+    const [found] = await rewritten("npm test --workspaces", {
+      "p/a/package.json": [scripts({ test: "a" }), undefined],
+    });
+    assert.deepEqual(
+      ["Remove `p/a`.", "Tidy package.json."].map((text) => found?.isNamedIn(text)),
+      [true, false],
+    );
+  });
+
   it("include the file behind a link", async () => {
     const root = folderWith();
     symlinkSync("real.sh", join(root, "gate.sh"));
