@@ -7,6 +7,8 @@ import { planText } from "../support/project.ts";
 
 const TASKS = 1000;
 const ROUNDS = 7;
+/** VS Code holds back a tree's refresh that comes within 200 ms of the last. */
+const QUIET_MS = 500;
 
 export async function measureEditor(): Promise<
   { name: string; value: number; unit: string; target?: number }[]
@@ -70,6 +72,7 @@ async function refreshMs(editor: Editor, folder: string, round: number) {
     });
     return { at };
   }, `BIG-1: Round ${round}`);
+  await editor.page.waitForTimeout(QUIET_MS);
   write(folder, { "PRD.md": planOf(round) });
   const start = Date.now();
   await editor.execute("ralph.refresh");
