@@ -50,7 +50,7 @@ async function fileNamed(name: string, folders: readonly string[]): Promise<stri
     const bytes = await readFile(path);
     if (!isUtf8(bytes) || bytes.includes(0))
       throw new UserError(`${name} is not UTF-8 text. Save it with that encoding.`);
-    return new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
+    return new TextDecoder().decode(bytes).replaceAll(/\r\n?/g, "\n");
   }
   return undefined;
 }

@@ -5,7 +5,7 @@ import { folderWith } from "../support/folders.ts";
 
 describe("a prompt", () => {
   const cwd = folderWith({
-    "task.md": "\uFEFFOne\r\nTwo\r\n",
+    "task.md": "\uFEFFOne\rTwo\r\n",
     "my task.TXT": "Spaced",
     "任務.markdown": "中文",
     "blank.md": " \n",

@@ -31,7 +31,7 @@ describe("the command line", () => {
       assert.equal(stdout, `${version}\n`);
   });
 
-  it("loads neither the SDK nor a way to run programs for status", async () => {
+  it("gives the status without the SDK, the loop or git", async () => {
     const spy = folderWith({
       "register.mjs": 'import { register } from "node:module"; register("./hooks.mjs", import.meta.url);',
       "hooks.mjs": `import { appendFileSync } from "node:fs";

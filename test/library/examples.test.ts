@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { cpSync, mkdirSync, symlinkSync } from "node:fs";
-import { createServer } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -59,7 +59,7 @@ describe("the examples in docs/library.md", () => {
 
   async function arrivalsFrom(name: string) {
     const arrived: unknown[] = [];
-    const server = createServer(async (request, response) => {
+    const relay = async (request: IncomingMessage, response: ServerResponse) => {
       const credentials = Object.entries(request.headers).filter(([header]) =>
         /authorization|key/.test(header),
       );
@@ -67,7 +67,8 @@ describe("the examples in docs/library.md", () => {
       const route = /chat\/completions|responses|messages/.exec(request.url ?? "")?.[0];
       const answer = await fetch(`${model.url}/v1/${route}`, { method: "POST", body: await text(request) });
       response.writeHead(answer.status, { "content-type": "text/event-stream" }).end(await answer.text());
-    });
+    };
+    const server = createServer((request, response) => void relay(request, response));
     await once(server.listen(0, "127.0.0.1"), "listening");
     const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
     const { stdout, stderr } = await runExample(name, origin, undefined, KEYS).finally(() => server.close());
