@@ -1,6 +1,7 @@
 // What the four `ralph_` tools do and say. Their text is for a model, so it is not translated.
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
+import type { Question } from "../loop/run/questions.ts";
 import { describeProblem } from "../plan/problems.ts";
 import { UserError } from "../user-error.ts";
 import type { PlanStatus, TaskStatus } from "./status.ts";
@@ -153,7 +154,7 @@ async function passOn(
 
   const answer = answerIn(words, question);
   if (answer === undefined) return `That is not one of the answers.\n\n${describeQuestion(question)}`;
-  if (grantsSomething(question, answer) && !(await host.confirm(question, answer)))
+  if (isApproval(question.asked) && answer !== "no" && !(await host.confirm(question, answer)))
     return "The user did not confirm that answer, so it was not given. The question still waits.";
   if (!(await giveAnswer(question, answer))) return "That question no longer waits.";
 
@@ -163,21 +164,21 @@ async function passOn(
   return `The answer was given. ${describeRun(run) ?? GOES_ON}`;
 }
 
-/** Only words for a model and refusals pass on a model's say-so. A new kind of question needs the user. */
-function grantsSomething({ asked }: OpenQuestion, answer: string): boolean {
-  return asked.kind !== "model" && asked.kind !== "blocked" && answer !== "no";
+/** Whether its answer is more than words for a model. A new kind of question is taken for one. */
+export function isApproval({ kind }: Question): boolean {
+  return kind !== "model" && kind !== "blocked";
 }
 
-function needsTelling({ state }: ToolRun): boolean {
+export function needsTelling({ state }: ToolRun): boolean {
   return state.outcome !== undefined || state.questions.size > 0;
 }
 
-async function until(isSo: () => boolean | Promise<boolean>, signal: AbortSignal): Promise<void> {
+export async function until(isSo: () => boolean | Promise<boolean>, signal: AbortSignal): Promise<void> {
   while (!signal.aborted && !(await isSo())) await sleep(POLL_MS);
 }
 
 /** How it ended, or what it asks. Undefined while it simply runs. */
-function describeRun(run: ToolRun): string | undefined {
+export function describeRun(run: ToolRun): string | undefined {
   const { outcome } = run.state;
   if (outcome) return [outcome.reason, ...describeRows(wordOutcome(outcome))].join("\n");
   return openQuestions([run]).map(describeQuestion).join("\n\n") || undefined;
