@@ -10,6 +10,7 @@ import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import { Connection } from "../../src/mcp/connection.ts";
 import type { Launch } from "../../src/mcp/launch.ts";
 import { toolFrom } from "../../src/mcp/tools.ts";
+import { folderWith } from "../support/folders.ts";
 import { until } from "../support/until.ts";
 import { oddServer, withEnv } from "./servers.ts";
 
@@ -87,7 +88,9 @@ describe("a connection to an MCP server", () => {
     const script = `const { Connection } = await import("${new URL("../../src/mcp/connection.ts", import.meta.url).href}");
       await new Connection("odd", () => (${JSON.stringify(server.entry)}), 30000).tools(new AbortController().signal);
       console.log("connected");`;
-    const owner = spawn(process.execPath, ["--import=tsx", "--input-type=module", "-e", script]);
+    const owner = spawn(process.execPath, ["--import=tsx", "--input-type=module", "-e", script], {
+      env: { ...process.env, TMPDIR: folderWith() },
+    });
     await once(owner.stdout, "data");
     assert.equal(await server.alive(), 2);
     owner.kill("SIGKILL");
