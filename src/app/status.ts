@@ -1,8 +1,9 @@
+import { join } from "node:path";
 import type { AskedQuestion } from "../loop/run/questions.ts";
 import { isUnderWay, type RunState, type TaskActivity, type TaskState } from "../loop/run/state.ts";
 import { planOf } from "../plan/parse.ts";
 import type { Plan, Task } from "../plan/plan.ts";
-import { lockHolder } from "../repo/lock.ts";
+import { exists } from "../repo/disk.ts";
 import { readPlanFiles } from "../repo/plan-store.ts";
 import { findStateDir } from "../repo/state-dir.ts";
 import type { PlanLocation } from "./find-plans.ts";
@@ -76,7 +77,10 @@ export function statusJson({ plan, run, tasks }: PlanStatus): object {
 
 async function liveRun(cwd: string, planPath: string): Promise<RunState | undefined> {
   const stateDir = await findStateDir(cwd);
-  if (!stateDir || (await lockHolder(stateDir))?.plan !== planPath) return undefined;
+  // Reading a lock loads the schema library, which would slow every `status` between runs.
+  if (!stateDir || !(await exists(join(stateDir, "lock")))) return undefined;
+  const { lockHolder } = await import("../repo/lock.ts");
+  if ((await lockHolder(stateDir))?.plan !== planPath) return undefined;
   const { Follower } = await import("./follow.ts");
   return (await new Follower(cwd).look())?.state;
 }
