@@ -77,6 +77,21 @@ describe("the agent files", () => {
     assert.match(editor.requests[0]?.instructions ?? "", /You plan APIs/);
   });
 
+  it("plan through ralph_plan, which replaces an unfinished plan only when the user confirms it", async () => {
+    assert.match(await editor.invokeTool("ralph_plan", { goal: "add it again" }), /PRD\.md is not finished/);
+    const passed = editor.invokeTool("ralph_start", { answer: "replace" });
+    await editor.answerDialog("Archive and Replace It");
+    assert.match(await passed, /Wrote PRD\.md with 3 tasks[^]*HEALTH-003 \[pending\]/);
+  });
+
+  it("leave the Planner's participant at hand, whose questions a button answers", async () => {
+    await editor.sendChat("@RalphPlanner /new add it once more");
+    await editor.pick("RalphPlanner");
+    await chatSays(/PRD\.md is not finished/);
+    await editor.clickChatButton("Cancel");
+    await chatSays(/PRD\.md is as it was/);
+  });
+
   it("are installed in a folder of the user's choice, which VS Code is told of", async () => {
     rmSync(join(folder, ".github"), { recursive: true });
     await install("Another Folder");
