@@ -29,9 +29,9 @@ async function build(folder, scratch) {
   checkSystem();
   const own = await packAll({ ...vendored, ...(await inPlace(["package.json", "LICENSE", "agents/*"])) });
   const runtime = await packAll(await inPlace([`${runtimePackage}/**`]));
-  const { outputFiles, metafile } = await bundle(own, runtime);
+  const { outputFiles, metafile } = await bundle();
   const executable = join(scratch, NAMES[system]);
-  await injectIntoNode(await blobOf(outputFiles[0].text, [...own, ...runtime], scratch), executable);
+  await injectIntoNode(await blobOf(outputFiles[0].text, assetsOf(own, runtime), scratch), executable);
 
   const target = join(folder, NAMES[system]);
   await cp(executable, target);
@@ -63,10 +63,19 @@ function packAll(sources) {
   return Promise.all(Object.entries(sources).map(pack));
 }
 
-function bundle(own, runtime) {
+/** What src/cli/standalone-files.ts unpacks from. */
+function assetsOf(own, runtime) {
+  const files = [...own, ...runtime];
   const hash = createHash("sha256");
-  for (const { path, gzipped } of [...own, ...runtime]) hash.update(path).update(gzipped);
+  for (const { path, gzipped } of files) hash.update(path).update(gzipped);
   const id = `${version}-${hash.digest("hex").slice(0, 12)}`;
+  return [
+    ["contents", JSON.stringify({ id, own, runtime }, ["id", "own", "runtime", "path", "mode"])],
+    ...files.map(({ path, gzipped }) => [path, gzipped]),
+  ];
+}
+
+function bundle() {
   return esbuild.build({
     ...bundling,
     entryPoints: ["src/cli/standalone.ts"],
@@ -74,11 +83,7 @@ function bundle(own, runtime) {
     write: false,
     external: ["koffi"],
     inject: ["src/cli/standalone-files.ts"],
-    define: {
-      "import.meta.url": "unpacked.url",
-      __filename: "unpacked.filename",
-      PACKED: JSON.stringify({ id, own, runtime }, ["id", "own", "runtime", "path", "mode"]),
-    },
+    define: { "import.meta.url": "unpacked.url", __filename: "unpacked.filename" },
     plugins: [fixedVersion],
   });
 }
@@ -92,16 +97,15 @@ const fixedVersion = {
     })),
 };
 
-async function blobOf(script, files, scratch) {
-  const assets = Object.fromEntries(files.map(({ path }, index) => [path, `${index}.gz`]));
+async function blobOf(script, assets, scratch) {
   const config = {
     main: "copilot-ralph.cjs",
     output: "blob",
-    assets,
+    assets: Object.fromEntries(assets.map(([name], index) => [name, `asset-${index}`])),
     useCodeCache: true,
     disableExperimentalSEAWarning: true,
   };
-  for (const { path, gzipped } of files) await writeFile(join(scratch, assets[path]), gzipped);
+  for (const [name, content] of assets) await writeFile(join(scratch, config.assets[name]), content);
   await writeFile(join(scratch, config.main), script);
   await writeFile(join(scratch, "sea.json"), JSON.stringify(config));
   execFileSync(process.execPath, ["--experimental-sea-config", "sea.json"], { cwd: scratch, stdio: "pipe" });

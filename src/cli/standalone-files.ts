@@ -2,7 +2,7 @@
 // where it is. Its build points `import.meta.url` and `__filename` at `unpacked`.
 import { existsSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { getRawAsset } from "node:sea";
+import { getAsset, getRawAsset } from "node:sea";
 import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { writeFileSync } from "atomically";
@@ -15,27 +15,32 @@ interface PackedFile {
   mode: number;
 }
 
-/** Given by the build. The `id` changes with the content of any file. */
-declare const PACKED: { id: string; own: PackedFile[]; runtime: PackedFile[] };
+interface Contents {
+  /** Changes with the content of any file. */
+  id: string;
+  own: PackedFile[];
+  runtime: PackedFile[];
+}
 
 export const unpacked = {
   /** Agent files and the sandbox's files are found from here. */
   get url(): string {
-    return pathToFileURL(bundleAmong(PACKED.own)).href;
+    return pathToFileURL(bundleAmong("own")).href;
   },
   /** The Copilot SDK finds its runtime from here. */
   get filename(): string {
-    return bundleAmong([...PACKED.own, ...PACKED.runtime]);
+    return bundleAmong("runtime");
   },
 };
 
 /** Where the bundle would lie among these files, which are on disk when this returns. */
-function bundleAmong(files: PackedFile[]): string {
+function bundleAmong(part: "own" | "runtime"): string {
+  const contents = JSON.parse(getAsset("contents", "utf8")) as Contents;
   // The sandbox opens no cache that holds our folder, so a confined command cannot change what we run.
-  const root = resolve(platform.cacheFolder(), "copilot-ralph", "standalone", PACKED.id);
+  const root = resolve(platform.cacheFolder(), "copilot-ralph", "standalone", contents.id);
   try {
     mkdirSync(root, { recursive: true, mode: 0o700 });
-    for (const file of files) unpack(file, join(root, file.path));
+    for (const file of contents[part]) unpack(file, join(root, file.path));
   } catch (error) {
     throw new UserError(
       `Could not unpack into ${root}: ${messageOf(error)}\nMake sure that the folder can be written to, and has 250 MB free.`,
