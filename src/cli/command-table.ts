@@ -100,6 +100,31 @@ export const COMMANDS: readonly CommandRow[] = [
     load: () => import("./commands/review.ts"),
   },
   {
+    usage: "log <id>",
+    summary: "Show a task's evidence: its criteria, its checks and its earlier attempts.",
+    flags: [
+      new Flag("--diff", "Show its change too."),
+      new Flag("--transcript", "Show all its steps instead."),
+      PLAN_FLAG,
+    ],
+    examples: ["log HEALTH-001 --diff", "log HEALTH-002 --transcript"],
+    load: () => import("./commands/log.ts"),
+  },
+  {
+    usage: "report",
+    summary: "Print a report of the newest run, as Markdown.",
+    flags: [PLAN_FLAG],
+    examples: ["report"],
+    load: () => import("./commands/report.ts"),
+  },
+  {
+    usage: "undo <id>",
+    summary: "Revert a task's commit with a new commit, and reopen the task.",
+    flags: [PLAN_FLAG],
+    examples: ["undo HEALTH-002"],
+    load: () => import("./commands/undo.ts"),
+  },
+  {
     usage: "install-agents",
     summary: "Copy the agent files to .github/agents, for you to change.",
     flags: [

@@ -1,3 +1,4 @@
+import { fstatSync } from "node:fs";
 import { EXIT_CODES } from "../loop/run/outcome.ts";
 
 /** One Ctrl+C can arrive twice: from the terminal, and from an npm or npx that passes it on. */
@@ -12,7 +13,8 @@ export function interruption(): AbortSignal {
     firstAt = Math.min(firstAt, performance.now());
     first.abort();
   };
-  // The listeners of `atomically` would raise the signal again, which on Windows kills the process.
-  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.removeAllListeners(name).on(name, onSignal);
+  process.on("SIGINT", onSignal).on("SIGTERM", onSignal);
+  // Node forgets that `nohup` ignored the hang-up. Output that goes to a file tells of it.
+  process.on("SIGHUP", fstatSync(process.stdout.fd).isFile() ? () => {} : onSignal);
   return first.signal;
 }

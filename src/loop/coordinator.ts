@@ -31,7 +31,6 @@ export class Coordinator {
   readonly #running = new Map<string, Running>();
   /** What is being waited for on a task's behalf, without a job. */
   readonly #errands = new Map<string, AbortController>();
-  readonly #orders: Order[] = [];
   /** Notes for a task's next turn. */
   readonly #notes = new Map<string, string[]>();
   #unapproved: Task[] = [];
@@ -47,16 +46,13 @@ export class Coordinator {
   /** Resolves when nothing is under way and nothing more can start. */
   async work(): Promise<void> {
     const { run } = this.#loop;
-    const onOrder = (order: Order): void => {
-      this.#orders.push(order);
-      this.#bell.ring();
-    };
+    const onOrder = (): void => this.#bell.ring();
     run.feed.on("order", onOrder);
     const clock = setInterval(() => this.#bell.ring(), LOOK_EVERY_MS);
     for (;;) {
       const rung = this.#bell.next;
       await this.#advance().catch((error: unknown) => run.fail(error));
-      if (this.#running.size + this.#errands.size === 0 && (this.#orders.length === 0 || run.signal.aborted))
+      if (this.#running.size + this.#errands.size === 0 && (run.orders.length === 0 || run.signal.aborted))
         break;
       await rung;
     }
@@ -70,7 +66,7 @@ export class Coordinator {
     for (const { turn, result } of this.#running.values()) if (result) this.#afterTurn(turn, result);
     for (const [key, errand] of this.#errands) if (errand.signal.aborted) this.#errands.delete(key);
     if (run.signal.aborted) return;
-    for (const order of this.#orders.splice(0)) await this.#obey(order);
+    for (const order of run.orders.splice(0)) await this.#obey(order);
 
     const plan = await this.#loop.plan.read();
     this.#unapproved = awaitingApproval(plan, decisions.made.approved);

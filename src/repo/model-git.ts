@@ -1,6 +1,5 @@
 import { cp, mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { lendSecret } from "../shell/secrets.ts";
 import { ifPresent, remove, textOf } from "./disk.ts";
 import { git, gitList } from "./git.ts";
 import type { Repo } from "./repo.ts";
@@ -41,7 +40,6 @@ export async function gitTemplateOf(repo: Repo): Promise<GitTemplate> {
     ]),
   ]);
   const users = settingsIn(config);
-  users.flatMap(credentialsIn).forEach(lendSecret);
   const settings: Setting[] = [...users.flatMap(harmless), ...overrides, ...formatSettings(objectFormat)];
   const template: GitTemplate = {
     config: settings.map(configText).join(""),
@@ -99,14 +97,6 @@ function settingsIn(fields: string[]): Setting[] {
 
 function harmless([key, value]: Setting): Setting[] {
   return layoutKey.test(key) || credentialKey.test(key) ? [] : [[withoutLogin(key), withoutLogin(value)]];
-}
-
-/** A command can still read the user's own config files, so these are masked in all that it prints. */
-function credentialsIn([key, value]: Setting): string[] {
-  const inText =
-    `${key} ${value}`.match(/(?<=https?:\/\/(?:[^/\s:@]*:)?)[^/\s:@]+(?=@)|(?<=password=)[^\s"';$]+/g) ?? [];
-  const isSecret = /\.(extraheader|[^.]*(token|pass(word|wd)?|secret))$/.test(key);
-  return isSecret ? [...inText, value.slice(value.lastIndexOf(" ") + 1)] : inText;
 }
 
 function withoutLogin(text: string): string {

@@ -43,6 +43,8 @@ export interface SandboxOptions {
   allowedHosts: readonly string[];
   /** The user's checkout. */
   cwd: string;
+  /** Git's settings files that hold a credential. A command in a workspace may not read them. */
+  hidden?: readonly string[] | undefined;
 }
 
 export interface Sandbox extends Shell {

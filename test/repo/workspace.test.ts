@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { guardGitCredentials } from "../../src/repo/credentials.ts";
 import { mask } from "../../src/shell/secrets.ts";
 import { folderWith, git, read, write } from "../support/folders.ts";
 import { begin, changedBy, commitFiles, planFiles, projectWith, statusOf } from "./project.ts";
@@ -157,6 +158,7 @@ describe("a workspace", () => {
     for (const [key, value] of Object.entries(settings)) git(root, "config", key, value);
     const { workspace } = await begin(root);
     assert.doesNotMatch(git(workspace.root, "config", "--list"), /hunter2/);
+    await guardGitCredentials(root);
     assert.doesNotMatch(mask(git(root, "config", "--list")), /hunter2/);
     assert.equal(git(workspace.root, "config", "hooks.note"), settings["hooks.note"]);
     assert.throws(() => git(workspace.root, "push", "local", "HEAD"), /pushing-is-turned-off/);

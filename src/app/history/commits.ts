@@ -1,10 +1,11 @@
 import { TASK_TRAILER } from "../../loop/task/commit-message.ts";
 import { parsePlan } from "../../plan/parse.ts";
 import type { Plan, Task } from "../../plan/plan.ts";
-import type { Change } from "../../repo/change.ts";
+import { type Change, diffOf, type FileChange } from "../../repo/change.ts";
 import { pathWithin } from "../../repo/disk.ts";
 import { gitAnswer } from "../../repo/git.ts";
-import { currentBranch, emptyCommit, fileAt, landedCommits, type Repo } from "../../repo/repo.ts";
+import { progressPathOf } from "../../repo/plan-store.ts";
+import { currentBranch, emptyCommit, fileAt, findRepo, landedCommits, type Repo } from "../../repo/repo.ts";
 import type { PlanLocation } from "../find-plans.ts";
 
 /** A task without an id is named by its position, which may have changed, so this many others are tried too. */
@@ -45,6 +46,18 @@ export async function commitOf(
     return { change: { base, commit }, keys: held.map(({ key }) => key) };
   }
   return undefined;
+}
+
+/** What a task changed, less its tick. Paths are from the repository's root. */
+export async function changedFiles(
+  cwd: string,
+  { path }: PlanLocation,
+  change: Change,
+): Promise<FileChange[]> {
+  const repo = await findRepo(cwd);
+  if (!repo) return [];
+  const planPaths = [path, await progressPathOf(path)].map((file) => pathWithin(repo.root, file));
+  return (await diffOf(repo, change)).filter((file) => !planPaths.includes(file.path));
 }
 
 /** What a commit says that it passed. */

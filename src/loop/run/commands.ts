@@ -3,6 +3,7 @@ import { delimiter, join } from "node:path";
 import prettyMs from "pretty-ms";
 import type { MayReach } from "../../agent/tools/fetch-url.ts";
 import type { RunCommand } from "../../agent/tools/run-command.ts";
+import { guardGitCredentials } from "../../repo/credentials.ts";
 import { prefixOf, unapprovedParts } from "../../shell/approval.ts";
 import { plainShell } from "../../shell/bash.ts";
 import { hostAllowed, registryHosts } from "../../shell/hosts.ts";
@@ -32,9 +33,11 @@ export class Commands {
 
   static async open(run: Run, decisions: Decisions): Promise<Commands> {
     const { cwd, sandbox: wanted, allowAllCommands } = run.settings;
+    // The classic loop runs where there is no git, and so no git settings.
+    const hidden = await guardGitCredentials(cwd).catch(() => []);
     if (!wanted || allowAllCommands)
       return new Commands(run, decisions, { unavailable: "The sandbox is turned off." });
-    const sandbox = await openSandbox({ cwd, allowedHosts: await allowedHosts(run, decisions) });
+    const sandbox = await openSandbox({ cwd, hidden, allowedHosts: await allowedHosts(run, decisions) });
     if ("close" in sandbox) run.defer(() => sandbox.close());
     return new Commands(run, decisions, sandbox);
   }

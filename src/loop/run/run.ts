@@ -37,6 +37,8 @@ export class Run {
   readonly settings: Settings;
   readonly host: Host;
   readonly models: Models;
+  /** Orders for tasks, which wait here until the Coordinator takes them: they may come during the preflight. */
+  readonly orders: Order[] = [];
   /** For the outcome. */
   failingChecks: string[] = [];
   readonly #stopped = new AbortController();
@@ -110,7 +112,8 @@ export class Run {
   steer(order: Order): void {
     if (order.type === "stop") this.stop(CANCELLED);
     else if (order.type === "pause") this.windDown(PAUSED);
-    else this.feed.emit("order", order);
+    else if (order.type !== "answer") this.orders.push(order);
+    this.feed.emit("order", order);
   }
 
   /** Lets the work under way finish, and begins no more. */

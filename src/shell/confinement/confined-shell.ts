@@ -20,13 +20,14 @@ import { seatbelt } from "./seatbelt.ts";
 interface Surroundings {
   jail: Jail;
   checkout: string;
+  hidden: readonly string[];
   caches: Caches;
   /** Stands in for the user's .npmrc. */
   npmrc: { path: string; original: string; tokens: Record<string, string> } | undefined;
 }
 
 /** Throws if commands cannot be confined here. */
-export async function confinedShell({ allowedHosts, cwd }: SandboxOptions): Promise<Sandbox> {
+export async function confinedShell({ allowedHosts, cwd, hidden = [] }: SandboxOptions): Promise<Sandbox> {
   const ownFolder = await realpath(await mkdtemp(join(socketFolder(), "ralph-sandbox-")));
   const gateway = new Gateway(allowedHosts);
   const closing = new AbortController();
@@ -41,6 +42,7 @@ export async function confinedShell({ allowedHosts, cwd }: SandboxOptions): Prom
     const surroundings = {
       jail: await (process.platform === "linux" ? bubblewrap(gateway, ownFolder, cwd) : seatbelt(gateway)),
       checkout: cwd,
+      hidden,
       caches: await packageCaches(),
       npmrc: await writeNpmrc(cwd, ownFolder),
     };
@@ -66,16 +68,20 @@ export async function confinedShell({ allowedHosts, cwd }: SandboxOptions): Prom
 async function run(command: Command, surroundings: Surroundings): Promise<CommandResult> {
   checkRunnable(command);
   await mkdir(command.reach.tempDir, { recursive: true });
-  const { jail, npmrc } = surroundings;
+  const { jail, npmrc, hidden } = surroundings;
+  const bounds = await boundsFor(command.reach, surroundings);
+  const hidesUserSettings = hidden.some(
+    (file) => bounds.unreadable.includes(file) && !file.endsWith("/.git/config"),
+  );
   const env = {
+    // Git gives up on a settings file that it may not read. A workspace has a harmless copy of them all.
+    ...(hidesUserSettings && { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" }),
     ...cacheSettings(command.cwd),
     ...(npmrc && { npm_config_userconfig: npmrc.path, ...npmrc.tokens }),
     ...command.env,
   };
   const script = await scriptFor(command.command, jail.tempDirInside(command.reach.tempDir));
-  return jail.hold(script, await boundsFor(command.reach, surroundings), (source) =>
-    plainShell.run({ ...command, command: source, env }),
-  );
+  return jail.hold(script, bounds, (source) => plainShell.run({ ...command, command: source, env }));
 }
 
 /** The runtime sets these variables itself, so ours are set inside. */
@@ -90,12 +96,15 @@ async function scriptFor(command: string, tempDir: string): Promise<string> {
   ].join("\n");
 }
 
-async function boundsFor(reach: Reach, { checkout, caches, npmrc }: Surroundings): Promise<Bounds> {
+async function boundsFor(reach: Reach, { checkout, hidden, caches, npmrc }: Surroundings): Promise<Bounds> {
   const worksInCheckout = reach.writable.some((folder) => isWithin(checkout, folder));
   return {
     writable: [...reach.writable, reach.tempDir, ...caches.writable],
     readOnly: [...reach.readOnly, ...caches.readOnly],
-    unreadable: [...credentialPaths(), ...(worksInCheckout ? [] : await envFilesIn(checkout))],
+    unreadable: [
+      ...credentialPaths(),
+      ...(worksInCheckout ? [] : [...hidden, ...(await envFilesIn(checkout))]),
+    ],
     replaced: npmrc ? [{ realPath: npmrc.original, fakePath: npmrc.path }] : [],
     tempDir: reach.tempDir,
   };

@@ -1,0 +1,26 @@
+import { workingFolder } from "../../app/settings.ts";
+import { undoTask } from "../../app/undo.ts";
+import type { Task } from "../../plan/plan.ts";
+import type { Invocation } from "../invocation.ts";
+import { rowLines } from "../terminal/layout.ts";
+import { whichPlan } from "../which-plan.ts";
+
+export async function perform(invocation: Invocation): Promise<number> {
+  const { operand = "", flags, output } = invocation;
+  const cwd = workingFolder(flags.workingDir);
+  const { commit, tasks, dependents } = await undoTask(
+    cwd,
+    await whichPlan(invocation, cwd),
+    operand,
+    "a terminal",
+  );
+  const named = ({ id, title }: Task): string => `${id}: ${title}`;
+  const rows = [
+    { label: "Reverted", items: [`with the new commit ${commit.slice(0, 7)}`] },
+    { label: "Reopened", items: tasks.map(named) },
+    { label: "Built on it", items: dependents.map((task) => `${named(task)} (still done)`), warning: true },
+  ];
+  const ids = (some: Task[]): string[] => some.map(({ id }) => id);
+  output.answer({ commit, reopened: ids(tasks), dependents: ids(dependents) }, rowLines(rows));
+  return 0;
+}
