@@ -1,12 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { rm } from "node:fs/promises";
 import type { CopilotClient, CopilotSession, SessionConfigBase, Tool as SdkTool } from "@github/copilot-sdk";
 import type { Conversation, ConversationSetup, Ending, Tool } from "../agent/backend.ts";
 import { mask } from "../shell/secrets.ts";
 import { messageOf, UserError } from "../user-error.ts";
 import { answered, type Connection } from "./connection.ts";
+import { makeTempFolder } from "./temp-folder.ts";
 import { Turn } from "./turn.ts";
 
 /** Everything that the runtime would add to a request, run or keep of its own accord. */
@@ -51,13 +50,15 @@ export class CopilotConversation implements Conversation {
         "That session id will not do. Use up to 128 letters, digits, dashes and underscores.",
       );
     }
-    if (!connection.provider) await connection.account();
-    const folder = setup.sessionId ? undefined : await mkdtemp(join(tmpdir(), "ralph-conversation-"));
+    const folder = setup.sessionId ? undefined : await makeTempFolder("conversation");
     const conversation = new CopilotConversation(connection, setup, folder);
     try {
+      if (!connection.provider) await connection.account(setup.signal);
       await conversation.#attach(folder === undefined);
       return conversation;
     } catch (error) {
+      // Whatever it is sent, it ends as aborted.
+      if (setup.signal.aborted) return conversation;
       await conversation.close();
       if (error instanceof UserError) throw error;
       throw new UserError(mask(`The Copilot runtime could not open a conversation: ${messageOf(error)}`));
@@ -83,7 +84,7 @@ export class CopilotConversation implements Conversation {
     const session = this.#session;
     this.#session = undefined;
     // This fails only when the runtime is gone, and the session with it.
-    if (session) await answered(session.disconnect()).catch(() => {});
+    if (session) await answered(session.disconnect(), this.#setup.signal).catch(() => {});
     if (this.#folder) await rm(this.#folder, { recursive: true, force: true, maxRetries: 3 });
   }
 
@@ -91,6 +92,7 @@ export class CopilotConversation implements Conversation {
     const { signal } = this.#setup;
     this.#unsaved = [...this.#unsaved, ...added];
     const prompts = this.#session ? added : this.#unsaved;
+    if (signal.aborted) return { kind: "aborted" };
     try {
       const session = this.#session ?? (await this.#attach(true));
       if (signal.aborted) return { kind: "aborted" };
@@ -108,13 +110,15 @@ export class CopilotConversation implements Conversation {
   }
 
   async #attach(mayExist: boolean): Promise<CopilotSession> {
-    const client = await this.#connection.client();
+    const { signal } = this.#setup;
+    const client = await this.#connection.client(signal);
     // A stored session lies in the user's Copilot folder, and would start the MCP servers named there.
-    const servers = this.#folder ? [] : (await answered(client.rpc.mcp.discover({}))).servers;
+    const servers = this.#folder ? [] : (await answered(client.rpc.mcp.discover({}), signal)).servers;
     const disabledMcpServers = ["github-mcp-server", ...servers.map(({ name }) => name)];
     const config = { ...this.#config(), disabledMcpServers };
-    const stored = mayExist ? await resume(client, this.#id, config) : undefined;
-    const session = stored ?? (await answered(client.createSession({ ...config, sessionId: this.#id })));
+    const stored = mayExist ? await answered(resume(client, this.#id, config), signal) : undefined;
+    const session =
+      stored ?? (await answered(client.createSession({ ...config, sessionId: this.#id }), signal));
     session.on("assistant.turn_start", () => this.#save(client));
     this.#session = session;
     return session;
@@ -171,7 +175,7 @@ async function resume(
   config: SessionConfigBase,
 ): Promise<CopilotSession | undefined> {
   try {
-    return await answered(client.resumeSession(id, config));
+    return await client.resumeSession(id, config);
   } catch (error) {
     if (/session not found/i.test(messageOf(error))) return undefined;
     throw error;

@@ -70,7 +70,7 @@ export class Turn {
     const messages = prompts.map((prompt) => ({ prompt }));
     const loop = this.#session.rpc.sendMessages({ messages, wait: true });
     await Promise.race([loop, cut]);
-    if (this.#cut) await answered(Promise.all([this.#session.abort(), loop]));
+    if (this.#cut) await answered(Promise.all([this.#session.abort(), loop]), this.#setup.signal);
   }
 
   #onEvent(event: SessionEvent): void {
@@ -122,12 +122,13 @@ export class Turn {
     if (this.#retry === "waiting") this.#retry = "used";
   }
 
-  #onUsage({ inputTokens, cacheReadTokens = 0, outputTokens = 0 }: AssistantUsageData): void {
+  #onUsage({ inputTokens, cacheReadTokens = 0, outputTokens = 0, copilotUsage }: AssistantUsageData): void {
     this.#retry = "unused";
     // Some servers report no usage, and the limits on tokens must still hold.
     const input = inputTokens || this.#contextTokens;
     const usage = { requests: 1, inputTokens: input, cachedTokens: cacheReadTokens, outputTokens };
-    this.#setup.onEvent({ type: "usage", usage });
+    const cost = copilotUsage && { credits: copilotUsage.totalNanoAiu / 1e9 };
+    this.#setup.onEvent({ type: "usage", usage: { ...usage, ...cost } });
   }
 
   #onMessage({ content, toolRequests = [] }: AssistantMessageData): void {

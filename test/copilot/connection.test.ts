@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { execFile, spawnSync } from "node:child_process";
-import { chmodSync, mkdirSync, symlinkSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { build } from "esbuild";
 import which from "which";
+import { withProvider, withRuntime } from "../../src/copilot/client.ts";
 import { findRuntime } from "../../src/copilot/runtime.ts";
 import { folderWith } from "../support/folders.ts";
 import { call } from "../support/script.ts";
@@ -28,7 +29,7 @@ const program = `
   });`;
 
 describe("the runtime's process", () => {
-  const { scripted, setEnv } = fixtures();
+  const { client, scripted, setEnv } = fixtures();
   before(function () {
     if (!["pgrep", "ps"].every((command) => which.sync(command, { nothrow: true }))) this.skip();
   });
@@ -74,14 +75,59 @@ describe("the runtime's process", () => {
     await conversation.close();
   });
 
+  // Without the stop, each of these would wait for 30 s.
+  describe("when it is frozen", function () {
+    this.timeout(20_000);
+    const freeze = (stop: AbortController) => {
+      const pid = runtimeOf();
+      assert.match(pid, /^\d+$/);
+      process.kill(Number(pid), "SIGSTOP");
+      stop.abort();
+      return pid;
+    };
+
+    it("does not hold up a stop during a request, and ends on close", async () => {
+      const { backend, requests } = await scripted(() => ({ trouble: "silent" }));
+      const stop = new AbortController();
+      const ending = talk(backend, "Go.", { signal: stop.signal });
+      await until("the request arrives", () => requests.length);
+      const pid = freeze(stop);
+      assert.deepEqual(await ending, { kind: "aborted" });
+      await backend.close();
+      assert.ok(hasEnded(pid));
+    });
+
+    it("does not hold up a stop while conversations close and open", async () => {
+      const { backend } = await scripted(() => call("done"));
+      const stop = new AbortController();
+      const idle = await backend.open(setupWith({ signal: stop.signal }));
+      freeze(stop);
+      const [ending] = await Promise.all([talk(backend, "Go.", { signal: stop.signal }), idle.close()]);
+      assert.deepEqual(ending, { kind: "aborted" });
+    });
+
+    it("does not hold up a stop while it starts", async () => {
+      const path = join(folderWith({ runtime: "#!/bin/sh\nexec sleep 600\n" }), "runtime");
+      chmodSync(path, 0o755);
+      const backend = client(withProvider({ baseUrl: (await scripted(() => "")).url }), withRuntime(path));
+      const stop = new AbortController();
+      const ending = talk(backend, "Go.", { signal: stop.signal });
+      const pid = await until("it runs", () => outputOf("pgrep", "-P", String(process.pid), "sleep"));
+      stop.abort();
+      assert.deepEqual(await ending, { kind: "aborted" });
+      await backend.close();
+      assert.ok(hasEnded(pid));
+    });
+  });
+
   describe("from a bundle with no node_modules, as in the extension", () => {
     const bundle = join(folderWith(), "bundle.cjs");
     const prefix = folderWith({ "lib/node_modules/copilot-ralph/dist/node/cli.js": "" });
     const installed = join(prefix, "lib/node_modules/copilot-ralph");
     const bin = join(prefix, "bin");
-    const run = (url: string) =>
+    const run = (url: string, TMPDIR = folderWith()) =>
       promisify(execFile)(process.execPath, [bundle, url], {
-        env: { ...process.env, PATH: bin, TMPDIR: folderWith() },
+        env: { ...process.env, PATH: bin, TMPDIR },
       });
 
     before(async () => {
@@ -111,14 +157,21 @@ describe("the runtime's process", () => {
       await until("the runtime has ended", () => pid && hasEnded(pid));
     });
 
-    it("ends when our process is killed", async () => {
-      const { url, requests } = await scripted(() => ({ trouble: "silent" }));
-      const running = run(url);
+    it("ends when our process is killed, and the next one clears away its conversations", async () => {
+      const { url, requests, backend } = await scripted(() => ({ trouble: "silent" }));
+      const temp = folderWith();
+      const running = run(url, temp);
+      const conversations = () => readdirSync(temp).filter((name) => name.startsWith("ralph-"));
+      setEnv({ TMPDIR: temp });
       await until("the request arrives", () => requests.length);
       const pid = runtimeOf(running.child.pid);
+      await backend.close();
+      assert.equal(conversations().length, 1, "A live process keeps its folder.");
       running.child.kill("SIGKILL");
       await assert.rejects(running, { signal: "SIGKILL" });
       await until("the runtime has ended", () => pid && hasEnded(pid));
+      await backend.close();
+      assert.deepEqual(conversations(), []);
     });
 
     it("is a Copilot CLI on PATH for choice, and never Copilot Chat's stand-in", async () => {

@@ -70,6 +70,25 @@ describe("a provider's failure", () => {
     assert.equal(failureIn(await talk(backend)).kind, "outage");
   });
 
+  it("passes on the credits that a request cost", async () => {
+    const usage = { prompt_tokens: 5, completion_tokens: 1, total_tokens: 6 };
+    const chunk = {
+      choices: [{ index: 0, delta, finish_reason: "stop" }],
+      usage,
+      copilot_usage: { token_details: [], total_nano_aiu: 2.5e9 },
+    };
+    const baseUrl = await serve((_, response) =>
+      response
+        .writeHead(200, { "content-type": "text/event-stream" })
+        .end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`),
+    );
+    const credits: unknown[] = [];
+    await talk(client(withProvider({ baseUrl })), "Go.", {
+      onEvent: (event) => event.type === "usage" && credits.push(event.usage.credits),
+    });
+    assert.deepEqual(credits, [2.5]);
+  });
+
   it("counts input itself when the server reports no usage", async () => {
     const backend = client(withProvider({ baseUrl: await streamOf({ delta, finish_reason: "stop" }) }));
     let tokens = 0;
