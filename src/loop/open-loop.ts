@@ -40,7 +40,8 @@ export interface PlanLocation {
 /** Takes the repository for this run, puts right what a killed run left, and assembles the loop. */
 export async function openLoop(run: Run, location: PlanLocation): Promise<Loop> {
   const { cwd, branch: wantedBranch, check } = run.settings;
-  const repo = (await findRepo(cwd)) ?? (await offerGitInit(run, location));
+  const found = (await findRepo(cwd)) ?? (await offerGitInit(run, location));
+  const repo = { ...found, signal: run.signal };
   await takeLock(run, repo, location);
   await recoverLanding(repo);
   if (wantedBranch !== undefined) await switchBranch(repo, wantedBranch);
@@ -48,7 +49,7 @@ export async function openLoop(run: Run, location: PlanLocation): Promise<Loop> 
   const tip = await watchTip(repo, branch);
 
   const source = await PlanSource.open(repo, branch, location.path, location.name);
-  const { title } = requireSound(planOf(await source.read()));
+  const { title, tasks } = requireSound(planOf(await source.read()));
   await record(run, repo);
   run.emit({ type: "run.started", runId: run.id, plan: location.name, planPath: location.path, branch });
 
@@ -58,6 +59,7 @@ export async function openLoop(run: Run, location: PlanLocation): Promise<Loop> 
   const workspaces = await Workspaces.open(source, commands.shell);
   const shelf = new Shelf(repo, [branch, location.path, title]);
   await shelf.salvage(workspaces);
+  await shelf.discardLanded(tasks, branch);
 
   const runner = new CheckRunner(run, commands, decisions);
   const setup = new Setup(run.id, checkout, runner, decisions);

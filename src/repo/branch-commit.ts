@@ -17,6 +17,9 @@ interface Draft {
   message: string;
 }
 
+/** Time for a person to type a passphrase or touch a key. */
+const signingLimitMs = 5 * 60_000;
+
 /** Makes the commit that the user would have made, signed if they sign. No branch moves. */
 export async function buildCommit(
   repo: Repo,
@@ -35,7 +38,8 @@ export async function buildCommit(
     gitAnswer(repo, ["config", "--type=bool", "commit.gpgSign"]),
   ]);
   const args = ["commit-tree", ...(parent ? ["-p", parent] : []), ...(signs === "true" ? ["-S"] : []), tree];
-  return { commit: await git(repo, args, { input: messageText(message) }), planEntries };
+  const commit = await git(repo, args, { input: messageText(message), limitMs: signingLimitMs });
+  return { commit, planEntries };
 }
 
 /** Moves a branch that is not checked out. It fails if the branch is no longer at `parent`. */

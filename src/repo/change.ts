@@ -2,7 +2,8 @@ import { createHash } from "node:crypto";
 import { devNull } from "node:os";
 import { join, posix } from "node:path";
 import { lineageOf } from "./disk.ts";
-import { git, gitList, nulSeparated } from "./git.ts";
+import { git, gitList } from "./git.ts";
+import { nulSeparated } from "./path-lists.ts";
 import type { Repo } from "./repo.ts";
 import { scratchDirOf } from "./state-dir.ts";
 import { type Entry, setEntries, treeEntries, withIndexOf } from "./trees.ts";
@@ -77,6 +78,7 @@ function plainDiff(repo: Repo, { base, commit }: Change): Promise<string> {
     gitDir: repo.gitDir,
     index: join(scratchDirOf(repo), "absent"),
     settings,
+    signal: repo.signal,
   };
   const format = ["-r", "-z", "--raw", "--numstat", "--patch", "--find-renames", "-l1000", "--abbrev=7"];
   return git(site, ["diff-tree", ...format, "--ignore-submodules=none", base, commit]);

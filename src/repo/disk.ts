@@ -49,6 +49,14 @@ export async function writeRecord(path: string, record: unknown): Promise<void> 
   await writeFile(path, JSON.stringify(record), { fsync: false }).catch(explainDiskError);
 }
 
+/** Removes the temporary files that a kill in the middle of a write left in a folder: all, or those for one name. */
+export async function removeDrafts(folder: string, only?: string): Promise<void> {
+  for (const name of await namesIn(folder)) {
+    const target = /^(.*)\.tmp-\d{10}[\da-f]{6}$/.exec(name)?.[1];
+    if (target && target === (only ?? target)) await remove(join(folder, name));
+  }
+}
+
 export function diskFull(detail: string): UserError {
   return new UserError(`The disk is full (${detail}). Free some space, then start again.`);
 }

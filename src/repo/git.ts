@@ -4,6 +4,8 @@ import { buffer, text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../user-error.ts";
 import { codeOf, diskFull } from "./disk.ts";
+import { GitCutShort, newMark, withinBounds } from "./git-watch.ts";
+import { fieldsOf } from "./path-lists.ts";
 
 /** Where git runs. With `gitDir`, git never looks at a `.git` in `root`. */
 export interface Site {
@@ -13,12 +15,17 @@ export interface Site {
   index?: string | undefined;
   /** Each is `key=value`. */
   settings?: readonly string[] | undefined;
+  /** Further settings, which replace the user's filters and merge drivers. */
+  drivers?: (() => Promise<string[]>) | undefined;
+  /** Once it has fired, a git that does not end within a moment is ended. */
+  signal?: AbortSignal | undefined;
 }
 
 export interface GitOptions {
   input?: string | Uint8Array | undefined;
   env?: Record<string, string> | undefined;
-  /** Lets git outlive us, and is told its pid. Its errors go to the open file `errorsTo`. */
+  limitMs?: number | undefined;
+  /** Lets git outlive us and any stop, and is told its pid. Its errors go to the open file `errorsTo`. */
   detached?: { errorsTo: number; onSpawn: (pid: number) => void } | undefined;
 }
 
@@ -66,6 +73,8 @@ const misleadingVariable =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|NAMESPACE|CONFIG|DIFF_OPTS|\w*OBJECT_DIRECTOR\w+|\w+_PATHSPECS|(SHALLOW|GRAFT)_FILE|QUARANTINE_PATH|ATTR_SOURCE)$/i;
 
 const outOfSpace = /No space left on device|Out of diskspace|quota exceeded/i;
+/** Long enough for a partial clone or LFS to fetch a large project. */
+const longestMs = 30 * 60_000;
 const retryDelaysMs = [20, 50, 100, 200, 400, 800];
 
 /** What git printed, less the last newline. A failure throws. */
@@ -75,17 +84,13 @@ export async function git(site: Site, args: readonly string[], options?: GitOpti
 
 /** The fields of NUL-separated output. */
 export async function gitList(site: Site, args: readonly string[], options?: GitOptions): Promise<string[]> {
-  return (await succeed(site, args, options)).stdout.toString().split("\0").slice(0, -1);
+  return fieldsOf((await succeed(site, args, options)).stdout);
 }
 
 /** For a question that git answers with no by failing. */
 export async function gitAnswer(site: Site, args: readonly string[]): Promise<string | undefined> {
   const result = await tryGit(site, args);
   return result.ok ? printed(result) : undefined;
-}
-
-export function nulSeparated(fields: readonly string[]): string {
-  return fields.map((field) => `${field}\0`).join("");
 }
 
 export async function tryGit(site: Site, args: readonly string[], options?: GitOptions): Promise<GitResult> {
@@ -116,8 +121,13 @@ export function gitFailure(args: readonly string[], stderr: string): UserError {
   const lock = busyLock(stderr);
   if (lock) return new BusyLock(lock);
   if (outOfSpace.test(stderr)) return diskFull(stderr.trim());
-  const command = args.find((arg) => !arg.startsWith("-"));
-  return new UserError(`git ${command} failed. Mend what it reports, then start again.\n${stderr.trim()}`);
+  return new UserError(
+    `git ${commandIn(args)} failed. Mend what it reports, then start again.\n${stderr.trim()}`,
+  );
+}
+
+function commandIn(args: readonly string[]): string | undefined {
+  return args.find((arg) => !arg.startsWith("-"));
 }
 
 async function succeed(site: Site, args: readonly string[], options?: GitOptions): Promise<GitResult> {
@@ -131,9 +141,10 @@ function printed({ stdout }: GitResult): string {
 }
 
 async function spawnGit(site: Site, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-  const { input, detached } = options;
-  const child = spawn("git", [...argumentsFor(site), ...args], {
-    env: { ...environmentFor(site), ...options.env },
+  const { input, detached, limitMs = longestMs } = options;
+  const [mark, command] = [newMark(), commandIn(args)];
+  const child = spawn("git", [...(await argumentsFor(site)), ...args], {
+    env: { ...environmentFor(site), ...options.env, [mark]: "1" },
     stdio: [
       input === undefined ? "ignore" : "pipe",
       detached ? "ignore" : "pipe",
@@ -145,19 +156,26 @@ async function spawnGit(site: Site, args: readonly string[], options: GitOptions
   if (child.pid !== undefined) detached?.onSpawn(child.pid);
   // When git stops reading early, its exit code says why.
   child.stdin?.on("error", () => undefined).end(input);
-  const [stdout, stderr] = await Promise.all([
+  const work = Promise.all([
     child.stdout ? buffer(child.stdout) : Buffer.alloc(0),
     child.stderr ? text(child.stderr) : "",
     once(child, "close").catch(explainSpawnError),
   ]);
+  const bounds = { limitMs, signal: detached ? undefined : site.signal };
+  const [stdout, stderr] = await withinBounds(work, { child, mark, command }, bounds);
+  if (child.signalCode && !detached)
+    throw new GitCutShort(`git ${command} was ended by ${child.signalCode}. Start again to carry on.`);
   return { ok: child.exitCode === 0, exitCode: child.exitCode, stdout, stderr };
 }
 
-function argumentsFor({ root, gitDir, index, settings = [] }: Site): string[] {
-  const config = [...fixedSettings, ...(index ? ownIndexSettings : []), ...settings].flatMap((setting) => [
-    "-c",
-    setting,
-  ]);
+async function argumentsFor({ root, gitDir, index, drivers, settings = [] }: Site): Promise<string[]> {
+  const all = [
+    ...fixedSettings,
+    ...(index ? ownIndexSettings : []),
+    ...((await drivers?.()) ?? []),
+    ...settings,
+  ];
+  const config = all.flatMap((setting) => ["-c", setting]);
   return ["-C", root, ...(gitDir ? [`--git-dir=${gitDir}`, `--work-tree=${root}`] : []), ...config];
 }
 

@@ -23,6 +23,10 @@ export interface HookPlace {
 }
 
 const messageFile = ".git/COMMIT_EDITMSG";
+/**
+ * The hooks that can shape or refuse a commit. `post-commit` and `post-merge` never run: they act on the
+ * checkout, where they would run a model's code outside the sandbox, and nothing that they do could be checked.
+ */
 const hookArguments = {
   "pre-commit": "",
   "prepare-commit-msg": `${messageFile} message`,

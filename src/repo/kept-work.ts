@@ -45,6 +45,20 @@ export async function dropBlockedWork(repo: Repo, taskId: string): Promise<void>
   }
 }
 
+/** Lets go of blocked work whose branch the user has deleted. */
+export async function unpinDeletedBranches(repo: Repo): Promise<void> {
+  const patterns = [leftAt(blockedBranches), `refs/heads/${blockedBranches}`];
+  const refs = new Set((await git(repo, ["for-each-ref", "--format=%(refname)", ...patterns])).split("\n"));
+  const orphans = [...refs].filter(
+    (ref) => ref.startsWith(leftAt("")) && !refs.has(`refs/heads/${ref.slice(leftAt("").length)}`),
+  );
+  if (orphans.length > 0)
+    await updateRefs(
+      repo,
+      orphans.map((ref) => `delete ${ref}`),
+    );
+}
+
 export async function unpinAll(repo: Repo): Promise<void> {
   const commands = await git(repo, ["for-each-ref", "--format=delete %(refname)", ourRefs]);
   if (commands) await updateRefs(repo, [commands]);

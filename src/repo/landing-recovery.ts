@@ -6,8 +6,9 @@ import { applyMarks } from "../plan/marks.ts";
 import { platform } from "../shell/platform.ts";
 import { checkoutOf } from "./branch-checkout.ts";
 import { codePaths } from "./change.ts";
-import { exists, ifPresent, lineageOf, namesIn, remove, textOf } from "./disk.ts";
-import { git, gitAnswer, nulSeparated, tryGit } from "./git.ts";
+import { exists, ifPresent, lineageOf, namesIn, remove, removeDrafts, textOf } from "./disk.ts";
+import { git, gitAnswer, tryGit } from "./git.ts";
+import { nulSeparated } from "./path-lists.ts";
 import { locksOnOurRefs } from "./kept-work.ts";
 import {
   dropIntent,
@@ -34,7 +35,7 @@ const pageSize = 4096;
 /** Finishes or undoes a landing that a kill cut short, and clears what it left. Call it under the lock. */
 export async function recoverLanding(repo: Repo): Promise<void> {
   await clearLocks(await locksOnOurRefs(repo));
-  await remove(scratchDirOf(repo));
+  await Promise.all([remove(scratchDirOf(repo)), removeDrafts(repo.stateDir)]);
   const intent = await readIntent(repo);
   if (!intent) return;
   await mergeEnded(repo);

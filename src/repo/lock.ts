@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdir, rename, rmdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
+import { platform } from "../shell/platform.ts";
 import { isAlive, thisProcess } from "../shell/processes.ts";
 import { UserError } from "../user-error.ts";
 import { explainDiskError, namesIn, readRecord, remove } from "./disk.ts";
@@ -33,8 +34,9 @@ const maxTries = 20;
 export async function acquireLock(stateDir: string, holder: Holder): Promise<Lock> {
   const lock = join(stateDir, "lock");
   const name = randomUUID();
-  const draft = join(stateDir, `lock-${name}`);
+  const draft = join(stateDir, `lock-${process.pid}-${name}`);
   try {
+    await removeDeadDrafts(stateDir);
     await mkdir(draft, { recursive: true });
     await writeFile(join(draft, name), JSON.stringify({ ...holder, ...(await thisProcess()) }));
     await putInPlace(draft, lock);
@@ -49,6 +51,13 @@ export async function acquireLock(stateDir: string, holder: Holder): Promise<Loc
 export async function lockHolder(stateDir: string): Promise<(Holder & { pid: number }) | undefined> {
   const lock = join(stateDir, "lock");
   return liveHolder(lock, await namesIn(lock));
+}
+
+async function removeDeadDrafts(stateDir: string): Promise<void> {
+  for (const name of await namesIn(stateDir)) {
+    const pid = /^lock-(\d+)-/.exec(name)?.[1];
+    if (pid && !(await platform.startOf(Number(pid)))) await remove(join(stateDir, name));
+  }
 }
 
 async function putInPlace(draft: string, lock: string): Promise<void> {

@@ -1,14 +1,14 @@
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import pLimit from "p-limit";
 import { applyMarks } from "../plan/marks.ts";
 import type { Mark, PlanFiles } from "../plan/plan.ts";
 import { checkoutOf } from "./branch-checkout.ts";
 import { advanceBranch, buildCommit, type PlanText } from "./branch-commit.ts";
-import { textOf } from "./disk.ts";
+import { removeDrafts, textOf } from "./disk.ts";
 import { gitFailure, tryGit } from "./git.ts";
 import { dropIntent, writeIntent } from "./landing-intent.ts";
 import { type Place, placesOf } from "./plan-places.ts";
-import { readPlanFiles, removeDraftsOf, writeIfChanged, writePlanFiles } from "./plan-store.ts";
+import { readPlanFiles, writeIfChanged, writePlanFiles } from "./plan-store.ts";
 import { emptyCommit, headOf, operationUnderWay, type Repo, tipOf } from "./repo.ts";
 import { treeEntries } from "./trees.ts";
 
@@ -33,7 +33,7 @@ export class PlanSource {
   static async open(repo: Repo, branch: string, planPath: string, name: string): Promise<PlanSource> {
     const files = await readPlanFiles(planPath, name);
     const places = await placesOf(repo, planPath);
-    for (const { path } of places) await removeDraftsOf(join(repo.root, path));
+    for (const { path } of places) await removeDrafts(join(repo.root, dirname(path)), basename(path));
     const source = new PlanSource(repo, branch, planPath, files, places);
     source.#seenOnBranch = await source.#idsAt(await tipOf(repo, branch));
     return source;

@@ -4,7 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { writeFile } from "atomically";
 import type { PlanFiles } from "../plan/plan.ts";
 import { UserError } from "../user-error.ts";
-import { exists, explainDiskError, ifPresent, namesIn, remove, textOf } from "./disk.ts";
+import { exists, explainDiskError, ifPresent, namesIn, textOf } from "./disk.ts";
 
 const progressName = "PROGRESS.md";
 const maxMegabytes = 20;
@@ -37,13 +37,6 @@ export async function writePlanFiles(planPath: string, files: PlanFiles): Promis
   }
   await writeIfChanged(planPath, files.plan);
   if (files.progress !== undefined) await writeIfChanged(await progressPathOf(planPath), files.progress);
-}
-
-/** Removes the temporary files that a kill in the middle of a write left beside this file. */
-export async function removeDraftsOf(path: string): Promise<void> {
-  const isDraft = (name: string): boolean =>
-    /^(.*)\.tmp-\d{10}[\da-f]{6}$/.exec(name)?.[1] === basename(path);
-  for (const name of (await namesIn(dirname(path))).filter(isDraft)) await remove(join(dirname(path), name));
 }
 
 async function readText(path: string, name: string): Promise<string | undefined> {

@@ -12,6 +12,8 @@ export interface Repo {
   /** What linked worktrees share: objects, refs and config. */
   commonDir: string;
   stateDir: string;
+  /** A run's stop, which ends a git that hangs. */
+  signal?: AbortSignal | undefined;
 }
 
 /** What git leaves in its directory while it waits for the user, and the command that left it. */

@@ -1,4 +1,5 @@
 import { remove } from "./disk.ts";
+import { workspaceSite } from "./drivers.ts";
 import { gitList, type Site, tryGit } from "./git.ts";
 import { ignoredLeaves, type Repo } from "./repo.ts";
 import { updateIndex } from "./trees.ts";
@@ -13,7 +14,7 @@ export class SealedFiles {
   constructor(repo: Repo, root: string, index: string) {
     // LFS would keep a copy of each image in `node_modules`.
     const settings = ["filter.lfs.process=", "filter.lfs.clean=", "filter.lfs.required=false"];
-    this.#site = { root, gitDir: repo.gitDir, index, settings };
+    this.#site = { ...workspaceSite(repo, root, index), settings };
   }
 
   /** Files that are as they were last time are not read again. */

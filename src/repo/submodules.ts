@@ -95,7 +95,9 @@ export class Submodules {
   #treeFor(source: Repo, path: string): WorkTree {
     const name = `index-${createHash("sha256").update(path).digest("hex").slice(0, 12)}`;
     const index = join(dirname(this.#parent.site.index), name);
-    const tree = this.#trees.get(path) ?? new WorkTree(source, join(this.#parent.root, path), index);
+    const tree =
+      this.#trees.get(path) ??
+      new WorkTree({ ...source, signal: this.#repo.signal }, join(this.#parent.root, path), index);
     this.#trees.set(path, tree);
     return tree;
   }

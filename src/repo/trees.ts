@@ -1,4 +1,5 @@
-import { git, gitList, nulSeparated, type Site } from "./git.ts";
+import { git, gitList, type Site } from "./git.ts";
+import { nulSeparated } from "./path-lists.ts";
 import type { Repo } from "./repo.ts";
 import { withScratchFile } from "./state-dir.ts";
 

@@ -1,4 +1,5 @@
 import { coveredBy, lineageOf, withoutSlash } from "./disk.ts";
+import { isEscaped } from "./path-lists.ts";
 import { type Repo, statusPaths } from "./repo.ts";
 
 /** Longer lists of paths would not fit on a Windows command line. */
@@ -8,7 +9,7 @@ const maxPathspecLength = 8000;
 export async function uncommittedAmong(checkout: Repo, paths: readonly string[]): Promise<string[]> {
   if (paths.length === 0) return [];
   const flags = ["--untracked-files=all", "--ignored=traditional", "--ignore-submodules=dirty"];
-  const scope = paths.join(" ").length > maxPathspecLength ? [] : paths;
+  const scope = paths.join(" ").length > maxPathspecLength || paths.some(isEscaped) ? [] : paths;
   const isWritten = coveredBy(paths);
   const folders = new Set(paths.flatMap(lineageOf));
   const uncommitted = await statusPaths(checkout, [...flags, "--", ...scope]);

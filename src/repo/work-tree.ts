@@ -2,7 +2,10 @@ import { basename, dirname, join } from "node:path";
 
 import type { Change } from "./change.ts";
 import { coveredBy, emptyFolder, makeWayFor, realFolder, remove } from "./disk.ts";
-import { git, gitFailure, gitList, nulSeparated, type Site, tryGit } from "./git.ts";
+import { workspaceSite } from "./drivers.ts";
+import { GitCutShort } from "./git-watch.ts";
+import { git, gitFailure, gitList, type Site, tryGit } from "./git.ts";
+import { nulSeparated } from "./path-lists.ts";
 import { copyIndex, type GitTemplate, gitTemplateOf, writeModelGit } from "./model-git.ts";
 import { excluding, type Repo } from "./repo.ts";
 import { messageText, treeEntries, updateIndex, withIndexOf } from "./trees.ts";
@@ -29,7 +32,7 @@ export class WorkTree {
 
   constructor(repo: Repo, root: string, index: string) {
     this.root = root;
-    this.site = { root, gitDir: repo.gitDir, index };
+    this.site = workspaceSite(repo, root, index);
     this.#repo = repo;
   }
 
@@ -40,7 +43,8 @@ export class WorkTree {
   async reset(commit: string, spared: readonly string[], overlaid: readonly string[] = []): Promise<void> {
     if (await this.#holds(commit, spared, overlaid)) return;
     this.#indexed = undefined;
-    await this.#reset(commit, spared).catch(async () => {
+    await this.#reset(commit, spared).catch(async (error: unknown) => {
+      if (error instanceof GitCutShort) throw error;
       await Promise.all([emptyFolder(this.root), remove(this.site.index), remove(`${this.site.index}.lock`)]);
       await this.#reset(commit, spared);
     });

@@ -11,6 +11,7 @@ import {
   namesIn,
   pathsAround,
   remove,
+  removeDrafts,
   textOf,
 } from "./disk.ts";
 
@@ -83,6 +84,7 @@ export class Workspace {
   async open(): Promise<void> {
     const locks = (await namesIn(this.#folder)).filter((name) => name.endsWith(".lock"));
     await Promise.all(locks.map((name) => remove(join(this.#folder, name))));
+    await removeDrafts(this.#folder);
     if (!(await exists(this.root))) await remove(this.#folder);
     await mkdir(this.root, { recursive: true });
     await this.#ignored.load();

@@ -9,7 +9,7 @@ import type { Change } from "./change.ts";
 import { exists, explainDiskError, namesIn, pathWithin, readRecord, remove, writeRecord } from "./disk.ts";
 import { gitList } from "./git.ts";
 import { hooksOf } from "./hooks.ts";
-import { unpinAll } from "./kept-work.ts";
+import { unpinAll, unpinDeletedBranches } from "./kept-work.ts";
 import type { PlanSource } from "./plan-source.ts";
 import type { Repo } from "./repo.ts";
 import { type Surroundings, Workspace } from "./workspace.ts";
@@ -30,6 +30,7 @@ export class Workspaces {
       openPool(repo),
       hooksOf(repo),
       trackedModulesOf(repo),
+      unpinDeletedBranches(repo),
     ]);
     await dropAbandonedPools();
     return new Workspaces(folder, { source, shell, hooks, trackedModules });

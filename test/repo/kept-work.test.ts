@@ -25,6 +25,16 @@ describe("blocked work", () => {
     );
   });
 
+  it("is let go at the next start once the user has deleted its branch", async () => {
+    const root = projectWith();
+    const { repo, change } = await begin(root);
+    const work = await change({ "a.txt": "1" });
+    for (const id of ["T-1", "T-2"]) await keepBlockedWork(repo, id, work);
+    git(root, "branch", "--delete", "--force", "ralph/blocked/T-1");
+    await begin(root);
+    assert.equal(git(root, "for-each-ref", "--format=%(refname:lstrip=-1)", "refs/ralph/left"), "T-2");
+  });
+
   it("gets a branch of its own for any id", async () => {
     const root = projectWith();
     const { repo, change } = await begin(root);

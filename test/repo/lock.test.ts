@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { acquireLock, lockHolder } from "../../src/repo/lock.ts";
 import { folderWith, write } from "../support/folders.ts";
@@ -23,6 +24,12 @@ describe("the lock", () => {
     await acquireLock(stateDir, { ...holder, runId: "2" });
     await first.release();
     assert.deepEqual(await lockHolder(stateDir), { ...holder, runId: "2", pid: process.pid });
+  });
+
+  it("clears away the claim that a killed start was still writing", async () => {
+    const stateDir = folderWith({ [`lock-${spawnSync("git", ["--version"]).pid}-name/name`]: "" });
+    await acquireLock(stateDir, holder);
+    assert.deepEqual(readdirSync(stateDir), ["lock"]);
   });
 
   it("goes to exactly one of many runs when its holder's pid belongs to another process by now", async () => {

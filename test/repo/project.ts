@@ -26,8 +26,8 @@ export async function repoOf(root: string) {
   return repo;
 }
 
-export async function sourceOf(root: string, plan = "PRD.md") {
-  const repo = await repoOf(root);
+export async function sourceOf(root: string, plan = "PRD.md", signal?: AbortSignal) {
+  const repo = { ...(await repoOf(root)), signal };
   return PlanSource.open(repo, await requireReady(repo), join(root, plan), plan);
 }
 
@@ -36,8 +36,11 @@ export async function statesOf(source: PlanSource) {
 }
 
 /** A run up to the moment when a model would start work. */
-export async function begin(root: string, { plan = "PRD.md", shell = plainShell } = {}) {
-  const source = await sourceOf(root, plan);
+export async function begin(
+  root: string,
+  { plan = "PRD.md", shell = plainShell, signal = new AbortController().signal } = {},
+) {
+  const source = await sourceOf(root, plan, signal);
   const { repo } = source;
   const workspaces = await Workspaces.open(source, shell);
   const workspace = await workspaces.acquire();

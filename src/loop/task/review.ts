@@ -29,11 +29,12 @@ export async function review(
     job.step("reviewing");
     await job.site.workspace.checkout(candidate.change.commit);
     const verdict = await verdictOf(reviewer, job, candidate, findings);
+    // A pass is shelved before it is told, so that no kill can have it asked for again.
+    if (verdict && passes(verdict)) await job.save({ passedBy: [...job.work.passedBy, reviewer.name] });
     const objected = verdict
       ? record(reviewer, job, verdict)
       : objection("review", `${reviewer.name} gave no verdict.`);
     if (objected) return objected;
-    await job.save({ passedBy: [...job.work.passedBy, reviewer.name] });
   }
   return undefined;
 }

@@ -1,13 +1,20 @@
-import { readdir, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { readdir, rm, stat } from "node:fs/promises";
+import { basename, join } from "node:path";
 import * as z from "zod";
 import { reportSchema } from "../../agent/tools/finish-task.ts";
-import { pin, unpin } from "../../repo/kept-work.ts";
+import type { Task } from "../../plan/plan.ts";
+import { removeDrafts } from "../../repo/disk.ts";
+import { dropBlockedWork, pin, unpin } from "../../repo/kept-work.ts";
 import { hasCommit } from "../../repo/hand-work.ts";
-import type { Repo } from "../../repo/repo.ts";
+import { landedCommits, type Repo } from "../../repo/repo.ts";
 import type { Workspaces } from "../../repo/workspaces.ts";
 import { digest } from "../project/setup.ts";
 import { readStored, writeStored } from "../run/stored.ts";
+import { TASK_TRAILER } from "./commit-message.ts";
+
+/** Work that no run has taken up for this long is of a plan that was given up. */
+const MAX_AGE_MS = 90 * 24 * 60 * 60_000;
 
 const workSchema = z.object({
   change: z.object({ base: z.string(), commit: z.string() }),
@@ -51,12 +58,15 @@ export class Shelf {
     this.#scope = scope;
   }
 
-  /** Takes in the files that a killed run left in its workspaces, whichever plan it ran. */
+  /** Takes in the files that a killed run left in its workspaces, whichever plan it ran, and drops old work. */
   async salvage(workspaces: Workspaces): Promise<void> {
     const folder = shelfFolder(this.#repo.stateDir);
+    await removeDrafts(folder);
     for (const name of await readdir(folder).catch(() => [])) {
       const work = await readStored(join(folder, name), workSchema);
-      if (!work?.workspace) continue;
+      const isOld = Date.now() - (await stat(join(folder, name))).mtimeMs > MAX_AGE_MS;
+      if (isOld) await this.#drop(join(folder, name), work);
+      if (isOld || !work?.workspace) continue;
       const change = (await workspaces.salvage(work.workspace, work.change.base)) ?? work.change;
       await writeStored(join(folder, name), { ...work, change, workspace: undefined });
     }
@@ -82,10 +92,24 @@ export class Shelf {
     await pin(this.#repo, `work/${this.#nameOf(key)}`, work.change.commit);
   }
 
-  async discard(key: string): Promise<void> {
+  /** For a task that has landed. */
+  async discard({ key, id }: Pick<Task, "key" | "id">): Promise<void> {
     const work = await readStored(this.#pathOf(key), workSchema);
-    if (work?.pinned) await unpin(this.#repo, `work/${this.#nameOf(key)}`);
-    await rm(this.#pathOf(key), { force: true });
+    if (work?.pinned) await dropBlockedWork(this.#repo, id);
+    await this.#drop(this.#pathOf(key), work);
+  }
+
+  /** A kill just after a landing leaves its work here, which would land again, unasked, if the task were undone. */
+  async discardLanded(tasks: readonly Task[], branch: string): Promise<void> {
+    const shelved = tasks.filter(({ key, status }) => status === "done" && existsSync(this.#pathOf(key)));
+    if (shelved.length === 0) return;
+    const landed = (await landedCommits(this.#repo, branch, TASK_TRAILER)).flatMap(({ values }) => values);
+    for (const task of shelved) if (landed.includes(task.id)) await this.discard(task);
+  }
+
+  async #drop(path: string, work: Work | undefined): Promise<void> {
+    if (work?.pinned) await unpin(this.#repo, `work/${basename(path, ".json")}`);
+    await rm(path, { force: true });
   }
 
   #nameOf(key: string): string {

@@ -1,5 +1,5 @@
 import type { Plan } from "../../plan/plan.ts";
-import { dropBlockedWork, keepBlockedWork } from "../../repo/kept-work.ts";
+import { keepBlockedWork } from "../../repo/kept-work.ts";
 import { leaksIn } from "../gates/secrets.ts";
 import type { Loop } from "../loop.ts";
 import { siteIn } from "../project/workspace-site.ts";
@@ -24,19 +24,12 @@ export async function takeTurn(
     const result = await attempts(job).catch(
       (error: unknown): Result => run.fail(error) ?? { kind: "interrupted" },
     );
-    if (result.kind === "landed") await forget(job);
+    if (result.kind === "landed") for (const task of job.tasks) await loop.shelf.discard(task);
     else if (result.kind === "blocked") await block(job, result.reason);
     else await setAside(job, result.kind === "carried");
     return result;
   } finally {
     workspaces.release(workspace);
-  }
-}
-
-async function forget({ loop, tasks, work }: Job): Promise<void> {
-  for (const { key, id } of tasks) {
-    await loop.shelf.discard(key);
-    if (work.pinned) await dropBlockedWork(loop.repo, id);
   }
 }
 
