@@ -79,7 +79,11 @@ describe("steering the loop", () => {
       ),
     );
     await editor.sendChat("@RalphCoordinator start the loop");
-    for (const shown of [await chatSays(/B-1 asks/), await notified(/B-1 asks/), await viewShows(/B-1 asks/)])
+    for (const shown of [
+      await chatSays(/B-1 asks.*Answer…/),
+      await notified(/B-1 asks/),
+      await viewShows(/B-1 asks/),
+    ])
       assert.ok(shown.replaceAll("\u2060", "").includes(markup), shown);
     await editor.screenshot("question");
     await editor.execute("workbench.action.chat.cancel");
