@@ -128,6 +128,13 @@ export const OPTIONS: Readonly<Record<Exclude<keyof Settings, "cwd">, Option>> =
     setting: false,
     description: "Switch to this branch first, creating it if new.",
   },
+  pr: {
+    kind: "switch",
+    default: false,
+    uses: start,
+    setting: false,
+    description: "Push the run's branch, and open or update a pull request with gh.",
+  },
   approve: {
     kind: "list",
     value: "id",

@@ -10,6 +10,8 @@ import { type Host, Run } from "../loop/run/run.ts";
 import type { Settings } from "../loop/run/settings.ts";
 import type { RunState } from "../loop/run/state.ts";
 import { choosePlan, DEFAULT_PLAN, planAt } from "./find-plans.ts";
+import { requestInIssue } from "./github/issue.ts";
+import { runToPullRequest } from "./github/pull-request.ts";
 import { promptOf, systemPromptOf, textOrFile } from "./prompt-text.ts";
 
 /** A run that has been started. Its first event comes after the call that started it has returned. */
@@ -22,7 +24,10 @@ export interface RunHandle {
 
 /** Runs or resumes a plan. `plan` is its path; left out, it is PRD.md or the only plan to be found. */
 export function startPlan(settings: Settings, host: Host, plan?: string): RunHandle {
-  return begin(settings, host, async (run) => runPlan(run, await choosePlan(settings.cwd, plan)));
+  return begin(settings, host, async (run) => {
+    const location = await choosePlan(settings.cwd, plan);
+    return settings.pr ? runToPullRequest(run, location) : runPlan(await openLoop(run, location));
+  });
 }
 
 /** The classic loop. `prompt` is text, or names a `.md` or `.txt` file. */
@@ -32,11 +37,11 @@ export function startPrompt(settings: Settings, host: Host, prompt: string): Run
   );
 }
 
-/** Has the Planner write PRD.md, or with `settings.revise` change a plan. `goal` is text, or names a file. */
+/** Has the Planner write PRD.md, or with `settings.revise` change a plan. `goal` is text, a file or an issue. */
 export function startPlanning(settings: Settings, host: Host, goal: string, plan?: string): RunHandle {
   return begin(settings, host, async (run) => {
     const { cwd, revise } = settings;
-    const text = await textOrFile(goal, "goal", [process.cwd(), cwd]);
+    const text = (await requestInIssue(run, goal)) ?? (await textOrFile(goal, "goal", [process.cwd(), cwd]));
     return planFeature(run, revise ? await choosePlan(cwd, plan) : planAt(cwd, plan ?? DEFAULT_PLAN), text);
   });
 }

@@ -13,9 +13,15 @@ export interface CommandRow {
 export const COMMANDS: readonly CommandRow[] = [
   {
     usage: "plan <goal>",
-    summary: "Have the Planner write PRD.md and PROGRESS.md for a goal, given as text or a file.",
+    summary:
+      "Have the Planner write PRD.md and PROGRESS.md for a goal, given as text, a file or a GitHub issue.",
     flags: [...flagsFor("plan"), PLAN_FLAG],
-    examples: ['plan "Add a /health endpoint"', "plan idea.md", 'plan --revise "Add rate limiting too"'],
+    examples: [
+      'plan "Add a /health endpoint"',
+      "plan idea.md",
+      "plan 123",
+      'plan --revise "Add rate limiting too"',
+    ],
     load: () => import("./commands/plan.ts"),
   },
   {

@@ -20,11 +20,13 @@ export function plannedTasks({ tasks }: Plan): PlannedTask[] {
 export class LivePlan {
   readonly #run: Run;
   readonly #source: { read(): Promise<PlanFiles> };
+  readonly #admit: (plan: Plan) => Promise<void>;
   #last: { files: PlanFiles; plan: Plan } | undefined;
 
-  constructor(run: Run, source: { read(): Promise<PlanFiles> }) {
+  constructor(run: Run, source: { read(): Promise<PlanFiles> }, admit: (plan: Plan) => Promise<void>) {
     this.#run = run;
     this.#source = source;
+    this.#admit = admit;
   }
 
   /** A plan that breaks during the run is probably being typed, so a person is given time to finish. */
@@ -41,6 +43,7 @@ export class LivePlan {
     }
     requireSound(plan);
     if (told || this.#isNews(plan)) this.#run.emit({ type: "plan.read", tasks: plannedTasks(plan) });
+    await this.#admit(plan);
     return plan;
   }
 

@@ -16,6 +16,7 @@ import {
 } from "../repo/repo.ts";
 import { Workspaces } from "../repo/workspaces.ts";
 import { UserError } from "../user-error.ts";
+import { commandGate } from "./from-issue.ts";
 import { CheckRunner } from "./gates/check-runner.ts";
 import { Checks } from "./gates/checks.ts";
 import { Standing } from "./gates/standing.ts";
@@ -38,13 +39,18 @@ export interface PlanLocation {
 }
 
 /** Takes the repository for this run, puts right what a killed run left, and assembles the loop. */
-export async function openLoop(run: Run, location: PlanLocation): Promise<Loop> {
+export async function openLoop(
+  run: Run,
+  location: PlanLocation,
+  enterBranch?: () => Promise<void>,
+): Promise<Loop> {
   const { cwd, branch: wantedBranch, check } = run.settings;
   const found = (await findRepo(cwd)) ?? (await offerGitInit(run, location));
   const repo = { ...found, signal: run.signal };
   await takeLock(run, repo, location);
   await recoverLanding(repo);
-  if (wantedBranch !== undefined) await switchBranch(repo, wantedBranch);
+  if (enterBranch) await enterBranch();
+  else if (wantedBranch !== undefined) await switchBranch(repo, wantedBranch);
   const branch = await requireReady(repo);
   const tip = await watchTip(repo, branch);
 
@@ -65,7 +71,7 @@ export async function openLoop(run: Run, location: PlanLocation): Promise<Loop> 
   const setup = new Setup(run.id, checkout, runner, decisions);
   const checks = new Checks({ repo, planPaths: source.paths, setup, runner, standing: new Standing(check) });
   const queue = new LandingQueue(tip);
-  const plan = new LivePlan(run, source);
+  const plan = new LivePlan(run, source, commandGate({ run, checkout, commands, decisions }));
   return {
     run,
     repo,

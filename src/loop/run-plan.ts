@@ -2,17 +2,15 @@ import type { Plan, Task } from "../plan/plan.ts";
 import { Coordinator } from "./coordinator.ts";
 import { isClosed } from "./live-plan.ts";
 import type { Loop } from "./loop.ts";
-import { openLoop, type PlanLocation } from "./open-loop.ts";
 import { reviewFeature } from "./planning/final-review.ts";
 import { preflight } from "./preflight.ts";
 import { inWorkspace } from "./project/workspace-site.ts";
 import type { End } from "./run/outcome.ts";
-import type { Run } from "./run/run.ts";
 import { approvalOf, requireTask, wantedKeys } from "./scope.ts";
 
 /** Runs or resumes a plan. Start here. */
-export async function runPlan(run: Run, location: PlanLocation): Promise<End> {
-  const loop = await openLoop(run, location);
+export async function runPlan(loop: Loop): Promise<End> {
+  const { run } = loop;
   const plan = await loop.plan.read();
   const wanted = wantedKeys(plan, run.settings);
   const openIn = ({ tasks }: Plan): Task[] =>

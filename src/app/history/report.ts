@@ -3,6 +3,7 @@ import prettyMs from "pretty-ms";
 import type { Usage } from "../../agent/backend.ts";
 import { addUsage, noUsage } from "../../agent/usage.ts";
 import type { RunEvent } from "../../loop/run/events.ts";
+import type { Outcome } from "../../loop/run/outcome.ts";
 import type { RunState, TaskActivity } from "../../loop/run/state.ts";
 import { UserError } from "../../user-error.ts";
 import type { PlanLocation } from "../find-plans.ts";
@@ -14,10 +15,14 @@ import { ofType } from "./evidence.ts";
 import { pastRuns } from "./past-runs.ts";
 import { replay } from "./timeline.ts";
 
-/** The newest run of a plan that did any work: what needs a person, what landed, and what it cost. */
-export async function reportOn(cwd: string, location: PlanLocation): Promise<Block[]> {
+/**
+ * The newest run of a plan that did any work: what needs a person, what landed, and what it cost.
+ * `ending` is the outcome of a run that is not yet on record as ended.
+ */
+export async function reportOn(cwd: string, location: PlanLocation, ending?: Outcome): Promise<Block[]> {
   const [status, events] = await Promise.all([readStatus(cwd, location), newestWork(cwd, location)]);
   const { state, lanes } = replay(events);
+  state.outcome = ending ?? state.outcome;
   const legend = {
     running: wordState("running"),
     checking: wordState("checking"),

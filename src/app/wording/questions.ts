@@ -37,6 +37,14 @@ export function wordQuestion(question: Question, idOf: (key: string) => string):
           none: l10n.t("Refuse All"),
         }),
       };
+    case "issue-commands":
+      return {
+        text: question.confined
+          ? l10n.t("This plan came from {0}. Run its commands in the sandbox?", question.issue)
+          : l10n.t("This plan came from {0}. Run its commands, outside any sandbox?", question.issue),
+        detail: question.commands.join("\n"),
+        choices: choices({ yes: l10n.t("Run Them"), no: l10n.t("Cancel") }),
+      };
     case "red-check":
       return redCheck(question);
     case "command":

@@ -63,6 +63,7 @@ export function wordOutcome(outcome: Outcome): Row[] {
       label: l10n.t("For you to try"),
       items: landed.flatMap(({ id, manual }) => manual.map((step) => `${id}: ${step}`)),
     },
+    { label: l10n.t("Pull request"), items: outcome.pullRequest ? [outcome.pullRequest] : [] },
     { label: l10n.t("Cost"), items: outcome.usage.requests > 0 ? [wordCost(outcome)] : [] },
   ]);
 }

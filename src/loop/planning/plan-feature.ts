@@ -11,6 +11,7 @@ import { progressPathOf, readPlanFiles } from "../../repo/plan-store.ts";
 import { findStateDir } from "../../repo/state-dir.ts";
 import { mask } from "../../shell/secrets.ts";
 import { UserError } from "../../user-error.ts";
+import { issueOf } from "../from-issue.ts";
 import { isClosed } from "../live-plan.ts";
 import type { PlanLocation } from "../open-loop.ts";
 import { section } from "../project/instructions.ts";
@@ -43,6 +44,12 @@ export async function planFeature(run: Run, location: PlanLocation, goal: string
 
 /** A follow-up may be only a question, and then the Planner's answer is the result. */
 async function followUp(run: Run, location: PlanLocation, files: PlanFiles, text: string): Promise<End> {
+  // A revision keeps the old request, so nothing would record where the new commands came from.
+  if (issueOf(text)) {
+    throw new UserError(
+      `An issue makes a plan of its own, and cannot revise ${location.name}. Replace that with --force, or name another file with --plan.`,
+    );
+  }
   const wish = `${text}\n\n(If that is only a question, answer it in prose, and submit nothing.)`;
   const answer = await askPlanner(run, { ...revisionOf(location, files, wish), mayReply: true });
   const unchanged = `${location.name} is unchanged.`;

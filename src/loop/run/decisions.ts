@@ -16,6 +16,8 @@ const schema = z.object({
   mayFail: list,
   /** Finished tasks that a person has approved. */
   approved: list,
+  /** Digests of the commands that may run although their plan came from an issue. */
+  issueCommands: list,
 });
 
 type Decided = z.infer<typeof schema>;

@@ -30,6 +30,8 @@ export interface Outcome extends End {
   refused: string[];
   /** Checks that were allowed to fail, and still do. */
   failingChecks: string[];
+  /** Its URL, when the run was asked for one. */
+  pullRequest?: string | undefined;
   /** Only for a fault of our own. */
   stack?: string | undefined;
 }

@@ -6,6 +6,8 @@ export type Question =
   | { kind: "git-init"; folder: string }
   /** `ask`, `all` or `none`: how the model's own commands are approved where there is no sandbox. */
   | { kind: "command-policy"; why: string; commands: string[] }
+  /** `yes` or `no`: whether the commands of a plan that was made from this issue may run. */
+  | { kind: "issue-commands"; issue: string; commands: string[]; confined: boolean }
   /** `copy` (when there are ignored files), `unconfined` (when confined), `allow` or `try`. */
   | {
       kind: "red-check";

@@ -44,6 +44,7 @@ export class Run {
   readonly #stopped = new AbortController();
   readonly #ending = new AbortController();
   readonly #cleanups: ((last: RunEvent) => unknown)[] = [];
+  #conclude = async (outcome: Outcome): Promise<Outcome> => outcome;
   #end: End | undefined;
   #stack: string | undefined;
   #questions = 0;
@@ -79,7 +80,9 @@ export class Run {
     const startedAt = Date.now();
     this.#watchBounds();
     const told = await story().catch((error: unknown) => this.fail(error));
-    const outcome = this.#outcomeOf(told ?? this.#end ?? CANCELLED, Date.now() - startedAt);
+    const outcome = await this.#conclude(
+      this.#outcomeOf(told ?? this.#end ?? CANCELLED, Date.now() - startedAt),
+    );
     const last: RunEvent = { type: "run.finished", at: Date.now(), ...outcome };
     this.#stopped.abort(new Interrupted());
     this.feed.removeAllListeners();
@@ -89,6 +92,11 @@ export class Run {
         .catch(() => {});
     this.emit(last, last.at);
     return outcome;
+  }
+
+  /** Has the last word on the outcome, however the story ended. It must not reject. */
+  concludeWith(conclude: (outcome: Outcome) => Promise<Outcome>): void {
+    this.#conclude = conclude;
   }
 
   /** Runs when the story is over, newest first, before the host hears the last event. */

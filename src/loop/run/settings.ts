@@ -28,6 +28,7 @@ export interface Settings {
   task: string[];
   until: string | undefined;
   branch: string | undefined;
+  pr: boolean;
   approve: string[];
   approveLandings: boolean;
   finalReview: boolean;
