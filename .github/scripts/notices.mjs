@@ -35,7 +35,8 @@ export function noticeOf(folder) {
 export function notices(entries) {
   const sections = entries.map(({ title, text }) => `${title}\n\n${text.trim()}\n`);
   const preface = "Copilot Ralph includes the software below, each under its own licence.\n";
-  return [preface, ...[...new Set(sections)].sort()].join(`\n${"=".repeat(80)}\n`);
+  const ordered = [...new Set(sections)].sort((a, b) => a.localeCompare(b, "en"));
+  return [preface, ...ordered].join(`\n${"=".repeat(80)}\n`);
 }
 
 /** For a package that names its licence and brings no text. */
