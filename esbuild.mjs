@@ -1,6 +1,6 @@
 // Every bundle lies two levels below the package root, as the sources in src/*/ do, so that one relative
 // URL finds agents/ and dist/vendor/ from either.
-import { chmod, cp, rm } from "node:fs/promises";
+import { chmod, cp, readFile, rm, writeFile } from "node:fs/promises";
 import * as esbuild from "esbuild";
 import { bundling, vendored } from "./.github/scripts/bundling.mjs";
 import { noticesIn } from "./.github/scripts/notices.mjs";
@@ -8,13 +8,35 @@ import { noticesIn } from "./.github/scripts/notices.mjs";
 const watch = process.argv.includes("--watch");
 const shared = watch ? { ...bundling, minify: false, sourcemap: true, logLevel: "info" } : bundling;
 
+// esbuild splits only ES modules. Splitting keeps the engine from being compiled at activation, so the
+// extension is split as such, and each chunk is then turned into the CommonJS that VS Code loads.
+const asCommonJs = {
+  name: "as-commonjs",
+  setup: (build) =>
+    build.onEnd(async ({ metafile }) => {
+      for (const path of Object.keys(metafile?.outputs ?? {}).filter((name) => name.endsWith(".cjs"))) {
+        const { code } = await esbuild.transform(await readFile(path), {
+          format: "cjs",
+          platform: "node",
+          minify: !watch,
+          sourcefile: "chunk.js",
+          supported: { "dynamic-import": false },
+          define: { "import.meta.url": "importMetaUrl" },
+          banner: 'const importMetaUrl = require("node:url").pathToFileURL(__filename).href;',
+        });
+        await writeFile(path, code);
+      }
+    }),
+};
+
 const extension = {
   entryPoints: ["src/vscode/extension.ts"],
-  outfile: "dist/extension/extension.cjs",
-  format: "cjs",
+  outdir: "dist/extension",
+  outExtension: { ".js": ".cjs" },
+  format: "esm",
+  splitting: true,
   external: ["vscode", "koffi"],
-  define: { "import.meta.url": "importMetaUrl" },
-  banner: { js: 'const importMetaUrl = require("node:url").pathToFileURL(__filename).href;' },
+  plugins: [asCommonJs],
 };
 
 const node = {
@@ -33,7 +55,7 @@ const bundles = Object.entries({ extension, node }).filter(([name]) => !only || 
 
 for (const [path, source] of Object.entries(vendored)) await cp(source, path);
 for (const [name, own] of bundles) {
-  const options = { ...shared, ...own, plugins: [noticesIn(`dist/${name}`)] };
+  const options = { ...shared, ...own, plugins: [...(own.plugins ?? []), noticesIn(`dist/${name}`)] };
   await rm(`dist/${name}`, { recursive: true, force: true });
   if (watch) await (await esbuild.context(options)).watch();
   else await esbuild.build(options);
