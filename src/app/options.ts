@@ -98,6 +98,13 @@ export const OPTIONS: Readonly<Record<Exclude<keyof Settings, "cwd">, Option>> =
     uses: all,
     description: "A host that commands and fetch_url may reach, beside the package registries.",
   },
+  allowMcp: {
+    kind: "list",
+    value: "server",
+    uses: ["plan", "start"],
+    setting: false,
+    description: "An MCP server that roles may use without a question. It runs outside the sandbox.",
+  },
   allowAllCommands: {
     kind: "switch",
     default: false,

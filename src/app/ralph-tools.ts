@@ -33,6 +33,10 @@ export interface ToolHost {
   runs(): Promise<ToolRun[]>;
   /** Shows the user the whole question, by a way that no model can answer, and tells whether they give this answer. */
   confirm(question: OpenQuestion<ToolRun>, answer: string): Promise<boolean>;
+  /** Whether this call lasts until the loop ends or asks. */
+  waits?: boolean;
+  /** What else the caller must know of a loop that goes on. */
+  goesOn?: string;
 }
 
 export interface RalphTool {
@@ -70,7 +74,7 @@ export const RALPH_TOOLS = {
     "Starts or resumes the Ralph loop, which turns each task of a plan into a checked and reviewed commit in the background. Also passes on the user's answer to a waiting question. Never answer for the user.",
     startInput,
     async (host, { answer, question, ...scope }, signal) =>
-      answer ? passOn(host, answer, question, signal) : awaitStart(await host.start(scope), signal),
+      answer ? passOn(host, answer, question, signal) : awaitStart(host, await host.start(scope), signal),
   ),
   ralph_status: tool(
     "Lists the tasks of the Ralph plan with their states, and the questions that wait for the user. It changes nothing.",
@@ -130,14 +134,14 @@ async function awaitPlanner(host: ToolHost, run: ToolRun, signal: AbortSignal): 
 }
 
 /** Waits out the preflight, since that is where a start fails or asks. */
-async function awaitStart(run: ToolRun, signal: AbortSignal): Promise<string> {
+async function awaitStart(host: ToolHost, run: ToolRun, signal: AbortSignal): Promise<string> {
   const { state } = run;
   await until(
     () => needsTelling(run) || [...state.tasks.values()].some(({ attempt }) => attempt > 0),
     signal,
   );
   const preflight = state.preflight && !state.outcome ? describeRows(wordPreflight(state.preflight)) : [];
-  return [...preflight, describeRun(run) ?? GOES_ON].join("\n");
+  return [...preflight, await whatNext(host, run, signal)].join("\n");
 }
 
 async function passOn(
@@ -161,7 +165,12 @@ async function passOn(
   const { run, asked } = question;
   await until(() => !run.state.questions.has(asked.id), AbortSignal.any([signal, AbortSignal.timeout(5000)]));
   if (run.kind === "plan") return awaitPlanner(host, run, signal);
-  return `The answer was given. ${describeRun(run) ?? GOES_ON}`;
+  return `The answer was given. ${await whatNext(host, run, signal)}`;
+}
+
+async function whatNext({ waits, goesOn }: ToolHost, run: ToolRun, signal: AbortSignal): Promise<string> {
+  if (waits) await until(() => needsTelling(run), signal);
+  return describeRun(run) ?? [GOES_ON, goesOn].join(" ").trim();
 }
 
 /** Whether its answer is more than words for a model. A new kind of question is taken for one. */

@@ -12,6 +12,7 @@ import type { RunState } from "../loop/run/state.ts";
 import { choosePlan, DEFAULT_PLAN, planAt } from "./find-plans.ts";
 import { requestInIssue } from "./github/issue.ts";
 import { runToPullRequest } from "./github/pull-request.ts";
+import { mcpTools } from "./mcp/further-tools.ts";
 import { promptOf, systemPromptOf, textOrFile } from "./prompt-text.ts";
 
 /** A run that has been started. Its first event comes after the call that started it has returned. */
@@ -59,7 +60,7 @@ export function startReview(settings: Settings, host: Host, plan?: string): RunH
 }
 
 function begin(settings: Settings, host: Host, story: (run: Run) => Promise<End>): RunHandle {
-  const run = new Run(settings, host);
+  const run = new Run(settings, host, mcpTools);
   const finished = Promise.resolve().then(() => run.conduct(() => story(run)));
   return { state: run.state, finished, steer: (order) => run.steer(order) };
 }

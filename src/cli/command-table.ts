@@ -77,7 +77,7 @@ export const COMMANDS: readonly CommandRow[] = [
     usage: "split <id>",
     summary: "Have the Planner put smaller tasks before one that is too big.",
     flags: [
-      ...flagsFor("plan", ["model", "plannerModel", "planner", "stallTimeout", "allowHost"]),
+      ...flagsFor("plan", ["model", "plannerModel", "planner", "stallTimeout", "allowHost", "allowMcp"]),
       PLAN_FLAG,
     ],
     examples: ["split HEALTH-001"],
@@ -98,6 +98,7 @@ export const COMMANDS: readonly CommandRow[] = [
         "sandbox",
         "allowCommand",
         "allowHost",
+        "allowMcp",
         "allowAllCommands",
       ]),
       PLAN_FLAG,
@@ -135,10 +136,18 @@ export const COMMANDS: readonly CommandRow[] = [
     summary: "Copy the agent files to .github/agents, for you to change.",
     flags: [
       new Flag("--global", "Copy them to ~/.copilot/agents instead."),
+      new Flag("--mcp", "With --global, register `copilot-ralph mcp` with Copilot CLI without asking."),
       new Flag("--force", "Replace files that you have changed, without asking."),
     ],
     examples: ["install-agents", "install-agents --global"],
     load: () => import("./commands/install-agents.ts"),
+  },
+  {
+    usage: "mcp",
+    summary: "Serve the ralph_ tools to Copilot CLI or another MCP client, on standard input and output.",
+    flags: flagsFor("start").filter(({ long = "" }) => !["--task", "--until", "--approve"].includes(long)),
+    examples: ["mcp", "mcp --model gpt-5 --jobs 2"],
+    load: () => import("./commands/mcp.ts"),
   },
   {
     usage: "doctor",

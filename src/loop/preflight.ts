@@ -12,7 +12,7 @@ import type { Preflight } from "./run/events.ts";
 
 /** Shows what will happen, proves that the project can be set up and checked, and asks now what would stop the run later. */
 export async function preflight(loop: Loop, plan: Plan, open: readonly Task[]): Promise<void> {
-  const { run, checks, commands } = loop;
+  const { run, roles, checkout, decisions, checks, commands } = loop;
   const models = open.length > 0 ? await pickModels(loop, open) : [];
   await inWorkspace(loop, async (site) => {
     const tip = await loop.tip();
@@ -32,6 +32,7 @@ export async function preflight(loop: Loop, plan: Plan, open: readonly Task[]): 
     await runSetup(loop, plan, site, tip);
     // With nothing to do, the checks are those that end every run.
     if (open.length === 0) return;
+    await run.furtherTools.admit([roles.executor, ...roles.reviewers], { checkout, place: site, decisions });
     const premature = projectChecks.filter((command) => isPremature(command, site));
     for (const command of premature) checks.standing.excuse(command, "premature");
     const due = projectChecks.filter((command) => !premature.includes(command));

@@ -66,6 +66,8 @@ export function wordQuestion(question: Question, idOf: (key: string) => string):
           no: l10n.t("Refuse"),
         }),
       };
+    case "mcp-server":
+      return mcpServer(question);
     case "model":
       return {
         text: question.task === undefined ? question.text : l10n.t("{0} asks: {1}", who, question.text),
@@ -142,6 +144,23 @@ function withNothingHidden(command: string): string {
     /(?![\n\t])[\p{Cc}\p{Cf}]/gu,
     (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
   );
+}
+
+function mcpServer({
+  server,
+  roles,
+  file,
+  remote,
+  definition,
+}: Extract<Question, { kind: "mcp-server" }>): Worded {
+  const risk = remote
+    ? l10n.t("It is outside the sandbox, and receives whatever a model sends it.")
+    : l10n.t("It runs outside the sandbox, with your rights.");
+  return {
+    text: `${l10n.t("May {0} use the MCP server {1} from {2}?", roles.join(", "), server, file)} ${risk}`,
+    detail: definition.join("\n"),
+    choices: choices({ yes: l10n.t("Allow Until It Changes"), no: l10n.t("Go On Without It") }),
+  };
 }
 
 function choices(labels: Record<string, string | false>): Worded["choices"] {

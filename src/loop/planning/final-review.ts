@@ -58,18 +58,19 @@ function listOf(tasks: readonly { id: string; title: string }[]): string {
 }
 
 async function judge(loop: Loop, plan: Plan, site: WorkspaceSite): Promise<Verdict> {
-  const { run, roles, checks, commands } = loop;
+  const { run, roles, checkout, decisions, checks, commands } = loop;
   const [reviewer] = roles.reviewers;
   const tip = await tipOf(loop.repo, loop.branch);
   const diff = await featureDiff(loop, plan, tip);
   await loop.setup.prepare(site, plan, tip);
+  await run.furtherTools.admit([reviewer], { checkout, place: site, decisions });
   const folder = folderOf(site);
   const planned = [...checks.standing.checks(plan), ...plan.tasks.flatMap((task) => task.checks)];
   const conclusion = await run.models.carryOut(
     {
       model: await run.models.pick(reviewer),
       prompt: async (room) => ({
-        instructions: instructionsFor(reviewer, loop.checkout, room, plan),
+        instructions: instructionsFor(reviewer, checkout, room, plan),
         brief: joined([
           section(
             "The whole feature",
@@ -85,6 +86,7 @@ async function judge(loop: Loop, plan: Plan, site: WorkspaceSite): Promise<Verdi
         ...readingTools(folder),
         ...(mayRunCommands(reviewer) ? [runCommandTool(commands.forModel(site, planned))] : []),
       ],
+      loan: run.furtherTools.lend(reviewer, site),
       terminal: submitReview(1),
     },
     { role: reviewer.name },

@@ -43,6 +43,8 @@ export async function askPlanner(run: Run, commission: Commission): Promise<Subm
   const repo = await findRepo(cwd).catch(() => undefined);
   const place = { root: repo?.root ?? cwd, cwd };
   const planner = await chosenPlanner(run, place);
+  const decisions = await Decisions.load(repo?.stateDir);
+  await run.furtherTools.admit([planner], { checkout: place, place, decisions });
   const ask = questioner(run);
   const paths = await filesIn(cwd);
   const conclusion = await run.models.carryOut(
@@ -56,11 +58,8 @@ export async function askPlanner(run: Run, commission: Commission): Promise<Subm
           !run.attended && `Nobody can answer questions. ${ASSUME}`,
         ]),
       }),
-      tools: [
-        ...readingTools(place),
-        fetchUrlTool(mayReach(run, await Decisions.load(repo?.stateDir))),
-        askUserTool(ask),
-      ],
+      tools: [...readingTools(place), fetchUrlTool(mayReach(run, decisions)), askUserTool(ask)],
+      loan: run.furtherTools.lend(planner, place),
       terminal: submitPlan((submission) => faultsIn(commission, submission)),
       mayReply: commission.mayReply,
       ask,

@@ -8,6 +8,8 @@ const schema = z.object({
   commandPolicy: z.enum(["ask", "all", "none"]).optional(),
   commandPrefixes: list,
   hosts: list,
+  /** MCP servers that may be used, each with a hash of its definition. */
+  servers: list,
   /** Ignored files that workspaces get a copy of. */
   copies: list,
   /** Checks that run outside the sandbox. */

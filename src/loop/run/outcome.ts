@@ -26,7 +26,7 @@ export interface Outcome extends End {
   blocked: { id: string; title: string; reason: string; branch?: string | undefined }[];
   /** Neither done, skipped nor blocked. */
   remaining: { id: string; title: string }[];
-  /** Commands and hosts that a model asked for in vain. */
+  /** Commands and hosts that a model asked for in vain, and MCP servers that were not allowed. */
   refused: string[];
   /** Checks that were allowed to fail, and still do. */
   failingChecks: string[];

@@ -21,6 +21,15 @@ export type Question =
   | { kind: "command"; task?: string; command: string; prefixes: string[] }
   /** `once`, `always` or `no`. */
   | { kind: "host"; task?: string; host: string }
+  /** `yes` or `no`: whether these roles may use an MCP server, for as long as it is so defined. */
+  | {
+      kind: "mcp-server";
+      server: string;
+      roles: string[];
+      file: string;
+      remote: boolean;
+      definition: string[];
+    }
   /** Any text. */
   | { kind: "model"; task?: string; text: string; suggestions: string[] }
   /** `retry`, `skip`, `leave`, or any other text as a note for the next attempt. */

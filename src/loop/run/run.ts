@@ -5,6 +5,7 @@ import type { Backend } from "../../agent/backend.ts";
 import { mask } from "../../shell/secrets.ts";
 import { messageOf, UserError } from "../../user-error.ts";
 import type { Happening, RunEvent } from "./events.ts";
+import type { FurtherTools } from "./further-tools.ts";
 import { Models } from "./models.ts";
 import type { Order } from "./orders.ts";
 import { type End, EXIT_CODES, Interrupted, type Outcome } from "./outcome.ts";
@@ -37,6 +38,7 @@ export class Run {
   readonly settings: Settings;
   readonly host: Host;
   readonly models: Models;
+  readonly furtherTools: FurtherTools;
   /** Orders for tasks, which wait here until the Coordinator takes them: they may come during the preflight. */
   readonly orders: Order[] = [];
   /** For the outcome. */
@@ -49,11 +51,12 @@ export class Run {
   #stack: string | undefined;
   #questions = 0;
 
-  constructor(settings: Settings, host: Host) {
+  constructor(settings: Settings, host: Host, furtherTools: (run: Run) => FurtherTools) {
     this.settings = settings;
     this.host = host;
     setMaxListeners(0, this.signal, this.ending);
     this.models = new Models(this);
+    this.furtherTools = furtherTools(this);
   }
 
   /** Fires when all work must stop at once. */

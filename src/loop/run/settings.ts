@@ -21,6 +21,7 @@ export interface Settings {
   sandbox: boolean;
   allowCommand: string[];
   allowHost: string[];
+  allowMcp: string[];
   allowAllCommands: boolean;
 
   jobs: number;

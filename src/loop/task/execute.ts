@@ -88,7 +88,7 @@ async function assignment(
   model: string,
   ask: (text: string, suggestions?: string[]) => Promise<string>,
 ): Promise<Assignment<Report>> {
-  const { roles, checkout, commands } = job.loop;
+  const { run, roles, checkout, commands } = job.loop;
   const companions = await companionsOf(job);
   const folder = folderOf(job.site, companions.filter(isAbsolute));
   return {
@@ -104,6 +104,7 @@ async function assignment(
       fetchUrlTool(commands.mayReach(job.task.key)),
       askUserTool(ask),
     ],
+    loan: run.furtherTools.lend(roles.executor, job.site),
     terminal: finishTask,
     ask,
     news: () => (job.hints.length > 0 ? `A hint from the user:\n${bullets(job.takeHints())}` : undefined),

@@ -62,6 +62,7 @@ async function verdictOf(
         ]),
       }),
       tools: [...readingTools(folder), ...(mayRunCommands(reviewer) ? [commandTool(job)] : [])],
+      loan: loop.run.furtherTools.lend(reviewer, site),
       terminal: submitReview(criteriaOf(tasks).length),
     },
     { task: job.task.key, role: reviewer.name },

@@ -1,0 +1,160 @@
+import type { Tool } from "@modelcontextprotocol/sdk/types.js";
+import type { Role } from "../../agent/roles.ts";
+import type { Loan } from "../../agent/tools/tool.ts";
+import type { Place } from "../../loop/project/toolchains.ts";
+import type { Decisions } from "../../loop/run/decisions.ts";
+import type { FurtherTools, Project } from "../../loop/run/further-tools.ts";
+import type { Run } from "../../loop/run/run.ts";
+import { Connection } from "../../mcp/connection.ts";
+import { type Definition, describe, findDefinition, fingerprintOf } from "../../mcp/definitions.ts";
+import { launchOf } from "../../mcp/launch.ts";
+import { listedServers } from "../../mcp/listing.ts";
+import { toolFrom } from "../../mcp/tools.ts";
+import { messageOf, UserError } from "../../user-error.ts";
+
+/** A request takes 128 tools, and the rest are kept for our own. */
+const MAX_TOOLS = 112;
+
+/** A server that the user has allowed, and tools of it. */
+interface Offer {
+  definition: Definition;
+  checkout: string;
+  tools: Tool[];
+}
+
+/** The MCP servers of one run's roles. Each conversation gets processes of its own, if it calls on them. */
+export class RoleServers implements FurtherTools {
+  readonly #run: Run;
+  readonly #byServer = new Map<string, Offer | undefined>();
+  readonly #byRole = new Map<string, Offer[]>();
+
+  constructor(run: Run) {
+    this.#run = run;
+  }
+
+  async admit(roles: readonly Role[], project: Project): Promise<void> {
+    for (const role of roles.filter(({ name }) => !this.#byRole.has(name))) {
+      const offers: Offer[] = [];
+      for (const [name, listed] of listedServers(role.tools)) {
+        if (!this.#byServer.has(name)) this.#byServer.set(name, await this.#open(name, roles, project));
+        const offer = this.#byServer.get(name);
+        if (offer) offers.push({ ...offer, tools: this.#choose(role, listed, offer) });
+      }
+      requireFewEnough(role, offers);
+      this.#byRole.set(role.name, offers);
+    }
+  }
+
+  lend(role: Role, { root }: Place): Loan {
+    const lent = (this.#byRole.get(role.name) ?? []).map((offer) => ({
+      ...offer,
+      connection: this.#connect(offer, root),
+    }));
+    return {
+      tools: lent.flatMap(({ definition, tools, connection }) =>
+        tools.map((tool) => toolFrom(definition.name, tool, connection)),
+      ),
+      async end() {
+        await Promise.all(lent.map(({ connection }) => connection.close()));
+      },
+    };
+  }
+
+  async #open(
+    name: string,
+    roles: readonly Role[],
+    { checkout, place, decisions }: Project,
+  ): Promise<Offer | undefined> {
+    const users = roles.filter(({ tools }) => listedServers(tools).has(name)).map((role) => role.name);
+    const definition = await findDefinition(name, [checkout.cwd, checkout.root]);
+    if (!definition) {
+      this.#notice(
+        `${users.join(", ")} will do without ${name}: neither .vscode/mcp.json nor .mcp.json has such a server.`,
+      );
+      return undefined;
+    }
+    if (!(await this.#isAllowed(definition, users, decisions))) {
+      this.#run.emit({
+        type: "refused",
+        what: `The MCP server ${name} was not started. To allow it: --allow-mcp ${name}`,
+      });
+      return undefined;
+    }
+    const server = { definition, checkout: checkout.root };
+    return { ...server, tools: await this.#toolsOf(server, place) };
+  }
+
+  async #isAllowed(definition: Definition, roles: string[], decisions: Decisions): Promise<boolean> {
+    const { name: server, file, entry } = definition;
+    const fingerprint = fingerprintOf(definition);
+    if (this.#run.settings.allowMcp.includes(server) || decisions.made.servers.includes(fingerprint))
+      return true;
+    const remote = "url" in entry;
+    const answer = await this.#run.ask({
+      kind: "mcp-server",
+      server,
+      roles,
+      file,
+      remote,
+      definition: describe(definition),
+    });
+    this.#run.signal.throwIfAborted();
+    if (answer === "yes") await decisions.add("servers", [fingerprint]);
+    return answer === "yes";
+  }
+
+  /** Starts it once, which also proves that it can be started. */
+  async #toolsOf(server: Omit<Offer, "tools">, { root }: Place): Promise<Tool[]> {
+    const connection = this.#connect(server, root);
+    try {
+      const byName = new Map((await connection.tools(this.#run.signal)).map((tool) => [tool.name, tool]));
+      return [...byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+    } catch (error) {
+      this.#run.signal.throwIfAborted();
+      throw new UserError(
+        `${messageOf(error)}\nMend it in ${server.definition.file}, or take it out of the agent file.`,
+      );
+    } finally {
+      await connection.close();
+    }
+  }
+
+  /** The Planner works in the user's checkout, so `*` gives it only the tools that say that they only read. */
+  #choose({ kind, name }: Role, listed: readonly string[], { definition, tools }: Offer): Tool[] {
+    const inWildcard = (tool: Tool): boolean => kind !== "planner" || tool.annotations?.readOnlyHint === true;
+    const chosen = tools.filter(
+      (tool) => listed.includes(tool.name) || (listed.includes("*") && inWildcard(tool)),
+    );
+    const missing = listed.filter((each) => each !== "*" && !tools.some((tool) => tool.name === each));
+    const remarks = [
+      `${name} has ${chosen.length} of the ${tools.length} tools of the MCP server ${definition.name}.`,
+      listed.includes("*") &&
+        chosen.length < tools.length &&
+        "The rest may write, so it gets them only by name.",
+      missing.length > 0 &&
+        `There is no ${missing.join(", ")} among ${tools.map((tool) => tool.name).join(", ")}.`,
+    ];
+    this.#notice(remarks.filter(Boolean).join(" "));
+    return chosen;
+  }
+
+  #connect({ definition, checkout }: Omit<Offer, "tools">, workspace: string): Connection {
+    return new Connection(
+      definition.name,
+      () => launchOf(definition, { checkout, workspace }),
+      this.#run.settings.stallTimeout,
+    );
+  }
+
+  #notice(message: string): void {
+    this.#run.emit({ type: "run.notice", message });
+  }
+}
+
+function requireFewEnough(role: Role, offers: readonly Offer[]): void {
+  const count = offers.flatMap(({ tools }) => tools).length;
+  if (count <= MAX_TOOLS) return;
+  throw new UserError(
+    `${role.name} lists ${count} tools of MCP servers, and a model can take ${MAX_TOOLS}. In its agent file, list those that it needs as server/tool.`,
+  );
+}

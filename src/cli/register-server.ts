@@ -1,0 +1,47 @@
+import { realpathSync } from "node:fs";
+import { isSea } from "node:sea";
+import which from "which";
+import { KEY_VARIABLE, registerServer, type Registration } from "../app/mcp/register.ts";
+import { PROGRAM } from "./invocation.ts";
+import type { Output } from "./terminal/output.ts";
+import { prompt } from "./terminal/prompt.ts";
+
+const WORDS: Record<Registration["result"], (path: string) => string> = {
+  written: (path) => `Registered the MCP server ${PROGRAM} in ${path}`,
+  current: (path) => `Already registered in ${path}`,
+  kept: (path) => `Kept the entry ${PROGRAM} in ${path}, which differs. --mcp --force replaces it.`,
+  declined: () =>
+    "In Copilot CLI these agents need Ralph's MCP server to verify their work. --mcp registers it.",
+};
+
+/** Offers to register `copilot-ralph mcp` with Copilot CLI. `mcp` says yes in advance. */
+export async function offerRegistration(
+  output: Output,
+  { mcp, force }: { mcp?: boolean | undefined; force?: boolean | undefined },
+): Promise<Registration> {
+  const choices = [
+    { answer: "yes", label: "Register It" },
+    { answer: "no", label: "Not Now" },
+  ];
+  const asks = async (path: string): Promise<boolean> => {
+    const text = `Let these agents drive Ralph from Copilot CLI? That adds an MCP server to ${path}.`;
+    return output.attended && (await prompt(output, { text, choices })) === "yes";
+  };
+  return registerServer(await ownCommand(), {
+    agrees: async (path) => mcp ?? asks(path),
+    force: force ?? false,
+  });
+}
+
+export function registrationLines({ path, result, needsKey }: Registration): string[] {
+  const key = `Copilot CLI keeps your provider's key from servers. Set ${KEY_VARIABLE} to it where you start copilot.`;
+  return [WORDS[result](path), ...(needsKey && result === "written" ? [key] : [])];
+}
+
+/** The bare name outlasts an upgrade of Node, unless only `npx` has put it on the PATH. */
+async function ownCommand(): Promise<[string, ...string[]]> {
+  const found = await which(PROGRAM, { nothrow: true });
+  if (found && !found.includes("node_modules")) return [PROGRAM];
+  const { execPath, argv } = process;
+  return isSea() || !argv[1] ? [execPath] : [execPath, realpathSync(argv[1])];
+}
