@@ -57,11 +57,8 @@ async function admit(parts: Parts, plan: Plan, issue: string, commands: readonly
       commands: commands.map(spelledOut),
       confined,
     });
-    if (answer !== "yes")
-      run.stop({
-        outcome: "cancelled",
-        reason: `Stopped. Edit the commands in ${plan.name}, and start again.`,
-      });
+    const reason = `The commands in ${plan.name} were not agreed to. Read or edit them, and start again in a terminal or the editor.`;
+    if (answer !== "yes") run.stop({ outcome: "cancelled", reason });
     run.signal.throwIfAborted();
     await decisions.add("issueCommands", waiting.map(consentTo));
   } else {
