@@ -32,11 +32,13 @@ describe("a command in the sandbox", () => {
   const home = folderWith({
     ".ssh/id": "private-key",
     ".netrc": "private-login",
+    "elsewhere/hosts.yml": "private-token",
     ".cache/copilot-ralph/other/a": "",
   });
   const checkout = folderWith({ ".env": "private-setting", ".env.example": "template\n" });
   const variables = {
     HOME: home,
+    GH_CONFIG_DIR: join(home, "elsewhere"),
     npm_config_userconfig: join(home, ".npmrc"),
     npm_config_cache: join(home, ".npm"),
   };
@@ -109,7 +111,9 @@ describe("a command in the sandbox", () => {
 
   it("reads no credentials, and sees only the npm token that an install needs, masked", async () => {
     const { output } = await run(
-      command(`cat ~/.ssh/id ~/.netrc ${checkout}/.env* ~/.npmrc 2>&-; echo $RALPH_NPM_TOKEN_0`),
+      command(
+        `cat ~/.ssh/id ~/.netrc ~/elsewhere/* ${checkout}/.env* ~/.npmrc 2>&-; echo $RALPH_NPM_TOKEN_0`,
+      ),
     );
     assert.equal(output, `template\n//${registry}/:_authToken=\${RALPH_NPM_TOKEN_0}\n***\n`);
   });

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { delimiter, isAbsolute, join } from "node:path";
 import { textOf, userNpmrc } from "../hosts.ts";
 import { platform } from "../platform.ts";
 import { isEnvFile, lendSecret } from "../secrets.ts";
@@ -21,12 +21,19 @@ const inSettings = [
   "google-chrome chromium microsoft-edge BraveSoftware Google/Chrome Firefox",
 ].join(" ");
 
+/** Variables with which the user may have moved some of those. */
+const movedBy = [
+  "GH_CONFIG_DIR COPILOT_HOME GNUPGHOME DOCKER_CONFIG AZURE_CONFIG_DIR CLOUDSDK_CONFIG KUBECONFIG",
+  "AWS_SHARED_CREDENTIALS_FILE GOOGLE_APPLICATION_CREDENTIALS NETRC PGPASSFILE",
+].join(" ");
+
 /** The folders and files in which the user's tools keep credentials. */
 export function credentialPaths(): string[] {
   const settingsFolders = new Set([join(homedir(), ".config"), platform.configFolder()]);
   return [
     ...below(homedir(), inHome),
     ...[...settingsFolders].flatMap((folder) => below(folder, inSettings)),
+    ...movedBy.split(" ").flatMap((name) => process.env[name]?.split(delimiter).filter(isAbsolute) ?? []),
     ...below(cargoHome(), "credentials credentials.toml"),
   ].filter((path) => existsSync(path));
 }
