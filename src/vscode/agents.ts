@@ -36,7 +36,12 @@ export async function installAgents(ralph: Ralph): Promise<void> {
       description: "~/.copilot/agents",
       folder: async () => personalAgents(),
     },
-    { label: vscode.l10n.t("Another Folder…"), description: `chat.${LOCATIONS}`, folder: elsewhere },
+    {
+      label: vscode.l10n.t("Another Folder…"),
+      description: `chat.${LOCATIONS}`,
+      detail: vscode.l10n.t("For chat only. The loop reads agent files from the two folders above."),
+      folder: elsewhere,
+    },
   ];
   const placeHolder = vscode.l10n.t("Where should Ralph's four agent files go?");
   const folder = await (await required(vscode.window.showQuickPick(targets, { placeHolder }))).folder();

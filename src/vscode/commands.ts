@@ -3,6 +3,7 @@ import { installAgents } from "./agents.ts";
 import { choosePlan, type Target } from "./board/choose.ts";
 import { startInChat } from "./chat/coordinator.ts";
 import { answerInChat } from "./chat/planner.ts";
+import { showTranscript } from "./history/transcripts.ts";
 import { inertLine } from "./inert.ts";
 import { Declined, explain, notify } from "./messages.ts";
 import { answer, typeAnswer } from "./questions/answer.ts";
@@ -44,6 +45,16 @@ const COMMANDS: Record<string, Command> = {
   "ralph.typeAnswer": typeAnswer,
   "ralph.startInChat": (ralph, target) => showProgress().then(() => startInChat(ralph, target)),
   "ralph.answerInChat": answerInChat,
+  "ralph.showTranscript": showTranscript,
+  "ralph.showChanges": async (...given) => (await import("./history/changes.ts")).showChanges(...given),
+  "ralph.showEvidence": async (...given) => (await import("./history/records.ts")).showEvidence(...given),
+  "ralph.showReport": async (...given) => (await import("./history/records.ts")).showReport(...given),
+  "ralph.copyAsMarkdown": async (ralph) => (await import("./history/records.ts")).copyAsMarkdown(ralph),
+  "ralph.undo": async (...given) => (await import("./history/undo.ts")).undo(...given),
+  "ralph.openWork": async (...given) => (await import("./blocked/by-hand.ts")).openWork(...given),
+  "ralph.doctor": async (ralph) => (await import("./doctor.ts")).doctor(ralph),
+  "ralph.getStarted": ({ context }) =>
+    vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#firstCommit`),
   "ralph.openPlan": openPlan,
   "ralph.refresh": ({ board }) => board.refresh(),
   "ralph.showLog": ({ log }) => log.show(true),
@@ -73,7 +84,7 @@ export function registerCommands(ralph: Ralph): vscode.Disposable[] {
 type Argument = vscode.Uri | Row | Target | string | null;
 
 function targetOf(argument: Argument | undefined): Target {
-  if (argument instanceof vscode.Uri) return { plan: argument.fsPath };
+  if (argument instanceof vscode.Uri) return argument.scheme === "file" ? { plan: argument.fsPath } : {};
   if (typeof argument === "string") return { text: argument };
   return argument && "look" in argument ? argument.look.target : (argument ?? {});
 }

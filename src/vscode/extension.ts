@@ -5,11 +5,15 @@ import { Board } from "./board/board.ts";
 import { registerParticipants } from "./chat/participants.ts";
 import { registerCommands } from "./commands.ts";
 import { Documents } from "./documents.ts";
+import { provideCommitFiles } from "./history/commit-files.ts";
+import { provideTranscripts } from "./history/transcripts.ts";
+import { Pages } from "./pages.ts";
 import { notifyOfQuestions } from "./questions/notify.ts";
 import type { Ralph } from "./ralph.ts";
 import { announceRuns, offerToResume } from "./runs/announce.ts";
 import { logRuns } from "./runs/log.ts";
 import { registerTools } from "./tools.ts";
+import { showCodeLenses } from "./views/code-lenses.ts";
 import { setContextKeys } from "./views/context-keys.ts";
 import { showDiagnostics } from "./views/diagnostics.ts";
 import { showProgress } from "./views/progress-view.ts";
@@ -22,7 +26,13 @@ import { showStatusBar } from "./views/status-bar.ts";
 export function activate(context: vscode.ExtensionContext): void {
   if (vscode.l10n.bundle) l10n.config({ contents: vscode.l10n.bundle });
   const log = vscode.window.createOutputChannel("Ralph", { log: true });
-  const ralph: Ralph = { context, log, board: new Board(log), documents: new Documents() };
+  const ralph: Ralph = {
+    context,
+    log,
+    board: new Board(log),
+    documents: new Documents(),
+    pages: new Pages(),
+  };
   const parts = [
     registerCommands,
     registerParticipants,
@@ -30,6 +40,9 @@ export function activate(context: vscode.ExtensionContext): void {
     showProgress,
     showStatusBar,
     showDiagnostics,
+    showCodeLenses,
+    provideTranscripts,
+    provideCommitFiles,
     setContextKeys,
     logRuns,
     announceRuns,
@@ -37,5 +50,11 @@ export function activate(context: vscode.ExtensionContext): void {
     notifyOfQuestions,
     hideInstalledAgents,
   ];
-  context.subscriptions.push(ralph.board, ralph.documents, log, ...parts.flatMap((part) => part(ralph)));
+  context.subscriptions.push(
+    ralph.board,
+    ralph.documents,
+    ralph.pages,
+    log,
+    ...parts.flatMap((part) => part(ralph)),
+  );
 }

@@ -48,6 +48,24 @@ export async function commitOf(
   return undefined;
 }
 
+/** The change that a done task landed, unless it was ticked by hand. */
+export async function landedChange(
+  cwd: string,
+  location: PlanLocation,
+  plan: Plan,
+  task: Task,
+): Promise<Change | undefined> {
+  const repo = await findRepo(cwd);
+  return repo && (await commitOf(repo, location, plan, task))?.change;
+}
+
+/** A file as a commit has it. A submodule reads as the commit that it points to. */
+export async function textAt(cwd: string, commit: string, path: string): Promise<string> {
+  const repo = await findRepo(cwd);
+  const pointer = ["rev-parse", "--verify", "--end-of-options", `${commit}:${path}`];
+  return (repo && ((await fileAt(repo, commit, path)) ?? (await gitAnswer(repo, pointer)))) ?? "";
+}
+
 /** What a task changed, less its tick. Paths are from the repository's root. */
 export async function changedFiles(
   cwd: string,

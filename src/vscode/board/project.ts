@@ -1,6 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { join, relative } from "node:path";
 import * as vscode from "vscode";
+import type { PlanLocation } from "../../app/find-plans.ts";
 import type { Followed, Follower } from "../../app/follow.ts";
 import type { PlanStatus } from "../../app/status.ts";
 import type { RunEvent } from "../../loop/run/events.ts";
@@ -19,6 +20,10 @@ export interface ShownPlan extends PlanStatus {
   lastRun: RunState | undefined;
   /** That run was cut short, and left tasks open. */
   interrupted: boolean;
+}
+
+export function locationOf({ path, plan }: ShownPlan): PlanLocation {
+  return { path, name: plan.name };
 }
 
 /** One folder of the workspace: its plans, and the runs in it. */

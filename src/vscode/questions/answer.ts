@@ -1,12 +1,13 @@
 import * as vscode from "vscode";
 import { answerIn, giveAnswer, type OpenQuestion } from "../../app/wording/open-questions.ts";
 import { UserError } from "../../user-error.ts";
+import { settleHandWork } from "../blocked/branch.ts";
 import { onlyOrPicked, type Target } from "../board/choose.ts";
 import type { WatchedRun } from "../board/watched-run.ts";
 import { inert, inertLine } from "../inert.ts";
 import { button, required } from "../messages.ts";
 import type { Ralph } from "../ralph.ts";
-import { answerButtons } from "./buttons.ts";
+import { answerButtons, isAboutChange } from "./buttons.ts";
 
 /** A dialog cannot be relied on to show more than this. */
 const DIALOG = { characters: 900, lines: 14 };
@@ -23,6 +24,7 @@ export async function answer(ralph: Ralph, target: Target): Promise<string | und
     const labels = question.choices.map(({ label }) => label).join(", ");
     throw new UserError(vscode.l10n.t("That is not one of the answers: {0}.", labels));
   }
+  await beforeRetry(question, given);
   if (!(await giveAnswer(question, given))) throw closed();
   return vscode.l10n.t("Answered.");
 }
@@ -46,6 +48,12 @@ export async function confirm(ralph: Ralph, { ref }: OpenQuestion, given: string
   return (await put(ralph, question, [wait, grant]))?.title === grant.title;
 }
 
+async function beforeRetry({ run, asked }: OpenQuestion<WatchedRun>, given: string): Promise<void> {
+  if (asked.kind !== "blocked" || given === "skip" || given === "leave") return;
+  const shown = run.project.plans.find(({ path }) => path === run.state.planPath);
+  if (shown) await settleHandWork(shown, ({ key }) => key === asked.task);
+}
+
 async function chooseQuestion(
   { board }: Ralph,
   { question: ref }: Target,
@@ -62,17 +70,16 @@ async function put(
   question: OpenQuestion<WatchedRun>,
   buttons: vscode.Command[],
 ): Promise<vscode.Command | undefined> {
-  const { text, detail = "", asked, run } = question;
+  const { text, detail = "", asked } = question;
   const whole = `${text}\n\n${detail}`.trim();
   const fits = whole.length <= DIALOG.characters && whole.split("\n").length <= DIALOG.lines;
   // The list hangs over the editor's first lines.
   const margin = "\n".repeat(buttons.length + 2);
-  if (asked.kind === "landing") {
-    const { patchOf } = await import("./patch.ts");
-    await ralph.documents.show(`${asked.task}.diff`, margin + (await patchOf(run.project.cwd, asked.change)));
-  } else if (!fits) {
+  const showsChange =
+    isAboutChange(question) && (await (await import("../history/changes.ts")).showAskedChange(question));
+  if (!fits) {
     await ralph.documents.show(`${vscode.l10n.t("Question")}.ralph`, margin + whole);
-  } else if (asked.kind !== "model" && asked.kind !== "blocked") {
+  } else if (!showsChange && asked.kind !== "model" && asked.kind !== "blocked") {
     const items = buttons.map((each) => ({
       ...each,
       isCloseAffordance: each.title === vscode.l10n.t("Cancel"),

@@ -13,10 +13,15 @@ export function answerButtons({ ref, choices, freeText, asked, run }: OpenQuesti
   const typed = freeText ? [button(`${freeText}…`, "ralph.typeAnswer", { question: ref })] : [];
   if (asked.kind !== "blocked") return [...buttons, ...typed];
   const task = { plan: run.state.planPath, task: run.state.tasks.get(asked.task)?.id };
-  return [...typed, button(vscode.l10n.t("Split It"), "ralph.split", task), ...buttons];
+  const byHand = asked.branch ? [button(vscode.l10n.t("Open Its Work"), "ralph.openWork", task)] : [];
+  return [...typed, ...byHand, button(vscode.l10n.t("Split It"), "ralph.split", task), ...buttons];
 }
 
 /** Whether there is something to read before answering, which a notification has no room for. */
-export function needsReading({ asked, detail }: OpenQuestion): boolean {
-  return asked.kind === "landing" || (asked.kind !== "blocked" && Boolean(detail));
+export function needsReading(question: OpenQuestion): boolean {
+  return isAboutChange(question) || (question.asked.kind !== "blocked" && Boolean(question.detail));
+}
+
+export function isAboutChange({ asked }: OpenQuestion): boolean {
+  return asked.kind === "landing" || asked.kind === "checkpoint";
 }

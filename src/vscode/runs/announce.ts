@@ -47,6 +47,6 @@ function announceEnd(run: WatchedRun, outcome: Outcome): void {
   const level = wentWell ? "Information" : outcome.outcome === "failed" ? "Error" : "Warning";
   // A command's output may stand between the cause and the remedy. The log has it.
   const [headline = ""] = reasonOf(outcome).split("\n\n");
-  const log = run.kind === "plan" && wentWell ? [] : [showLogButton()];
-  notify(level, headline, [...nextSteps(run, outcome, "ralph.start"), ...log]);
+  const steps = nextSteps(run, outcome, "ralph.start");
+  notify(level, headline, wentWell && steps.length > 0 ? steps : [...steps, showLogButton()]);
 }

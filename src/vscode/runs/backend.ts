@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
 import type { Backend } from "../../agent/backend.ts";
+import type { Finding } from "../../copilot/diagnose.ts";
 import type { Provider } from "../../copilot/provider.ts";
 import { lmBackend } from "../lm/backend.ts";
-import { button, Obstacle, required } from "../messages.ts";
+import { button, namesOf, Obstacle, required } from "../messages.ts";
 import type { Ralph } from "../ralph.ts";
 import { modelAmong } from "./model-choice.ts";
 
@@ -13,6 +14,19 @@ export async function backendFor(
 ): Promise<Backend> {
   if (setting("backend") === "sdk") return sdkBackend(ralph);
   return lmBackend(async (models) => inChat ?? modelAmong(ralph, models));
+}
+
+/** Whether a model can be reached, and the named ones are on offer. It spends no tokens, and may throw. */
+export async function examineBackend(ralph: Ralph, named: readonly string[]): Promise<Finding[]> {
+  if (setting("backend") === "sdk") {
+    const { diagnose } = await import("../../copilot/diagnose.ts");
+    return diagnose(await providerOf(ralph), named[0], await requireRuntime());
+  }
+  const backend = lmBackend(async ([first]) => first);
+  const { signal } = new AbortController();
+  for (const wanted of [[], ...named.map((name) => [name])]) await backend.pickModel(wanted, signal);
+  const offered = namesOf((await vscode.lm.selectChatModels()).map(({ name }) => name));
+  return [{ subject: vscode.l10n.t("Model"), ok: true, detail: vscode.l10n.t("On offer: {0}", offered) }];
 }
 
 export async function setProviderKey({ context }: Ralph): Promise<string> {
@@ -32,9 +46,13 @@ export async function setProviderKey({ context }: Ralph): Promise<string> {
 
 async function sdkBackend(ralph: Ralph): Promise<Backend> {
   const { newCopilotClient, withProvider, withRuntime } = await import("../../copilot/client.ts");
+  return newCopilotClient(withRuntime(await requireRuntime()), withProvider(await providerOf(ralph)));
+}
+
+async function requireRuntime(): Promise<string> {
   const { findRuntime } = await import("../../copilot/runtime.ts");
   const runtime = setting("runtimePath") ?? (await findRuntime());
-  if (runtime) return newCopilotClient(withRuntime(runtime), withProvider(await providerOf(ralph)));
+  if (runtime) return runtime;
   throw unset(
     vscode.l10n.t(
       "The SDK back end needs a runtime, and none was found. Install the Copilot CLI or the copilot-ralph command, or set ralph.runtimePath.",

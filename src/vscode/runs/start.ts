@@ -4,6 +4,7 @@ import type { TaskStatus } from "../../app/status.ts";
 import type { Options } from "../../app/settings.ts";
 import type { RunEvent } from "../../loop/run/events.ts";
 import { describeProblem, errorsOf } from "../../plan/problems.ts";
+import { settleHandWork } from "../blocked/branch.ts";
 import {
   choosePlan,
   chooseProject,
@@ -34,7 +35,10 @@ export function isIdle({ state }: TaskStatus): boolean {
 
 export async function startLoop(ralph: Ralph, request: Request, options?: Options): Promise<WatchedRun> {
   requireTrust();
-  const { project, path } = runnable(await choosePlan(ralph.board, request));
+  const shown = runnable(await choosePlan(ralph.board, request));
+  const { project, path } = shown;
+  const named = [options?.task ?? []].flat();
+  if (!project.loop) await settleHandWork(shown, ({ id }) => named.length === 0 || named.includes(id));
   return launch(ralph, {
     kind: "start",
     project,

@@ -1,7 +1,9 @@
 // Each way to correct a run's course. They resolve to what the user is told, or to the run that they had to start.
 import * as vscode from "vscode";
 import { UserError } from "../../user-error.ts";
+import { settleHandWork } from "../blocked/branch.ts";
 import { chooseTask, onlyOrPicked, requireTrust, type Target } from "../board/choose.ts";
+import { locationOf } from "../board/project.ts";
 import type { WatchedRun } from "../board/watched-run.ts";
 import { inertLine } from "../inert.ts";
 import { askForText, required } from "../messages.ts";
@@ -42,7 +44,7 @@ export async function skip({ board }: Ralph, target: Target): Promise<string> {
   const { shown, task } = await chooseTask(board, target, isOpen);
   await savePlan(shown.project, shown.path);
   const { skipTask } = await import("../../app/steering.ts");
-  await skipTask(shown.project.cwd, { path: shown.path, name: shown.plan.name }, task.id);
+  await skipTask(shown.project.cwd, locationOf(shown), task.id);
   await board.refresh();
   return vscode.l10n.t("{0} is skipped.", task.id);
 }
@@ -53,6 +55,7 @@ export async function retry(ralph: Ralph, request: Request): Promise<string | Wa
   const note = (request.text ?? (await askForNote(task.id, task.blocker))).trim();
   const { loop } = shown.project;
   if (loop?.state.planPath === shown.path) {
+    await settleHandWork(shown, ({ key }) => key === task.key);
     await loop.steer({ type: "retry", task: task.key, note: note || undefined });
     return vscode.l10n.t("{0} will be tried again.", task.id);
   }

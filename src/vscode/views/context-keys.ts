@@ -9,6 +9,7 @@ export function setContextKeys({ board }: Ralph): vscode.Disposable {
     const keys = {
       ready: true,
       hasPlan: plans.length > 0,
+      hasDone: plans.some(({ tasks }) => tasks.some(({ state }) => state === "done")),
       planFiles: plans.flatMap(({ uri }) => [uri.fsPath, uri.path]),
       canStart: plans.some(({ project }) => !project.loop),
       busy: runs.length > 0,

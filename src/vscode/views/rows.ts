@@ -6,12 +6,15 @@ import { wordDoing, wordState, wordTokens } from "../../app/wording/activity.ts"
 import type { OpenQuestion } from "../../app/wording/open-questions.ts";
 import { isUnderWay, type TaskActivity, type TaskState } from "../../loop/run/state.ts";
 import { errorsOf } from "../../plan/problems.ts";
+import { branchOf } from "../blocked/branch.ts";
 import type { Picture } from "../board/board.ts";
 import type { Target } from "../board/choose.ts";
 import type { ShownPlan } from "../board/project.ts";
 import type { WatchedRun } from "../board/watched-run.ts";
 
 type Icon = readonly [codicon: string, color?: string];
+/** A row under a task. Without a command, a click opens the plan. */
+type Detail = [label: string, icon: Icon, command?: string];
 
 /** Its texts are raw. The view makes them inert. */
 export interface Look {
@@ -128,21 +131,20 @@ function rowsUnder(shown: ShownPlan): Row[] {
   return [...(interrupted ? [resume] : []), ...errors, ...tasks.map((task, at) => taskRow(shown, task, at))];
 }
 
-function taskRow({ path, project, run }: ShownPlan, status: TaskStatus, position: number): Row {
+function taskRow(shown: ShownPlan, status: TaskStatus, position: number): Row {
+  const { path, project, run } = shown;
   const { task, state, activity, question } = status;
   const live = run && activity && (isUnderWay(state) || activity.wait) ? activity : undefined;
   const expanded = live !== undefined || state === "blocked";
   // The view keeps a known row open or shut, so a row that should open gets another id.
   const id = `${path} ${position} ${task.key} ${expanded}`;
   const link = { command: "ralph.openPlan", target: { plan: path, task: task.id, line: task.line } };
-  const detail = (label: string, icon: Icon): Look => ({ label, icon, ...link });
-  const details = [
-    ...(live ? liveDetails(live, question !== undefined).map(([label, icon]) => detail(label, icon)) : []),
-    ...(state === "blocked" && task.blocker ? [detail(task.blocker, ["comment", "testing.iconFailed"])] : []),
-    ...task.criteria.map((criterion) =>
-      detail(criterion, state === "done" ? ["check", "testing.iconPassed"] : ["circle-small"]),
-    ),
-  ];
+  const details = detailsOf(shown, status, live).map(([label, icon, command = link.command]): Look => ({
+    label,
+    icon,
+    command,
+    target: link.target,
+  }));
   const isWaiting = state !== "blocked" && (question ?? live?.wait) !== undefined;
   const word = isWaiting ? vscode.l10n.t("waiting") : wordState(state);
   const look: Look = {
@@ -159,13 +161,31 @@ function taskRow({ path, project, run }: ShownPlan, status: TaskStatus, position
   return { id, look, children: details.map((each, at) => leaf(`${id} ${at}`, each)) };
 }
 
-function liveDetails(activity: TaskActivity, isAsking: boolean): [string, Icon][] {
+function detailsOf(
+  shown: ShownPlan,
+  { task, state, question }: TaskStatus,
+  live: TaskActivity | undefined,
+): Detail[] {
+  const criteria = task.criteria.map((criterion): Detail =>
+    state === "done"
+      ? [criterion, ["check", "testing.iconPassed"], "ralph.showEvidence"]
+      : [criterion, ["circle-small"]],
+  );
+  const details = live ? liveDetails(live, question !== undefined) : [];
+  if (state === "blocked" && task.blocker)
+    details.push([task.blocker, ["comment", "testing.iconFailed"], "ralph.showEvidence"]);
+  if (state === "blocked" && branchOf(shown, task))
+    details.push([vscode.l10n.t("Open its work in a new window"), ["empty-window"], "ralph.openWork"]);
+  return [...details, ...criteria];
+}
+
+function liveDetails(activity: TaskActivity, isAsking: boolean): Detail[] {
   const step = isAsking
     ? vscode.l10n.t("waiting for your answer")
     : (wordDoing(activity) ?? wordState(activity.state));
   return [
-    [step, isAsking || activity.wait ? WAITING : ["arrow-small-right"]],
-    [meterOf(activity), ["dashboard"]],
+    [step, isAsking || activity.wait ? WAITING : ["arrow-small-right"], "ralph.showTranscript"],
+    [meterOf(activity), ["dashboard"], "ralph.showTranscript"],
   ];
 }
 

@@ -1,0 +1,31 @@
+import * as vscode from "vscode";
+import { findRepo } from "../../repo/repo.ts";
+import { inert, inertLine } from "../inert.ts";
+import { namesOf, required } from "../messages.ts";
+import { commitEdits, looseEdits } from "./worktree.ts";
+
+/** Asks about edits to a blocked task's work that are not committed, and that a retry would therefore miss. */
+export async function settleEdits(cwd: string, id: string, branch: string): Promise<void> {
+  const repo = await findRepo(cwd);
+  const edits = repo && (await looseEdits(repo, branch));
+  if (edits && (await shouldCommit(id, edits.worktree.root, edits.paths)))
+    await commitEdits(edits.worktree, id);
+}
+
+async function shouldCommit(id: string, folder: string, paths: string[]): Promise<boolean> {
+  const commit = vscode.l10n.t("Commit Them and Retry");
+  const detail = vscode.l10n.t(
+    "A retry takes only commits. These edits in {0} stay there either way: {1}",
+    folder,
+    namesOf(paths),
+  );
+  const chosen = await required(
+    vscode.window.showWarningMessage(
+      inertLine(vscode.l10n.t("Your work on {0} has edits that are not committed.", id)),
+      { modal: true, detail: inert(detail) },
+      commit,
+      vscode.l10n.t("Retry Without Them"),
+    ),
+  );
+  return chosen === commit;
+}
