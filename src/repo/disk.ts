@@ -49,10 +49,15 @@ export async function writeRecord(path: string, record: unknown): Promise<void> 
   await writeFile(path, JSON.stringify(record), { fsync: false }).catch(explainDiskError);
 }
 
-/** Removes the temporary files that a kill in the middle of a write left in a folder: all, or those for one name. */
+/** For the temporary file that a kill in the middle of a write leaves: the path that it was meant for. */
+export function targetOfDraft(path: string): string | undefined {
+  return /^(.*)\.tmp-\d{10}[\da-f]{6}$/s.exec(path)?.[1];
+}
+
+/** Removes such files from a folder: all, or those for one name. */
 export async function removeDrafts(folder: string, only?: string): Promise<void> {
   for (const name of await namesIn(folder)) {
-    const target = /^(.*)\.tmp-\d{10}[\da-f]{6}$/.exec(name)?.[1];
+    const target = targetOfDraft(name);
     if (target && target === (only ?? target)) await remove(join(folder, name));
   }
 }

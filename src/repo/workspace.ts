@@ -12,6 +12,7 @@ import {
   pathsAround,
   remove,
   removeDrafts,
+  targetOfDraft,
   textOf,
 } from "./disk.ts";
 
@@ -111,11 +112,13 @@ export class Workspace {
     return this.#tree.commit(await this.#stage(base), base, unfinished);
   }
 
-  /** The work on `base` that a killed run left here. A checkout that was cut short is not work. */
-  async leftovers(base: string): Promise<Change | undefined> {
+  /** The work on `base` that a killed run left here. A checkout or a write that was cut short is not work. */
+  async leftovers(base: string, drafts: string[] = []): Promise<Change | undefined> {
     if ((await textOf(this.#baseFile)) !== base) return undefined;
-    const change = await this.#tree.commit(await this.#stage(base), base, unfinished);
-    return (await codePaths(this.#around.source.repo, change, [])).length > 0 ? change : undefined;
+    const change = await this.#tree.commit(await this.#stage(base, drafts), base, unfinished);
+    const paths = await codePaths(this.#around.source.repo, change, []);
+    if (paths.some(targetOfDraft)) return this.leftovers(base, paths.filter(targetOfDraft));
+    return paths.length > 0 ? change : undefined;
   }
 
   /** Like `snapshot`, but the user's commit hooks have their say on the files and the message. */

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { IncomingHttpHeaders } from "node:http";
+import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import { LLMock } from "@copilotkit/aimock";
 import { withProvider } from "../../src/copilot/client.ts";
@@ -56,14 +56,15 @@ describe("what reaches a provider", () => {
   /** aimock's journal hides keys and rewrites bodies, so requests are noted on their way to it. */
   async function recorder() {
     const arrived: { url: string; headers: IncomingHttpHeaders; body: string }[] = [];
-    const origin = await serve(async (request, response) => {
+    const relay = async (request: IncomingMessage, response: ServerResponse) => {
       const { url = "", headers } = request;
       const body = await text(request);
       arrived.push({ url, headers, body });
       const route = /(chat\/completions|responses|messages)/.exec(url)?.[0];
       const answer = await fetch(`${model.url}/v1/${route}`, { method: "POST", body });
       response.writeHead(answer.status, { "content-type": "text/event-stream" }).end(await answer.text());
-    });
+    };
+    const origin = await serve((request, response) => void relay(request, response));
     return { origin, arrived };
   }
 

@@ -32,6 +32,14 @@ describe("a workspace", () => {
     assert.equal(git(root, "branch", "--format=%(refname:short) %(objectname)"), `main ${base}`);
   });
 
+  it("leaves out of a killed run's work the file that a tool was still writing", async () => {
+    const root = projectWith();
+    const { workspaces, workspace, base } = await begin(root);
+    write(workspace.root, { "a.txt": "new\n", "src/b.txt.tmp-8888010487ecd197": "ha" });
+    const salvaged = await workspaces.salvage(workspace.root, base);
+    assert.deepEqual(changedBy(root, salvaged?.commit ?? base), ["a.txt"]);
+  });
+
   it("keeps new files in a node_modules that is part of the project", async () => {
     const root = projectWith({ "test/node_modules/old/index.js": "" });
     const { change } = await begin(root);

@@ -15,9 +15,24 @@ import { installCli, type Kill, type Launch, start } from "./start.ts";
 
 /** Where kills are aimed. A moment that is listed twice is hit twice as often. */
 const moments = [
-  ...["launch", "run.started", "run.preflight", "iteration.started", "tool.started", "task.reported"],
-  ...["task.step", "check.started", "check.finished", "task.sent-back", "task.set-aside"],
-  ...["review.finished", "review.finished", "landing", "landing", "landing", "task.landed", "task.landed"],
+  "launch",
+  "run.started",
+  "run.preflight",
+  "iteration.started",
+  "tool.started",
+  "task.reported",
+  "task.step",
+  "check.started",
+  "check.finished",
+  "task.sent-back",
+  "task.set-aside",
+  "review.finished",
+  "review.finished",
+  "landing",
+  "landing",
+  "landing",
+  "task.landed",
+  "task.landed",
 ];
 const longestDelaysMs = [0, 20, 100, 400, 1500];
 /** A kill can fall between an answer's event and its record. */
