@@ -1,5 +1,5 @@
 import type { RunEvent } from "../loop/run/events.ts";
-import { readJournal, recordedRuns } from "../loop/run/journal.ts";
+import { journalPieces, recordedRuns } from "../loop/run/journal.ts";
 import { emptyState, fold, type RunState } from "../loop/run/state.ts";
 import { lockHolder } from "../repo/lock.ts";
 import { findStateDir } from "../repo/state-dir.ts";
@@ -34,13 +34,16 @@ export class Follower {
 
     if (this.#known?.runId !== runId) this.#known = { runId, offset: 0, state: emptyState() };
     const known = this.#known;
-    const { events, next } = await readJournal(stateDir, runId, known.offset);
-    known.offset = next;
-    for (const event of events) fold(known.state, event);
+    const news: RunEvent[][] = [];
+    for await (const { events, next } of journalPieces(stateDir, runId, known.offset)) {
+      known.offset = next;
+      for (const event of events) fold(known.state, event);
+      news.push(events);
+    }
     known.state.planPath ??= holder?.plan;
     // A run that began since the first look at the lock has not crashed.
     const live = holder ?? (known.state.outcome ? undefined : await lockHolder(stateDir));
     const phase = known.state.outcome ? "ended" : live ? "running" : "crashed";
-    return { state: known.state, phase, face: live?.face, news: events };
+    return { state: known.state, phase, face: live?.face, news: news.flat() };
   }
 }

@@ -12,7 +12,7 @@ import { UserError } from "../../user-error.ts";
 import { taskSection } from "../gates/review-brief.ts";
 import type { PlanLocation } from "../open-loop.ts";
 import { joined, section } from "../project/instructions.ts";
-import { readJournal, recordedRuns } from "../run/journal.ts";
+import { journalPieces, recordedRuns } from "../run/journal.ts";
 import type { End } from "../run/outcome.ts";
 import type { Run } from "../run/run.ts";
 import { requireTask } from "../scope.ts";
@@ -59,10 +59,11 @@ export async function splitTask(run: Run, location: PlanLocation, id: string): P
 async function troubleWith({ key, blocker }: Task, cwd: string): Promise<string> {
   const stateDir = (await findStateDir(cwd)) ?? "";
   for (const runId of stateDir ? (await recordedRuns(stateDir)).slice(-RUNS_SEARCHED).toReversed() : []) {
-    const { events } = await readJournal(stateDir, runId);
-    const objections = events.flatMap((event) =>
-      event.type === "task.sent-back" && event.task === key ? [event.feedback] : [],
-    );
+    const objections: string[] = [];
+    for await (const { events } of journalPieces(stateDir, runId)) {
+      for (const event of events)
+        if (event.type === "task.sent-back" && event.task === key) objections.push(event.feedback);
+    }
     if (objections.length > 0) return joined([blocker, ...objections]);
   }
   return blocker ?? "";

@@ -13,6 +13,8 @@ const MAX_BYTES_IN_ALL = 100 * 2 ** 20;
 /** Past this, a run goes on recording its evidence but not its transcripts. */
 const MAX_TRANSCRIPT_BYTES = 40 * 2 ** 20;
 const TEXT_DELAY_MS = 250;
+/** So little that parsing it never blocks an editor. */
+const PIECE_BYTES = 256 * 2 ** 10;
 
 type TextEvent = Extract<RunEvent, { type: "model.text" }>;
 
@@ -75,14 +77,13 @@ export async function recordedRuns(stateDir: string): Promise<string[]> {
   return names.flatMap((name) => (name.endsWith(SUFFIX) ? [name.slice(0, -SUFFIX.length)] : [])).sort();
 }
 
-/** A run's events from a byte offset on, and the offset from which to follow it further. */
+/** The next piece of a run's events from a byte offset, and the offset after it. At the end, that is `from`. */
 export async function readJournal(
   stateDir: string,
   runId: string,
   from = 0,
 ): Promise<{ events: RunEvent[]; next: number }> {
-  const bytes = await bytesFrom(pathOf(stateDir, runId), from);
-  const whole = bytes.subarray(0, bytes.lastIndexOf("\n") + 1);
+  const whole = await linesFrom(pathOf(stateDir, runId), from);
   const entries = whole.toString().split("\n").flatMap(parseLine);
   if (entries.some((entry) => "journal" in entry && entry.journal > FORMAT)) {
     throw new UserError(
@@ -90,6 +91,20 @@ export async function readJournal(
     );
   }
   return { events: entries.filter((entry) => "type" in entry), next: from + whole.length };
+}
+
+/** All of a run's events from a byte offset on, a piece at a time. */
+export async function* journalPieces(
+  stateDir: string,
+  runId: string,
+  from = 0,
+): AsyncGenerator<{ events: RunEvent[]; next: number }> {
+  for (let offset = from; ;) {
+    const piece = await readJournal(stateDir, runId, offset);
+    if (piece.next === offset) return;
+    offset = piece.next;
+    yield piece;
+  }
 }
 
 /** Removes the oldest runs beyond the journal's bounds, or all of them. */
@@ -101,11 +116,17 @@ export async function pruneJournal(stateDir: string, keep = MAX_RUNS): Promise<v
   }
 }
 
-async function bytesFrom(path: string, from: number): Promise<Buffer> {
+/** Whole lines only, and so more than a piece where one line is longer than that. */
+async function linesFrom(path: string, from: number, length = PIECE_BYTES): Promise<Buffer> {
+  const bytes = await bytesFrom(path, from, length);
+  const end = bytes.lastIndexOf("\n") + 1;
+  return end === 0 && bytes.length === length ? linesFrom(path, from, length * 2) : bytes.subarray(0, end);
+}
+
+async function bytesFrom(path: string, from: number, length: number): Promise<Buffer> {
   const file = await open(path).catch(() => undefined);
   if (!file) return Buffer.alloc(0);
   try {
-    const length = Math.max((await file.stat()).size - from, 0);
     const { buffer, bytesRead } = await file.read(Buffer.alloc(length), 0, length, from);
     return buffer.subarray(0, bytesRead);
   } finally {

@@ -1,7 +1,13 @@
 import assert from "node:assert/strict";
 import { appendFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
-import { Journal, pruneJournal, readJournal, recordedRuns } from "../../../src/loop/run/journal.ts";
+import {
+  Journal,
+  journalPieces,
+  pruneJournal,
+  readJournal,
+  recordedRuns,
+} from "../../../src/loop/run/journal.ts";
 import { emptyState, fold } from "../../../src/loop/run/state.ts";
 import { findStateDir } from "../../../src/repo/state-dir.ts";
 import { withVariables } from "../../shell/commands.ts";
@@ -47,6 +53,23 @@ describe("the journal", () => {
     assert.deepEqual(
       [events, (await readJournal(folder, "1", next)).events],
       [[notice("完成")], [notice("完成")]],
+    );
+  });
+
+  it("reads a long run in pieces, and a line that is longer than a piece whole", async () => {
+    const written = [
+      ...Array.from({ length: 600 }, () => notice("x".repeat(1000))),
+      notice("y".repeat(600_000)),
+    ];
+    const folder = folderWith({
+      "journal/1.jsonl": written.map((event) => `${JSON.stringify(event)}\n`).join(""),
+    });
+    const pieces = [];
+    for await (const piece of journalPieces(folder, "1")) pieces.push(piece);
+    assert.ok(pieces[0].next <= 256 * 1024);
+    assert.deepEqual(
+      pieces.flatMap(({ events }) => events),
+      written,
     );
   });
 
