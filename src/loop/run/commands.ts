@@ -7,6 +7,7 @@ import { guardGitCredentials } from "../../repo/credentials.ts";
 import { prefixOf, unapprovedParts } from "../../shell/approval.ts";
 import { plainShell } from "../../shell/bash.ts";
 import { hostAllowed, registryHosts } from "../../shell/hosts.ts";
+import { guardProjectSecrets } from "../../shell/project-secrets.ts";
 import { openSandbox, type Sandbox } from "../../shell/sandbox.ts";
 import type { CommandResult, Reach, Shell } from "../../shell/shell.ts";
 import type { Decisions } from "./decisions.ts";
@@ -29,10 +30,13 @@ export class Commands {
   readonly #decisions: Decisions;
   readonly #sandbox: Sandbox | undefined;
   readonly #whyUnconfined: string;
+  /** By task, so that what one attempt was refused holds for the next. */
+  readonly #mayReach = new Map<string | undefined, MayReach>();
   #count = 0;
 
   static async open(run: Run, decisions: Decisions): Promise<Commands> {
     const { cwd, sandbox: wanted, allowAllCommands } = run.settings;
+    await guardProjectSecrets(cwd);
     // The classic loop runs where there is no git, and so no git settings.
     const hidden = await guardGitCredentials(cwd).catch(() => []);
     if (!wanted || allowAllCommands)
@@ -93,7 +97,11 @@ export class Commands {
 
   /** For the `fetch_url` tool. A host that is allowed for good is opened to the sandbox too. */
   mayReach(task?: string): MayReach {
-    return mayReach(this.#run, this.#decisions, task, (host) => this.#sandbox?.allowHost(host));
+    const known =
+      this.#mayReach.get(task) ??
+      mayReach(this.#run, this.#decisions, task, (host) => this.#sandbox?.allowHost(host));
+    this.#mayReach.set(task, known);
+    return known;
   }
 
   async #refusedParts(command: string, exact: readonly string[], { task, signal }: Site): Promise<string[]> {
@@ -115,20 +123,24 @@ export class Commands {
   }
 }
 
+/** A host that has been refused is not asked about again. */
 export function mayReach(
   run: Run,
   decisions: Decisions,
   task?: string,
   onAllowed?: (host: string) => void,
 ): MayReach {
+  const refused = new Set<string>();
   return async (host, signal) => {
     if (hostAllowed(host, await allowedHosts(run, decisions))) return true;
+    if (refused.has(host)) return false;
     const answer = await run.ask({ kind: "host", task, host }, signal);
     if (answer === "always") {
       await decisions.add("hosts", [host]);
       onAllowed?.(host);
     }
     if (answer === "always" || answer === "once") return true;
+    if (!signal.aborted) refused.add(host);
     run.emit({ type: "refused", task, what: host });
     return false;
   };

@@ -5,7 +5,8 @@ import { openSandbox } from "../../../src/shell/sandbox.ts";
 import { withVariables } from "../../shell/commands.ts";
 import { folderWith, git, read } from "../../support/folders.ts";
 import { diligent, person, projectWith, run } from "../../support/project.ts";
-import { finish, runCommand, withLenientReviewer, writeFile } from "../../support/script.ts";
+import { startProvider } from "../../support/provider-server.ts";
+import { call, finish, runCommand, withLenientReviewer, writeFile } from "../../support/script.ts";
 
 /** The Executor runs each command in a reply of its own, and then finishes. */
 const running = (...commands: string[]) =>
@@ -13,6 +14,21 @@ const running = (...commands: string[]) =>
     const command = commands[step];
     return command === undefined ? [writeFile(`after-${step}`, ""), finish()] : runCommand(command);
   });
+
+describe("a host that the user has refused", () => {
+  it("is not asked about again in that task, but is in the next", async () => {
+    const site = await startProvider(() => "");
+    const script = withLenientReviewer(({ step, task }) =>
+      step < 2 ? call("fetch_url", { url: `${site.url}/${step}` }) : [writeFile(`${task}`, ""), finish()],
+    );
+    const { ask, asked } = person({ host: ["no", "no"] });
+    await run(projectWith(["A-1", "A-2"]), script, { ask }).finally(() => site.close());
+    assert.deepEqual(
+      asked.map((question) => "task" in question && question.task),
+      ["A-1", "A-2"],
+    );
+  });
+});
 
 describe("a model's commands without a sandbox", () => {
   it("run when allowed, pipes and redirects included, and each other part is refused by name", async () => {
