@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { mask } from "../shell/secrets.ts";
 import { messageOf } from "../user-error.ts";
 import type { Backend, Conversation, Ending, Failure, ModelEvent, Tool, ToolResult } from "./backend.ts";
@@ -24,6 +25,8 @@ export interface Assignment<Result> {
   ask?: ((question: string) => Promise<string>) | undefined;
   /** Text that has come for the model since its last step. */
   news?: (() => string | undefined) | undefined;
+  /** Once old output weighs on every request, the work goes on in a fresh conversation without it. */
+  sheds?: boolean | undefined;
   sessionId?: string | undefined;
   streaming?: boolean | undefined;
 }
@@ -72,6 +75,8 @@ class Work<Result> {
   readonly #limit = new AbortController();
   readonly #signal: AbortSignal;
   readonly #failuresInARow = new Map<Failure["kind"], number>();
+  /** Ends the conversation, but not the tools that its last reply called. */
+  #shedding = new AbortController();
   #room = 1;
   #replies = 0;
   /** The model has been told to call its terminal tool, and has done no work since. */
@@ -90,6 +95,7 @@ class Work<Result> {
       const ending = await this.#converse(sessionId);
       if (this.#submitted) return { kind: "finished", ...this.#submitted };
       if (this.#limit.signal.aborted) return { kind: "gave-up", reason: String(this.#limit.signal.reason) };
+      if (this.#shedding.signal.aborted && !this.#signal.aborted) continue;
       if (ending.kind === "finished") throw new Error("The back end ended without a terminal tool's result.");
       if (ending.kind !== "failed" || ending.failure.kind !== "context-overflow") return ending;
 
@@ -105,19 +111,22 @@ class Work<Result> {
   async #converse(sessionId: string | undefined): Promise<Ending> {
     const { model, prompt, streaming } = this.#assignment;
     const { instructions, brief } = await prompt(this.#room);
+    const unseen = this.#shedding.signal.aborted ? this.#trail.unseenChars : 0;
+    const opening = brief + this.#trail.recap(MAX_RECAP_CHARS * this.#room, unseen);
+    this.#trail.began();
+    this.#shedding = new AbortController();
     this.#replies = 0;
     const conversation = await this.#venue.backend.open({
       model,
       instructions: mask(instructions),
       tools: this.#tools(),
       stallMs: this.#venue.stallMs,
-      signal: this.#signal,
+      signal: AbortSignal.any([this.#signal, this.#shedding.signal]),
       onEvent: (event) => this.#observe(event),
       sessionId,
       streaming,
     });
     try {
-      const opening = brief + this.#trail.recap(MAX_RECAP_CHARS * this.#room);
       return await this.#insist(conversation, await this.#send(conversation, opening));
     } finally {
       await conversation.close();
@@ -173,6 +182,7 @@ class Work<Result> {
     if (event.type === "text") return this.#trail.said(event.text);
     pacer.answered();
     this.#replies++;
+    this.#trail.replied();
     this.#failuresInARow.clear();
     this.#progress.replied(event.usage);
     if (this.#progress.exhausted) this.#limit.abort(this.#progress.exhausted);
@@ -202,9 +212,11 @@ class Work<Result> {
   #bind(definition: ToolDefinition, terminal: boolean): Tool {
     const { name, description, parameters } = definition;
     const run = async (args: unknown): Promise<ToolResult> => {
-      if (this.#progress.called(name, args)) this.#reminded = false;
+      const isNew = this.#progress.called(name, args);
+      if (isNew) this.#reminded = false;
       const { ok, text } = await this.#call(definition, args);
       if (terminal && ok) return { ok, text };
+      if (isNew && this.#assignment.sheds && this.#trail.isHeavy) await this.#shed();
       // The result sets off the next request, so this is where another conversation's rate limit is waited out.
       await this.#venue.pacer.clear(this.#signal);
       const warning =
@@ -212,6 +224,13 @@ class Work<Result> {
       return { ok, text: [text, warning, this.#assignment.news?.()].filter(Boolean).join("\n\n") };
     };
     return { name, description, parameters, terminal, run };
+  }
+
+  /** The back end is given a turn to hear of it, or the result would set off one more request. */
+  async #shed(): Promise<void> {
+    this.#progress.forget("read_file");
+    this.#shedding.abort();
+    await nextTurn();
   }
 
   async #call(definition: ToolDefinition, args: unknown): Promise<ToolResult> {
@@ -229,7 +248,7 @@ class Work<Result> {
       result = { ok: false, text: clip(messageOf(error), maxChars) };
     }
     result = { ok: result.ok, text: mask(result.text) };
-    this.#trail.called(tool, subject, result);
+    this.#trail.called(tool, subject, result, args);
     this.#venue.onEvent({ type: "tool-finished", tool, subject, ok: result.ok, output: result.text });
     return result;
   }

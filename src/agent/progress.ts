@@ -31,6 +31,11 @@ export class Progress {
     return isNew;
   }
 
+  /** For a tool whose results the model no longer has, so that calling it again is no repeat. */
+  forget(tool: string): void {
+    for (const call of this.#calls) if (call.startsWith(`${tool} `)) this.#calls.delete(call);
+  }
+
   get circling(): boolean {
     return this.#stale >= WARN_AFTER_STALE;
   }

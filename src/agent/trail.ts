@@ -4,12 +4,15 @@ import { ASK_USER } from "./tools/ask-user.ts";
 import { clip } from "./tools/text-file.ts";
 
 const SHORT = 200;
-const RECENT_RESULTS = 4;
+const MAX_EDIT_CHARS = 2000;
 const CHANGES_A_FILE = /^(write|edit|delete|move)_file$/;
+/** About 32,000 tokens. Sooner, and the cache that shedding breaks would cost more than it saves. */
+const HEAVY_CHARS = 120_000;
 
 interface Entry {
   line: string;
-  result?: string | undefined;
+  /** What the step showed, or for an edit, what it wrote. */
+  detail: string;
 }
 
 /** What a model has done so far, in a form that a fresh conversation can go on from. */
@@ -18,36 +21,60 @@ export class Trail {
   readonly #answers: string[] = [];
   readonly #changed = new Set<string>();
   #remark = "";
+  /** This conversation's results, in characters: those that the model has answered, and those that it has not. */
+  #output = { seen: 0, unseen: 0, ledToChange: false };
+
+  began(): void {
+    this.#output = { seen: 0, unseen: 0, ledToChange: false };
+  }
+
+  replied(): void {
+    this.#output.seen += this.#output.unseen;
+    this.#output.unseen = 0;
+  }
 
   said(text: string): void {
     if (this.#remark.length < SHORT * 3) this.#remark += text;
   }
 
-  called(tool: string, subject: string, { ok, text }: ToolResult): void {
+  called(tool: string, subject: string, { ok, text }: ToolResult, args?: unknown): void {
     if (this.#remark.trim())
-      this.#entries.push({ line: `You said: ${clip(this.#remark.trim(), SHORT * 3)}` });
+      this.#entries.push({ line: `- You said: ${clip(this.#remark.trim(), SHORT * 3)}`, detail: "" });
     this.#remark = "";
-    if (ok && CHANGES_A_FILE.test(tool)) this.#changed.add(subject);
+    const isChange = ok && CHANGES_A_FILE.test(tool);
+    if (isChange) this.#changed.add(subject);
+    const detail = isChange ? clip(JSON.stringify(args), MAX_EDIT_CHARS) : text;
+    this.#output.ledToChange ||= isChange;
+    this.#output.unseen += detail.length;
     if (tool === ASK_USER) this.#answers.push(`You asked: ${subject}\nThe answer: ${text}`);
-    else
-      this.#entries.push({ line: `${tool} ${clip(subject, SHORT)}${ok ? "" : " (failed)"}`, result: text });
-    const old = this.#entries.at(-RECENT_RESULTS - 1);
-    if (old) old.result = undefined;
+    else this.#entries.push({ line: `- ${tool} ${clip(subject, SHORT)}${ok ? "" : " (failed)"}`, detail });
   }
 
-  /** The user's answers whole, the files changed, then as many of the newest steps as fit. Empty before the first step. */
-  recap(maxChars: number): string {
+  /** Whether old output is worth shedding. A model that has changed nothing yet still needs all that it read. */
+  get isHeavy(): boolean {
+    return this.#output.ledToChange && this.#output.seen > HEAVY_CHARS;
+  }
+
+  /** The room that a recap needs to show, whole, the results that the model has yet to see. */
+  get unseenChars(): number {
+    return this.#output.unseen;
+  }
+
+  /** The user's answers whole, the files changed, then the newest steps. Empty before the first step. */
+  recap(maxChars: number, moreForDetails = 0): string {
+    let [forLines, forDetails] = [maxChars / 4, (maxChars * 3) / 4 + moreForDetails];
     const steps: string[] = [];
-    let room = maxChars;
-    for (const { line, result } of this.#entries.toReversed()) {
-      const step = `- ${line}${result ? `\n${excerpt(result, Math.floor(room / 3))}` : ""}`;
-      room -= step.length;
-      if (room < 0) break;
-      steps.unshift(step);
+    for (const { line, detail } of this.#entries.toReversed()) {
+      if ((forLines -= line.length) < 0 && steps.length > 0) break;
+      // Only the newest is cut to fit: a part of an older one is not worth its tokens.
+      const fits = detail.length <= forDetails || steps.length === 0;
+      const shown = fits ? excerpt(detail, Math.floor(forDetails)) : "";
+      forDetails -= shown.length;
+      steps.unshift(shown ? `${line}\n${shown}` : line);
     }
     if (steps.length + this.#answers.length === 0) return "";
     const changed = clip([...this.#changed].join(", "), maxChars);
-    const intro = `You began this in a conversation that grew too long. Your changes to ${changed || "files"} are in place.`;
+    const intro = `You began this in a conversation that grew too long, so older output is left out. Your changes to ${changed || "files"} are in place.`;
     return ["\n\n# Your work so far", intro, ...this.#answers, steps.join("\n")].join("\n\n");
   }
 }

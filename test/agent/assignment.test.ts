@@ -173,6 +173,36 @@ describe("an assignment that outgrows a 12k-token model", () => {
   });
 });
 
+describe("an assignment that sheds old output", () => {
+  const textOf = (n: number) => `part ${n} begins\n${"a line of its code\n".repeat(1500)}part ${n} ends`;
+  const files = Object.fromEntries(Array.from({ length: 12 }, (_, n) => [`part${n}`, textOf(n)]));
+  const reads = Object.keys(files).map((path) => call("read_file", { path }));
+
+  it("goes on afresh once, with its edits and with all that it has just asked for", async () => {
+    const steps = [
+      ...reads.slice(0, 5),
+      [writeFile("new.js", "the new code"), ...reads.slice(5, 7)],
+      finish(),
+    ];
+    const { kind, requests } = await outcomeOf(steps, { files, sheds: true });
+    assert.deepEqual([kind, requests.map(({ step }) => step)], ["finished", [0, 1, 2, 3, 4, 5, 0]]);
+    const brief = requests.at(-1)?.brief ?? "";
+    for (const kept of [TASK, "read_file part0", "the new code", textOf(5), textOf(6)])
+      assert.ok(brief.includes(kept), kept.slice(0, 20));
+    assert.doesNotMatch(brief, /part 0 begins/);
+  });
+
+  it("keeps all that it has read until it has changed something", async () => {
+    const { requests } = await outcomeOf([...reads, finish()], { files, sheds: true });
+    assert.equal(requests.at(-1)?.results.length, reads.length);
+  });
+
+  it("may read again what was shed, without being taken to go in circles", async () => {
+    const steps = [...reads, writeFile("new.js", ""), ...reads, finish()];
+    assert.equal((await outcomeOf(steps, { files, sheds: true })).kind, "finished");
+  });
+});
+
 describe("an assignment whose model strays", () => {
   it("reminds it once of the terminal tool, and again after further work", async () => {
     const talker = await outcomeOf(() => "All done.");

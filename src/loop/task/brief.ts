@@ -1,6 +1,4 @@
-import { existsSync } from "node:fs";
-import { readdir } from "node:fs/promises";
-import { basename, dirname, join, relative } from "node:path";
+import { join, relative } from "node:path";
 import { type Folder, locate } from "../../agent/tools/folder.ts";
 import { outline } from "../../agent/tools/list-files.ts";
 import { clip, readForShowing } from "../../agent/tools/text-file.ts";
@@ -8,6 +6,7 @@ import { pathsAt } from "../../repo/repo.ts";
 import { excerpt } from "../../shell/excerpt.ts";
 import { taskSection } from "../gates/review-brief.ts";
 import { bullets, fenced, joined, section } from "../project/instructions.ts";
+import { companionsLine } from "./companions.ts";
 import type { Job } from "./job.ts";
 
 /** About 8,000 tokens. */
@@ -17,8 +16,6 @@ const MAX_NOTES = 8;
 const MAX_NOTE_CHARS = 300;
 const MAX_FEEDBACK_CHARS = 8000;
 const OUTLINE_LINES = 40;
-const COMPANION =
-  /^(spec|design|plan|proposal|requirements|research|data-model|quickstart|architecture)\.md$/i;
 
 /** What an Executor is told of its task. Other tasks' bodies stay out, so it does not grow with the plan. */
 export async function briefFor(
@@ -34,10 +31,13 @@ export async function briefFor(
   const checks = loop.checks.standing.checks(plan).filter((check) => !task.checks.includes(check));
   return joined([
     taskSection(task),
-    turn.carried.length > 0 && "These earlier tasks left tests in place that must pass with your change:",
+    task.group && `In the plan it stands under: ${clip(task.group, MAX_NOTE_CHARS)}`,
+    turn.carried.length > 0 &&
+      "The work of these earlier tasks is in place, with tests that do not pass yet:",
     ...turn.carried.map((carried) => `#${taskSection(carried)}`),
+    !turn.mayCarry && "No later task can take this over, so needs_next is closed: the checks must pass now.",
     checks.length > 0 && `The loop will also run: ${checks.map((check) => `\`${check}\``).join(", ")}`,
-    companions.length > 0 && `The plan's own documents: ${companions.join(", ")}`,
+    companionsLine(companions),
     files || section("The project's files", await projectOutline(job)),
     section("Notes from earlier tasks", bullets(notes)),
     guidanceSection(job),
@@ -73,18 +73,6 @@ export async function filesSection(paths: readonly string[], folder: Folder, roo
       : `${file.path} (${file.text.split("\n").length} lines, not shown)`,
   );
   return section("Files", joined(shown));
-}
-
-/** The spec and design files beside the plan. One that is not committed is read from the checkout. */
-export async function companionsOf({ loop, site }: Job): Promise<string[]> {
-  const folder = dirname(loop.source.planPath);
-  const names = (await readdir(folder).catch(() => [])).filter(
-    (name) => COMPANION.test(name) && name !== basename(loop.source.planPath),
-  );
-  return names.map((name) => {
-    const path = relative(loop.checkout.cwd, join(folder, name));
-    return existsSync(join(site.cwd, path)) ? path : join(folder, name);
-  });
 }
 
 async function changedFiles(job: Job): Promise<string[]> {

@@ -1,4 +1,3 @@
-import { isAbsolute } from "node:path";
 import type { Assignment } from "../../agent/assignment.ts";
 import { askUserTool } from "../../agent/tools/ask-user.ts";
 import { fetchUrlTool } from "../../agent/tools/fetch-url.ts";
@@ -11,9 +10,9 @@ import { mask } from "../../shell/secrets.ts";
 import { type Objection, objection } from "../gates/objection.ts";
 import { bullets, instructionsFor } from "../project/instructions.ts";
 import { setupCommands } from "../project/setup.ts";
-import { folderOf } from "../project/workspace-site.ts";
 import { Interrupted } from "../run/outcome.ts";
-import { briefFor, companionsOf } from "./brief.ts";
+import { briefFor } from "./brief.ts";
+import { companionsOf } from "./companions.ts";
 import type { Job } from "./job.ts";
 
 /** One Executor with a fresh context. Its files stay in the workspace, and its report is shelved. */
@@ -89,8 +88,7 @@ async function assignment(
   ask: (text: string, suggestions?: string[]) => Promise<string>,
 ): Promise<Assignment<Report>> {
   const { run, roles, checkout, commands } = job.loop;
-  const companions = await companionsOf(job);
-  const folder = folderOf(job.site, companions.filter(isAbsolute));
+  const { companions, folder } = await companionsOf(job);
   return {
     model,
     prompt: async (room) => ({
@@ -106,6 +104,7 @@ async function assignment(
     ],
     loan: run.furtherTools.lend(roles.executor, job.site),
     terminal: finishTask,
+    sheds: true,
     ask,
     news: () => (job.hints.length > 0 ? `A hint from the user:\n${bullets(job.takeHints())}` : undefined),
   };

@@ -33,6 +33,12 @@ describe("the Executor's brief", () => {
     for (const text of instructions) assert.match(text, /Use tabs\.[^]*A sample\./);
   });
 
+  it("names the phase that the task stands under", async () => {
+    const cwd = projectWith([], { "PRD.md": "# Shop\n\n## Phase 2: Payments\n\n- [ ] Add the form\n" });
+    const [brief = ""] = briefs(await run(cwd, () => ({ trouble: "quota" })));
+    assert.match(brief, /Add the form[^]*under: Phase 2: Payments/);
+  });
+
   it("is as small at task 300 as at task 30", async () => {
     async function sizeAt(count: number) {
       const ids = Array.from({ length: count }, (_, at) => `T-${String(at + 1).padStart(3, "0")}`);
