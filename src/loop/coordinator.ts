@@ -1,3 +1,4 @@
+import * as l10n from "@vscode/l10n";
 import { pause } from "../agent/pacer.ts";
 import type { Plan, Task } from "../plan/plan.ts";
 import { Bell } from "./bell.ts";
@@ -104,7 +105,7 @@ export class Coordinator {
     if (result.kind === "blocked") this.#seekHelp(task, result.reason);
     if (result.kind === "in-the-way") this.#waitForRoom(task, result.paths);
     if (result.kind === "unapproved")
-      this.held.set(task.key, `${task.id} is ready, and waits for approval to land.`);
+      this.held.set(task.key, l10n.t("{0} is ready, and waits for approval to land.", task.id));
   }
 
   /** A task that a person has ticked, skipped or removed is worth no further token, and no further wait. */
@@ -165,7 +166,10 @@ export class Coordinator {
     const { run, decisions } = this.#loop;
     this.held.set(
       task.key,
-      `${task.id} is done, and the tasks after it wait for your approval. Start again with --approve ${task.id}.`,
+      l10n.t(
+        "{0} is done, and the tasks after it wait for your approval. Start again with --approve {0}.",
+        task.id,
+      ),
     );
     this.#errand(task.key, async (signal) => {
       if ((await run.ask({ kind: "checkpoint", task: task.key }, signal)) !== "yes") return;
@@ -177,8 +181,14 @@ export class Coordinator {
 
   #waitForRoom({ key, id }: Task, paths: string[]): void {
     const { run } = this.#loop;
-    const remedy = "Commit, stash or undo that, and start again: the task then lands with no new request.";
-    this.held.set(key, `${id} is ready, but would overwrite your own work in ${paths.join(", ")}. ${remedy}`);
+    this.held.set(
+      key,
+      l10n.t(
+        "{0} is ready, but would overwrite your own work in {1}. Commit, stash or undo that, and start again: the task then lands with no new request.",
+        id,
+        paths.join(", "),
+      ),
+    );
     if (!run.attended) return;
     run.emit({ type: "waiting", task: key, wait: { kind: "in-the-way", paths } });
     this.#errand(key, async (signal) => {

@@ -1,3 +1,4 @@
+import * as l10n from "@vscode/l10n";
 import { loadRoles } from "../agent/roles.ts";
 import { planOf } from "../plan/parse.ts";
 import { requireSound } from "../plan/problems.ts";
@@ -98,7 +99,10 @@ async function offerGitInit(run: Run, { path, name }: PlanLocation): Promise<Rep
   run.signal.throwIfAborted();
   if (answer === "yes" || (!run.attended && isBlank(folder))) return initRepo(folder);
   throw new UserError(
-    `${folder} is not a git repository, and each task becomes a commit. Run \`git init\`, commit your files, and start again.`,
+    l10n.t(
+      "{0} is not a git repository, and each task becomes a commit. Run `git init`, commit your files, and start again.",
+      folder,
+    ),
   );
 }
 
@@ -107,7 +111,9 @@ async function watchTip(repo: Repo, branch: string): Promise<() => Promise<strin
   let last = await headOf(repo, branch);
   if (!last && !isBlank(repo.root)) {
     throw new UserError(
-      'The repository has no commit yet, so tasks would see none of your files. Check your .gitignore, run `git add -A && git commit -m "Start"`, and start again.',
+      l10n.t(
+        'The repository has no commit yet, so tasks would see none of your files. Check your .gitignore, run `git add -A && git commit -m "Start"`, and start again.',
+      ),
     );
   }
   return async () => {

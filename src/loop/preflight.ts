@@ -1,3 +1,4 @@
+import * as l10n from "@vscode/l10n";
 import { describeProblem } from "../plan/problems.ts";
 import type { Plan, Task } from "../plan/plan.ts";
 import { uncommittedPaths } from "../repo/repo.ts";
@@ -81,8 +82,10 @@ async function runSetup(
   }
   const failed = (await setup.prepare(site, plan, tip)).find(({ ok }) => !ok);
   if (!failed) return;
-  const remedy = `Mend it, or give the right commands under "## Setup" in ${plan.name}, and start again.`;
-  throw new UserError(
-    `Setup failed in a fresh copy of the project: ${failed.command}\n\n${failed.output}\n\n${remedy}`,
+  const remedy = l10n.t(
+    'Mend it, or give the right commands under "## Setup" in {0}, and start again.',
+    plan.name,
   );
+  const headline = l10n.t("Setup failed in a fresh copy of the project: {0}", failed.command);
+  throw new UserError(`${headline}\n\n${failed.output}\n\n${remedy}`);
 }

@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import * as l10n from "@vscode/l10n";
 import type { Plan } from "../plan/plan.ts";
 import { ignoredPaths } from "../repo/repo.ts";
 import { chainStages, simpleCommands } from "../shell/syntax.ts";
@@ -70,7 +71,9 @@ async function settle(
   const tell = (rest: string): void =>
     run.emit({
       type: "run.notice",
-      message: `${command} is red before the run${stage ? `, at its stage ${stage}` : ""}. ${rest}`,
+      message: stage
+        ? l10n.t("{0} is red before the run, at its stage {1}. {2}", command, stage, rest)
+        : l10n.t("{0} is red before the run. {1}", command, rest),
     });
   if (answer === "allow") await decisions.add("mayFail", [command]);
   if (answer === "allow" || isAllowed) {
@@ -79,13 +82,17 @@ async function settle(
       "allowed",
       staged.filter(({ ok }) => ok).map((each) => each.command),
     );
-    tell(`It may fail until it first passes${stage ? "; its green stages may not" : ""}.`);
+    tell(
+      stage
+        ? l10n.t("It may fail until it first passes; its green stages may not.")
+        : l10n.t("It may fail until it first passes."),
+    );
   } else {
     checks.standing.onTrial.set(command, {
       ...red,
       output: stage ? `The red stage: ${stage}\n${output}` : output,
     });
-    tell("The first task runs alone, and has one attempt to mend it.");
+    tell(l10n.t("The first task runs alone, and has one attempt to mend it."));
   }
   return "settled";
 }

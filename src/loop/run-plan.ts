@@ -1,3 +1,4 @@
+import * as l10n from "@vscode/l10n";
 import type { Plan, Task } from "../plan/plan.ts";
 import { Coordinator } from "./coordinator.ts";
 import { isClosed } from "./live-plan.ts";
@@ -35,11 +36,13 @@ function unfinished(open: readonly Task[], held: ReadonlyMap<string, string>): E
     .filter(({ status, key }) => status === "blocked" && !held.has(key))
     .map(({ id }) => id);
   const reasons = [...held.values()];
+  const ids = blocked.join(", ");
   if (blocked.length > 0)
-    reasons.unshift(`${blocked.join(", ")} ${blocked.length === 1 ? "is" : "are"} blocked.`);
+    reasons.unshift(blocked.length === 1 ? l10n.t("{0} is blocked.", ids) : l10n.t("{0} are blocked.", ids));
   return {
     outcome: "blocked",
-    reason: reasons.join("\n") || `${open[0]?.id} cannot start, and nothing else is left to do.`,
+    reason:
+      reasons.join("\n") || l10n.t("{0} cannot start, and nothing else is left to do.", open[0]?.id ?? ""),
   };
 }
 
@@ -66,16 +69,23 @@ async function finalChecks(loop: Loop, plan: Plan): Promise<End> {
 
   const failed = red.find(({ command }) => !mayFail(command));
   if (failed) {
-    const remedy = "Mend it, or add a task that does, and start again.";
-    return {
-      outcome: "failed",
-      reason: `No task is open, but \`${failed.command}\` fails on the final code. ${remedy}\n\n${failed.output}`,
-    };
+    const headline = l10n.t(
+      "No task is open, but `{0}` fails on the final code. Mend it, or add a task that does, and start again.",
+      failed.command,
+    );
+    return { outcome: "failed", reason: `${headline}\n\n${failed.output}` };
   }
-  const done = isWhole ? "Every task is done" : "The tasks that were asked for are done";
-  const skipped = plan.tasks.some(({ status }) => status === "skipped") ? " or skipped" : "";
-  const proof = results.some(({ ok }) => ok)
-    ? "the checks pass on the final code"
-    : "no check of the project's has verified the final code";
-  return { outcome: "complete", reason: `${done}${skipped}, and ${proof}.` };
+  const reason = results.some(({ ok }) => ok)
+    ? l10n.t("{0}, and the checks pass on the final code.", whatIsDone(plan))
+    : l10n.t("{0}, and no check of the project's has verified the final code.", whatIsDone(plan));
+  return { outcome: "complete", reason };
+}
+
+function whatIsDone({ tasks }: Plan): string {
+  const someSkipped = tasks.some(({ status }) => status === "skipped");
+  if (tasks.every(isClosed))
+    return someSkipped ? l10n.t("Every task is done or skipped") : l10n.t("Every task is done");
+  return someSkipped
+    ? l10n.t("The tasks that were asked for are done or skipped")
+    : l10n.t("The tasks that were asked for are done");
 }

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { buffer, text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import * as l10n from "@vscode/l10n";
 import { UserError } from "../user-error.ts";
 import { codeOf, diskFull } from "./disk.ts";
 import { GitCutShort, newMark, withinBounds } from "./git-watch.ts";
@@ -72,7 +73,9 @@ const ownIndexSettings = [
 const misleadingVariable =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|NAMESPACE|CONFIG|DIFF_OPTS|\w*OBJECT_DIRECTOR\w+|\w+_PATHSPECS|(SHALLOW|GRAFT)_FILE|QUARANTINE_PATH|ATTR_SOURCE)$/i;
 
-const outOfSpace = /No space left on device|Out of diskspace|quota exceeded/i;
+/** Where a write to an open file fails, git does not always give the reason. */
+const outOfSpace =
+  /No space left on device|Out of diskspace|quota exceeded|unable to write file |couldn't write '/i;
 /** Long enough for a partial clone or LFS to fetch a large project. */
 const longestMs = 30 * 60_000;
 const retryDelaysMs = [20, 50, 100, 200, 400, 800];
@@ -193,5 +196,7 @@ function environmentFor({ index }: Site): NodeJS.ProcessEnv {
 
 function explainSpawnError(error: unknown): never {
   if (codeOf(error) !== "ENOENT") throw error;
-  throw new UserError("Git was not found. Install git 2.34 or later, and make sure that it is on the PATH.");
+  throw new UserError(
+    l10n.t("Git was not found. Install git 2.34 or later, and make sure that it is on the PATH."),
+  );
 }

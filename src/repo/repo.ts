@@ -1,5 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
+import * as l10n from "@vscode/l10n";
 import { UserError } from "../user-error.ts";
 import { coveredBy, exists, lineageOf, withoutSlash } from "./disk.ts";
 import { git, gitAnswer, gitFailure, gitList, type Site, tryGit } from "./git.ts";
@@ -70,18 +71,22 @@ export async function requireReady(repo: Repo): Promise<string> {
   if (operation) {
     const { command } = operation;
     throw new UserError(
-      `A git ${command} is under way. Finish it with \`git ${command} --continue\`, or give it up with \`git ${command} --abort\`.`,
+      l10n.t(
+        "A git {0} is under way. Finish it with `git {0} --continue`, or give it up with `git {0} --abort`.",
+        command,
+      ),
     );
   }
   if (branch === undefined) {
     throw new UserError(
-      "HEAD is detached, so tasks have no branch to land on. Make one: `git switch -c <name>`.",
+      l10n.t("HEAD is detached, so tasks have no branch to land on. Make one: `git switch -c <name>`."),
     );
   }
   if (identities.includes(undefined)) {
     throw new UserError(
-      "Git does not know who you are, so it cannot commit. " +
-        'Run `git config --global user.name "Your Name"` and `git config --global user.email you@example.com`.',
+      l10n.t(
+        'Git does not know who you are, so it cannot commit. Run `git config --global user.name "Your Name"` and `git config --global user.email you@example.com`.',
+      ),
     );
   }
   return branch;

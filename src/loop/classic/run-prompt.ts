@@ -1,6 +1,7 @@
 import { mkdir, mkdtemp, realpath, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import * as l10n from "@vscode/l10n";
 import { fetchUrlTool } from "../../agent/tools/fetch-url.ts";
 import { runCommandTool } from "../../agent/tools/run-command.ts";
 import { clip } from "../../agent/tools/text-file.ts";
@@ -61,7 +62,10 @@ export async function runPrompt(run: Run, prompt: string, systemPrompt: string |
     if (promised && !red) {
       return {
         outcome: "complete",
-        reason: `The model gave the promise, and ${check.length > 0 ? "the checks pass" : "no check has verified it"}.`,
+        reason:
+          check.length > 0
+            ? l10n.t("The model gave the promise, and the checks pass.")
+            : l10n.t("The model gave the promise, and no check has verified it."),
       };
     }
     // What a check writes is no progress.
@@ -70,7 +74,10 @@ export async function runPrompt(run: Run, prompt: string, systemPrompt: string |
     last = { ...said, changed, red };
   }
   const reason = joined([
-    `${MAX_IDLE_ITERATIONS} iterations in a row changed no file and gave the same reply. Reword the prompt, or try another model.`,
+    l10n.t(
+      "{0} iterations in a row changed no file and gave the same reply. Reword the prompt, or try another model.",
+      MAX_IDLE_ITERATIONS,
+    ),
     last?.cutShort,
     last?.red && stillRed(last.red),
   ]);

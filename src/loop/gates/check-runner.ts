@@ -1,9 +1,11 @@
+import * as l10n from "@vscode/l10n";
 import pLimit from "p-limit";
 import { plainShell } from "../../shell/bash.ts";
 import type { Commands, Site } from "../run/commands.ts";
 import type { Decisions } from "../run/decisions.ts";
 import type { CheckResult } from "../run/events.ts";
 import type { Run } from "../run/run.ts";
+import { strictly } from "./strictly.ts";
 
 /** Runs checks side by side until two prove to disturb each other, as on a port. From then they take turns. */
 export class CheckRunner {
@@ -36,7 +38,7 @@ export class CheckRunner {
       this.#takingTurns = true;
       this.#run.emit({
         type: "run.notice",
-        message: `${command} passes only when it runs alone, so checks now take turns.`,
+        message: l10n.t("{0} passes only when it runs alone, so checks now take turns.", command),
       });
     }
     return again;
@@ -62,7 +64,7 @@ export class CheckRunner {
     this.#run.emit({ type: "check.started", task, command, setup });
     const shell = this.#decisions.made.unconfined.includes(command) ? plainShell : this.#commands.shell;
     const { ok, output, durationMs } = await this.#commands.run(
-      command,
+      strictly(command),
       site,
       this.#run.settings.checkTimeout,
       shell,

@@ -1,3 +1,4 @@
+import * as l10n from "@vscode/l10n";
 import { mayRunCommands } from "../../agent/roles.ts";
 import { runCommandTool } from "../../agent/tools/run-command.ts";
 import { passes, submitReview, type Verdict } from "../../agent/tools/submit-review.ts";
@@ -23,7 +24,7 @@ export async function reviewFeature(loop: Loop, plan: Plan): Promise<End> {
   const verdict = await inWorkspace(loop, (site) => judge(loop, plan, site));
   const evidence = verdict.criteria.map((each) => each.evidence).join(" ");
   if (passes(verdict))
-    return { outcome: "complete", reason: `The whole feature passed its review. ${evidence}` };
+    return { outcome: "complete", reason: l10n.t("The whole feature passed its review. {0}", evidence) };
 
   const gaps = verdict.feedback?.trim() || evidence;
   // The gaps have been paid for, so they are told even when no task comes of them.
@@ -33,7 +34,7 @@ export async function reviewFeature(loop: Loop, plan: Plan): Promise<End> {
   });
   return {
     outcome: "failed",
-    reason: joined(["The review of the whole feature found gaps.", gaps, proposal]),
+    reason: joined([l10n.t("The review of the whole feature found gaps."), gaps, proposal]),
   };
 }
 
@@ -50,7 +51,8 @@ async function propose({ run, source, plan: live }: Loop, plan: Plan, gaps: stri
 
   await applyEdit(run, location, editOf(run, files, { title: "", overview: "", tasks: added }));
   await live.read();
-  return `These tasks are proposed in ${plan.name}. Read them, and start again.\n${listOf(tasks)}`;
+  const headline = l10n.t("These tasks are proposed in {0}. Read them, and start again.", plan.name);
+  return `${headline}\n${listOf(tasks)}`;
 }
 
 function listOf(tasks: readonly { id: string; title: string }[]): string {

@@ -1,5 +1,6 @@
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
+import * as l10n from "@vscode/l10n";
 import { faultsOf, renderDraft } from "../../plan/draft.ts";
 import { applyMarks } from "../../plan/marks.ts";
 import { planOf } from "../../plan/parse.ts";
@@ -39,7 +40,7 @@ export async function planFeature(run: Run, location: PlanLocation, goal: string
   });
   await requireIdle(run, location);
   const count = await replacePlan(run, location, renderDraft(draft, location.name, mask(goal)));
-  return { outcome: "complete", reason: `Wrote ${location.name} with ${counted(count)}.` };
+  return { outcome: "complete", reason: l10n.t("Wrote {0} with {1}.", location.name, counted(count)) };
 }
 
 /** A follow-up may be only a question, and then the Planner's answer is the result. */
@@ -52,14 +53,17 @@ async function followUp(run: Run, location: PlanLocation, files: PlanFiles, text
   }
   const wish = `${text}\n\n(If that is only a question, answer it in prose, and submit nothing.)`;
   const answer = await askPlanner(run, { ...revisionOf(location, files, wish), mayReply: true });
-  const unchanged = `${location.name} is unchanged.`;
+  const unchanged = l10n.t("{0} is unchanged.", location.name);
   if (typeof answer === "string") return { outcome: "complete", reason: `${answer}\n\n${unchanged}` };
 
   const current = await readPlanFiles(location.path, location.name);
   const revised = editOf(run, files, answer)(current);
   if (revised.plan === current.plan) return { outcome: "complete", reason: unchanged };
   const { tasks } = await savePlan(run, location.path, revised);
-  return { outcome: "complete", reason: `Revised ${location.name}, which now has ${counted(tasks.length)}.` };
+  return {
+    outcome: "complete",
+    reason: l10n.t("Revised {0}, which now has {1}.", location.name, counted(tasks.length)),
+  };
 }
 
 async function existingPlan({ path, name }: PlanLocation): Promise<PlanFiles | undefined> {
@@ -74,18 +78,27 @@ async function intentFor(run: Run, files: PlanFiles): Promise<"replace" | "revis
   const answer = await run.ask({ kind: "unfinished-plan", plan: files.name, open });
   run.signal.throwIfAborted();
   if (answer === "replace" || (answer === "revise" && open > 0)) return answer;
-  if (answer === "no") run.stop({ outcome: "cancelled", reason: `${files.name} is as it was.` });
+  if (answer === "no") run.stop({ outcome: "cancelled", reason: l10n.t("{0} is as it was.", files.name) });
   throw new UserError(
     open > 0
-      ? `${files.name} has ${counted(open)} still open. Finish it, change it with --revise, or replace it with --force.`
-      : `${files.name} is there already, and is not a plan. Move it, or replace it with --force, which keeps a copy.`,
+      ? l10n.t(
+          "{0} has {1} still open. Finish it, change it with --revise, or replace it with --force.",
+          files.name,
+          counted(open),
+        )
+      : l10n.t(
+          "{0} is there already, and is not a plan. Move it, or replace it with --force, which keeps a copy.",
+          files.name,
+        ),
   );
 }
 
 async function requireIdle({ settings }: Run, { path, name }: PlanLocation): Promise<void> {
   const stateDir = await findStateDir(settings.cwd);
   if (stateDir && (await lockHolder(stateDir))?.plan === path) {
-    throw new UserError(`${name} is being run. Stop the run before you replace it, or revise it instead.`);
+    throw new UserError(
+      l10n.t("{0} is being run. Stop the run before you replace it, or revise it instead.", name),
+    );
   }
 }
 
@@ -101,5 +114,5 @@ async function replacePlan(run: Run, location: PlanLocation, files: PlanFiles): 
 }
 
 export function counted(tasks: number): string {
-  return tasks === 1 ? "1 task" : `${tasks} tasks`;
+  return tasks === 1 ? l10n.t("1 task") : l10n.t("{0} tasks", tasks);
 }

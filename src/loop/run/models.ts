@@ -1,3 +1,4 @@
+import * as l10n from "@vscode/l10n";
 import { type AgentEvent, type Assignment, carryOut, type Conclusion } from "../../agent/assignment.ts";
 import type { Backend } from "../../agent/backend.ts";
 import { Pacer } from "../../agent/pacer.ts";
@@ -58,10 +59,11 @@ export class Models {
   beginIteration(model: string, task?: string): void {
     const { settings, state } = this.#run;
     this.#closed.signal.throwIfAborted();
-    if (state.iteration >= (settings.maxIterations ?? Infinity)) {
+    const { maxIterations = Infinity } = settings;
+    if (state.iteration >= maxIterations) {
       this.#run.windDown({
         outcome: "limit-reached",
-        reason: `The limit of ${settings.maxIterations} iterations was reached.`,
+        reason: l10n.t("The limit of {0} iterations was reached.", maxIterations),
       });
       throw new Interrupted();
     }
@@ -90,10 +92,11 @@ export class Models {
   #observe(event: AgentEvent, speaker: Speaker, model: string): void {
     const { settings, state } = this.#run;
     this.#run.emit(happeningOf(event, speaker, model));
-    if (event.type === "usage" && tokensOf(state.usage) >= (settings.maxTokens ?? Infinity)) {
+    const { maxTokens = Infinity } = settings;
+    if (event.type === "usage" && tokensOf(state.usage) >= maxTokens) {
       this.#close({
         outcome: "limit-reached",
-        reason: `The limit of ${settings.maxTokens} tokens was reached.`,
+        reason: l10n.t("The limit of {0} tokens was reached.", maxTokens),
       });
     }
   }

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { EventEmitter, setMaxListeners } from "node:events";
+import * as l10n from "@vscode/l10n";
 import prettyMs from "pretty-ms";
 import type { Backend } from "../../agent/backend.ts";
 import { mask } from "../../shell/secrets.ts";
@@ -26,8 +27,8 @@ export interface Host {
   unsavedFiles?: (() => readonly string[]) | undefined;
 }
 
-const CANCELLED: End = { outcome: "cancelled", reason: "Stopped. The work so far is kept." };
-const PAUSED: End = { outcome: "paused", reason: "Paused. Start again to carry on." };
+const cancelled = (): End => ({ outcome: "cancelled", reason: l10n.t("Stopped. The work so far is kept.") });
+const paused = (): End => ({ outcome: "paused", reason: l10n.t("Paused. Start again to carry on.") });
 
 /** The lifetime of one run of any kind: its events, its questions and its end. */
 export class Run {
@@ -84,7 +85,7 @@ export class Run {
     this.#watchBounds();
     const told = await story().catch((error: unknown) => this.fail(error));
     const outcome = await this.#conclude(
-      this.#outcomeOf(told ?? this.#end ?? CANCELLED, Date.now() - startedAt),
+      this.#outcomeOf(told ?? this.#end ?? cancelled(), Date.now() - startedAt),
     );
     const last: RunEvent = { type: "run.finished", at: Date.now(), ...outcome };
     this.#stopped.abort(new Interrupted());
@@ -121,15 +122,15 @@ export class Run {
   }
 
   steer(order: Order): void {
-    if (order.type === "stop") this.stop(CANCELLED);
-    else if (order.type === "pause") this.windDown(PAUSED);
+    if (order.type === "stop") this.stop(cancelled());
+    else if (order.type === "pause") this.windDown(paused());
     else if (order.type !== "answer") this.orders.push(order);
     this.feed.emit("order", order);
   }
 
   /** Lets the work under way finish, and begins no more. */
   windDown(end: End): void {
-    if (this.#end && this.#end !== PAUSED) return;
+    if (this.#end && this.#end.outcome !== "paused") return;
     this.#end = end;
     this.#ending.abort(new Interrupted());
     this.emit({ type: "run.ending", reason: end.reason });
@@ -150,7 +151,7 @@ export class Run {
     const full = error instanceof Error && "code" in error && error.code === "ENOSPC";
     this.stop({
       outcome: "failed",
-      reason: full ? "The disk is full. Free some space, and start again." : messageOf(error),
+      reason: full ? l10n.t("The disk is full. Free some space, and start again.") : messageOf(error),
     });
   }
 
@@ -181,12 +182,12 @@ export class Run {
 
   #watchBounds(): void {
     const { signal } = this.host;
-    if (signal?.aborted) this.stop(CANCELLED);
-    signal?.addEventListener("abort", () => this.stop(CANCELLED), { signal: this.signal });
+    if (signal?.aborted) this.stop(cancelled());
+    signal?.addEventListener("abort", () => this.stop(cancelled()), { signal: this.signal });
 
     const { timeout } = this.settings;
     if (timeout === undefined) return;
-    const reason = `The time limit of ${prettyMs(timeout)} ran out. The work so far is kept.`;
+    const reason = l10n.t("The time limit of {0} ran out. The work so far is kept.", prettyMs(timeout));
     const timer = setTimeout(() => this.stop({ outcome: "timed-out", reason }), timeout);
     this.defer(() => clearTimeout(timer));
   }
