@@ -1,3 +1,4 @@
+import * as l10n from "@vscode/l10n";
 import { faultsOf } from "../../plan/draft.ts";
 import { findTask } from "../../plan/graph.ts";
 import { applyMarks } from "../../plan/marks.ts";
@@ -52,7 +53,7 @@ export async function splitTask(run: Run, location: PlanLocation, id: string): P
   await applyEdit(run, location, (current) =>
     applyMarks(insertBefore(current, task.key, tasks), [{ key: task.key, status: "pending" }]),
   );
-  return { outcome: "complete", reason: `Put ${counted(tasks.length)} before ${task.id}.` };
+  return { outcome: "complete", reason: l10n.t("Put {0} before {1}.", counted(tasks.length), task.id) };
 }
 
 /** The objections that the task met in the newest run that tried it. */

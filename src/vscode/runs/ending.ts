@@ -8,7 +8,10 @@ export function reasonOf({ reason }: Outcome): string {
   return inEditorTerms(reason);
 }
 
-/** Where the engine's remedy is a flag of the CLI, the editor's counterpart stands in for it. */
+/**
+ * Where the engine's remedy is a flag of the CLI, the editor's counterpart stands in for it. Only the editor loads
+ * translations, so they name the counterpart themselves.
+ */
 export function inEditorTerms(text: string): string {
   return text
     .replace(/(?<=change it with )--revise\b/, vscode.l10n.t("Ralph: Revise the Plan"))
