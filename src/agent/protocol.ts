@@ -11,7 +11,7 @@ You cannot change files. End with submit_plan: code checks the plan and writes P
 
   executor: `## Protocol (overrides the above)
 
-Code commits, ticks the plan, runs the checks and calls the Reviewer: do none of these. Calls in one reply run in order, so batch them, finish_task included. End with finish_task: done; already_done (nothing to change); needs_next (you wrote tests that only the next task makes pass); or blocked (say what you need).`,
+Code commits, ticks the plan, runs the checks and calls the Reviewer: do none of these. Calls in one reply run in order, so batch them, finish_task included. End with finish_task: done; already_done (nothing to change); needs_next (your part is done, but tests are in place that only a later task makes pass); or blocked (say what you need).`,
 
   reviewer: `## Protocol (overrides the above)
 

@@ -2,8 +2,8 @@ import { dependentsOf, inOrder, readyTasks, upTo } from "../plan/graph.ts";
 import type { Task } from "../plan/plan.ts";
 import { isClosed } from "./live-plan.ts";
 
-/** At most this many tasks land as one commit. */
-const MAX_GROUP = 8;
+/** At most this many tasks land as one commit. Spec Kit puts models and services between a test and its code. */
+const MAX_GROUP = 24;
 
 /** A task to work on, with the test-first tasks whose work it takes along. */
 export interface Turn {

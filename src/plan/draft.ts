@@ -75,12 +75,21 @@ function taskFaults(task: DraftTask, old: Task | undefined): string[] {
 }
 
 function commandFaults(where: string, commands: readonly string[] = []): string[] {
-  return commands
+  const endless = commands
     .filter((command) => stepOf(tidy(command)).obstacle === "never ends")
     .map(
       (command) =>
         `${JSON.stringify(command)} in ${where} never ends. Give a command that exits by itself, such as a test.`,
     );
+  const toothless = commands
+    .filter(
+      (command) =>
+        where !== "setup" && /(\|\| *(true|:|echo\b[^;&|]*)|\| *head\b[^;&|]*)$/.test(command.trim()),
+    )
+    .map(
+      (command) => `${JSON.stringify(command)} in ${where} cannot fail. Let its exit code tell the result.`,
+    );
+  return [...endless, ...toothless];
 }
 
 function duplicateFaults(tasks: readonly DraftTask[]): string[] {

@@ -3,6 +3,10 @@ import { lendSecret } from "../shell/secrets.ts";
 import { gitList } from "./git.ts";
 import { findRepo } from "./repo.ts";
 
+/** A URL's password, or its user name if that is a token: Azure DevOps and Bitbucket put plain names there. */
+const IN_TEXT =
+  /(?<=https?:\/\/[^/\s:@]*:)[^/\s:@]+(?=@)|(?<=https?:\/\/)(?=[^/\s:@]*\d)[^/\s:@]{20,}(?=[:@])|(?<=password=)[^\s"';$]+/g;
+
 /**
  * Finds the credentials in the user's git settings, such as the token that CI keeps in `http.*.extraheader`.
  * From here on they are masked in all output. Gives the files that hold them, for a sandbox to hide.
@@ -22,8 +26,7 @@ export async function guardGitCredentials(cwd: string): Promise<string[]> {
 
 function credentialsIn(setting: string): string[] {
   const [key = "", value = ""] = setting.split("\n");
-  const inText =
-    setting.match(/(?<=https?:\/\/(?:[^/\s:@]*:)?)[^/\s:@]+(?=@)|(?<=password=)[^\s"';$]+/g) ?? [];
+  const inText = setting.match(IN_TEXT) ?? [];
   const isSecret = /\.(extraheader|[^.]*(token|pass(word|wd)?|secret))$/.test(key);
   return isSecret ? [...inText, value.slice(value.lastIndexOf(" ") + 1)] : inText;
 }

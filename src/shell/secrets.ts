@@ -5,8 +5,8 @@ const providerVariable = new RegExp(
   "i",
 );
 
-/** Local servers take placeholder keys such as `ollama` or `x`, and hiding those would garble text. */
-const shortestSecret = 8;
+/** Local servers take placeholder keys such as `x` or `not-needed`, and hiding those would garble text. */
+const placeholder = /^(.{0,7}|[a-z]{0,15}|lm-studio|not-(needed|used|required)|no-key(-required)?)$/;
 
 const kept = new Set<string>();
 const lent = new Set<string>();
@@ -30,7 +30,7 @@ export function mask(text: string): string {
 export function withoutSecrets(variables: [string, string][]): [string, string][] {
   const known = secrets();
   const holdsKey = (value: string): boolean => known.some((secret) => value.includes(secret));
-  // A placeholder key such as `lm-studio` can also be the name of a folder.
+  // A made-up key for a local server can also be the name of a folder.
   return variables.filter(
     ([name, value]) => /^(PATH|HOME)$/i.test(name) || !(providerVariable.test(name) || holdsKey(value)),
   );
@@ -43,7 +43,7 @@ function secrets(further: Iterable<string> = []): string[] {
     .map((name) => process.env[name] ?? "");
   return [...kept, ...fromVariables, ...further]
     .map((secret) => secret.trim())
-    .filter((secret) => secret.length >= shortestSecret)
+    .filter((secret) => !placeholder.test(secret))
     .sort((a, b) => b.length - a.length);
 }
 

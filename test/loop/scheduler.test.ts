@@ -66,11 +66,11 @@ describe("the scheduler", () => {
   });
 
   it("bounds a chain of carries", () => {
-    const tasks = Array.from({ length: 20 }, (_, at) => taskOf(`T${at}`, at ? [`T${at - 1}`] : []));
+    const tasks = Array.from({ length: 40 }, (_, at) => taskOf(`T${at}`, at ? [`T${at - 1}`] : []));
     const scheduler = new Scheduler(everything);
     let turn = scheduler.next(tasks);
     for (; turn?.mayCarry; turn = scheduler.next(tasks)) scheduler.end(turn, "carried");
-    assert.equal(turn?.carried.length, 7);
+    assert.equal(turn?.carried.length, 23);
   });
 
   it("keeps apart tasks that name the same file", () => {

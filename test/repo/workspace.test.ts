@@ -159,7 +159,7 @@ describe("a workspace", () => {
       "remote.origin.url": "https://ada:hunter2-aaaa@example.invalid/a.git",
       "http.https://example.invalid/.extraheader": "AUTHORIZATION: basic hunter2-bbbb",
       "credential.helper": "!echo password=hunter2-cccc",
-      "url.https://hunter2-dddd@example.invalid/.insteadOf": "gh:",
+      "url.https://hunter2-dddd-0123456789@example.invalid/.insteadOf": "gh:",
       "github.token": "hunter2-eeee",
       "hooks.note": 'a "quoted"\\\nvalue',
     };

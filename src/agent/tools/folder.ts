@@ -9,7 +9,7 @@ export interface Folder {
   cwd: string;
   /** What can be read although it lies outside the root, such as commands' whole output. */
   readable?: readonly string[] | undefined;
-  /** The user's ignored files that were copied in. Commands need them; the model does not. */
+  /** The user's ignored files that were copied in. Left out for the user's own folder, where every `.env` is closed. */
   hidden?: readonly string[] | undefined;
 }
 
@@ -37,7 +37,7 @@ export async function locateEntry(folder: Folder, path: string): Promise<string>
 }
 
 export function isHidden(folder: Folder, path: string): boolean {
-  return isEnvFile(basename(path)) || (folder.hidden ?? []).some((hidden) => isInside(hidden, path));
+  return folder.hidden?.some((hidden) => isInside(hidden, path)) ?? isEnvFile(basename(path));
 }
 
 /** A real path as a model should spell it. */

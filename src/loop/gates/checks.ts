@@ -98,9 +98,9 @@ export class Checks {
 
   objectionTo({ setup, checks, fault, isLast }: Findings, tasks: readonly Task[]): Objection | undefined {
     const mayFail = (command: string): boolean => {
-      if (tasks.some((task) => task.checks.includes(command))) return false;
       const excuse = this.standing.excuseFor(command);
-      return excuse === "allowed" || (excuse === "premature" && !isLast);
+      const isOwn = tasks.some((task) => task.checks.includes(command));
+      return excuse === "allowed" || (excuse === "premature" && !isLast && !isOwn);
     };
     const red = [...setup, ...checks].find(({ command, ok }) => !ok && !mayFail(command));
     if (!red) return fault;

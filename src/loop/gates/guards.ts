@@ -51,7 +51,7 @@ export function emptiness(
   return objection(
     "guard",
     `The Executor reported ${status}, but changed nothing.`,
-    "Edits to the plan files and to ignored files do not count. Make the change, or report already_done if the code meets every criterion as it is.",
+    "Edits to the plan files and to ignored files do not count, and git keeps no empty folder without a .gitkeep. Make the change, or report already_done if the code meets every criterion as it is.",
   );
 }
 

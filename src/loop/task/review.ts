@@ -15,25 +15,30 @@ import {
 import { bullets, instructionsFor, joined, section } from "../project/instructions.ts";
 import { folderOf } from "../project/workspace-site.ts";
 import { filesSection, guidanceSection } from "./brief.ts";
+import { companionsLine, companionsOf } from "./companions.ts";
 import { commandTool } from "./execute.ts";
-import type { Job } from "./job.ts";
+import type { Job, Result } from "./job.ts";
 
 /** Every Reviewer must pass the change. What lands is the commit, so nothing that they do can alter it. */
 export async function review(
   job: Job,
   candidate: Candidate,
   findings: Findings,
-): Promise<Objection | undefined> {
+): Promise<Result | Objection | undefined> {
   for (const reviewer of job.loop.roles.reviewers) {
     if (job.work.passedBy.includes(reviewer.name)) continue;
     job.step("reviewing");
-    await job.site.workspace.checkout(candidate.change.commit);
-    const verdict = await verdictOf(reviewer, job, candidate, findings);
+    const ask = (): Promise<Verdict | undefined> => verdictOf(reviewer, job, candidate, findings);
+    // Silence is nothing that an Executor could mend, so it is the Reviewer that gets another go.
+    const verdict = (await ask()) ?? (await ask());
+    if (!verdict)
+      return {
+        kind: "blocked",
+        reason: `${reviewer.name} gave no verdict, twice. Try another model for it.`,
+      };
     // A pass is shelved before it is told, so that no kill can have it asked for again.
-    if (verdict && passes(verdict)) await job.save({ passedBy: [...job.work.passedBy, reviewer.name] });
-    const objected = verdict
-      ? record(reviewer, job, verdict)
-      : objection("review", `${reviewer.name} gave no verdict.`);
+    if (passes(verdict)) await job.save({ passedBy: [...job.work.passedBy, reviewer.name] });
+    const objected = record(reviewer, job, verdict);
     if (objected) return objected;
   }
   return undefined;
@@ -46,7 +51,8 @@ async function verdictOf(
   findings: Findings,
 ): Promise<Verdict | undefined> {
   const { loop, tasks, site, plan } = job;
-  const folder = folderOf(site);
+  const { companions, folder } = await companionsOf(job);
+  await site.workspace.checkout(candidate.change.commit);
   const conclusion = await loop.run.models.carryOut(
     {
       model: await loop.run.models.pick(reviewer),
@@ -54,6 +60,7 @@ async function verdictOf(
         instructions: instructionsFor(reviewer, loop.checkout, room, plan),
         brief: joined([
           ...tasks.map(taskSection),
+          companionsLine(companions),
           guidanceSection(job),
           checksSection(findings.checks, tasks, room),
           testsSection(candidate.diff),

@@ -49,10 +49,14 @@ async function block(job: Job, reason: string): Promise<void> {
   job.takeHints();
   await job.gather();
   const isEmpty = await dropSecrets(job);
-  const feedback = job.work.report ? `An earlier attempt was blocked: ${reason}` : job.work.feedback;
+  // A report that no gate has objected to stands, so that only the review is asked for again.
+  const gaveUp = job.work.report?.status === "blocked" && {
+    report: undefined,
+    feedback: `An earlier attempt was blocked: ${reason}`,
+  };
   const branch = isEmpty ? undefined : await keepBlockedWork(repo, id, job.work.change);
   const shownOn = branch === undefined ? undefined : { branch, head: job.work.change.commit };
-  await shelf.putAway(key, { ...job.work, report: undefined, feedback, shownOn });
+  await shelf.putAway(key, { ...job.work, ...gaveUp, shownOn });
   await source.mark([
     { key, status: "blocked", reason: branch ? `${reason} Its work is on the branch ${branch}.` : reason },
   ]);

@@ -63,11 +63,21 @@ describe("what the file tools can reach", () => {
     assert.equal(await call("list_files"), ".github/ci.yml\na.txt");
   });
 
-  onPosix("closes .env files and copied ignored files, but not their templates", async () => {
-    const files = { ".env": "private", "api/.env.local": "private", "keys/dev.pem": "private" };
-    const { root, call } = workspaceWith({ ...files, "a.txt": "a", ".env.example": "private=" }, (at) => ({
-      hidden: [join(at, "keys")],
-    }));
+  it("closes only the copied files in a workspace", async () => {
+    const { call } = workspaceWith(
+      { "a.txt": "a", "keys/dev.pem": "private", ".env.test": "PORT=1" },
+      (at) => ({
+        hidden: [join(at, "keys")],
+      }),
+    );
+    for (const [tool, args] of everyUseOf("keys/dev.pem"))
+      await assert.rejects(call(tool, args), /may hold secrets/);
+    assert.equal(await call("read_file", { path: ".env.test" }), "PORT=1");
+  });
+
+  onPosix("closes every .env file in the user's own folder, but not their templates", async () => {
+    const files = { ".env": "private", "api/.env.local": "private" };
+    const { root, call } = workspaceWith({ ...files, "a.txt": "a", ".env.example": "private=" });
     for (const [tool, args] of Object.keys(files).flatMap(everyUseOf))
       await assert.rejects(call(tool, args), /may hold secrets/);
     symlinkSync(".env", join(root, "alias"));

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import type { Said, Seen } from "../../support/script.ts";
-import { git, read } from "../../support/folders.ts";
+import { git, read, write } from "../../support/folders.ts";
 import { briefs, diligent, doing, landed, projectWith, run, statuses } from "../../support/project.ts";
 import { call, runCommand, verdict, writeFile, type Script } from "../../support/script.ts";
 
@@ -27,6 +27,30 @@ describe("the review", () => {
       assert.deepEqual([landed(cwd), statuses(cwd)], [[], { "A-1": "blocked" }]);
     });
   }
+
+  it("asks a silent Reviewer again, and never the Executor", async () => {
+    const cwd = projectWith(["A-1"]);
+    const first = await run(
+      cwd,
+      reviewing(() => "Hm."),
+    );
+    const second = await run(cwd, diligent);
+    const begun = [...first.requests, ...second.requests].filter(({ step }) => step === 0);
+    assert.deepEqual(
+      begun.map(({ role }) => role),
+      ["executor", "reviewer", "reviewer", "reviewer"],
+    );
+    assert.deepEqual(landed(cwd), ["A-1"]);
+  });
+
+  it("can read the plan's documents, although they are not committed", async () => {
+    const cwd = projectWith([]);
+    write(cwd, { "specs/a/tasks.md": "- [ ] T001 Do it\n", "specs/a/contracts/api.yaml": "paths: {}\n" });
+    const look = call("read_file", { path: `${cwd}/specs/a/contracts/api.yaml` });
+    const script = reviewing((seen) => (seen.step ? verdict(seen, true) : look));
+    const { requests } = await run(cwd, script, { plan: "specs/a/tasks.md" });
+    assert.deepEqual(requests.at(-1)?.results, ["paths: {}"]);
+  });
 
   it("lands nothing that the Reviewer's commands did", async () => {
     const cwd = projectWith(["A-1"]);

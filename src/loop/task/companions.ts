@@ -1,0 +1,29 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative } from "node:path";
+import type { Folder } from "../../agent/tools/folder.ts";
+import { namesIn } from "../../repo/disk.ts";
+import { folderOf } from "../project/workspace-site.ts";
+import type { Job } from "./job.ts";
+
+const DOCUMENT =
+  /^(spec|design|plan|proposal|requirements|research|data-model|quickstart|architecture)\.md$/i;
+/** Only in a folder of the plan's own: at the top of a project, these names mean code. */
+const DOCUMENT_FOLDER = /^(contracts|specs)$/;
+
+/** The spec and design files beside the plan, and a folder that reaches them. One that is not committed is read from the checkout. */
+export async function companionsOf({ loop, site }: Job): Promise<{ companions: string[]; folder: Folder }> {
+  const { planPath } = loop.source;
+  const home = dirname(planPath);
+  const isCompanion = (name: string): boolean =>
+    name !== basename(planPath) &&
+    (DOCUMENT.test(name) || (home !== loop.checkout.cwd && DOCUMENT_FOLDER.test(name)));
+  const companions = (await namesIn(home)).filter(isCompanion).map((name) => {
+    const path = relative(loop.checkout.cwd, join(home, name));
+    return existsSync(join(site.cwd, path)) ? path : join(home, name);
+  });
+  return { companions, folder: folderOf(site, companions.filter(isAbsolute)) };
+}
+
+export function companionsLine(companions: readonly string[]): string {
+  return companions.length > 0 ? `The plan's own documents: ${companions.join(", ")}` : "";
+}

@@ -1,0 +1,34 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { parseEnv } from "node:util";
+import { envFilesIn } from "./confinement/credentials.ts";
+import { lendSecret } from "./secrets.ts";
+
+const SECRET_NAME = /(^|_)(KEY|TOKEN|SECRET|PASS|PASSWORD|PASSWD)(_|$)/i;
+const NOT_THE_SECRET = /PUBLIC|_(FILE|PATH|URL|URI|ID|NAME)$/i;
+
+/**
+ * Has the secrets in the environment and in this folder's `.env` files masked from here on. Commands still get
+ * them. Masking garbles any text that holds the value, so defaults and plain words are passed over.
+ */
+export async function guardProjectSecrets(folder: string): Promise<void> {
+  const textOf = (path: string): Promise<string> => readFile(path, "utf8").catch(() => "");
+  const files = await Promise.all((await envFilesIn(folder)).map(textOf));
+  const template = await textOf(join(folder, ".env.example"));
+  for (const variables of [process.env, ...files.map((text) => parseEnv(text))]) {
+    for (const [name, value = ""] of Object.entries(variables)) {
+      const named = SECRET_NAME.test(name) && !NOT_THE_SECRET.test(name) ? value : undefined;
+      const secret = /:\/\/[^/\s:@]*:([^/\s@]+)@/.exec(value)?.[1] ?? named;
+      if (secret && looksRandom(secret) && !template.includes(secret)) lendSecret(secret);
+    }
+  }
+}
+
+function looksRandom(value: string): boolean {
+  return (
+    value.length >= 10 &&
+    /\d|[a-z][A-Z].*[a-z][A-Z]/.test(value) &&
+    /[a-z]/i.test(value) &&
+    !value.startsWith("/")
+  );
+}
