@@ -1,6 +1,7 @@
 import { forEachChild, parse, type Script, type SyntaxNode } from "unbash";
 import { LIMITS } from "./limits.ts";
 import { codeSpansOf, readInline } from "./markdown/inline.ts";
+import { doubtsSuccess, isProse, isSentence, startsWithProgram } from "./prose.ts";
 import { type Obstacle, obstacleIn } from "./unattended.ts";
 
 /** One step of a verification. With no obstacle, it is a check. */
@@ -13,15 +14,8 @@ export interface Step {
 export const WHOLE_SCRIPT = "sh script";
 
 const SHELL_FENCE = /^(?:|sh|bash|zsh|shell|console|shell-?session|terminal|powershell|pwsh|cmd)(?:\s|$)/i;
-const PROSE =
-  /^(?:(?!Rscript)[A-Z][a-z]+(?:[-:,]\w*)?(?: |$)|[^\p{ASCII}]|[-*] |\d+[.)] |(?:verify|check|click|visit|ensure|confirm|navigate|should|manually|then|run the) )/u;
-const PROGRAM =
-  /^(?:\w+=\S* )*(?:\.{1,2}\/\S+|(?:npm|npx|pnpm|yarn|bunx?|deno|node|python3?|pip3?|uv|poetry|go|cargo|just|mvn|gradle|dotnet|bundle|composer|php|ruby|mix|swift|flutter|dart|bash|sh|test|grep|rg|git|docker|curl|cd|cmake|terraform|ruff|mypy|eslint|diff|ls) |(?:make|pytest|tsc|jest|vitest|mocha|rspec|tox|ctest)(?: |$))/;
-const EXPECTS_FAILURE =
-  /\b(?:fails?|non-?zero|exits? (?:with )?(?:code )?[1-9]|nothing|no (?:match|result|output|hit)|empty)|失[败敗]/i;
 const SETS_STATE =
   /^(?:(?:cd|pushd|export|source|\.|set|unset) [^&|;\n]*|\w+=(?:\$\([^\n]*\)|"[^"\n]*"|'[^'\n]*'|\S*))$/;
-const PLACEHOLDER = /(?:^|[\s=/])<[a-z][\w -]*\w>/i;
 /** Lines such as `cd web` are repeated before each later command, up to this many characters. */
 const MOST_STATE = 2000;
 
@@ -36,12 +30,11 @@ export function stepsOfFence(code: string, info = ""): Step[] {
 export function stepsOfSentence(sentence: string): Step[] {
   const spans = codeSpansOf(sentence);
   const words = sentence.replaceAll(/`[^`]*`/g, "");
-  const isBare =
-    spans.length === 0 && !/ (?:pass|succeed|should|and|is|the|sure|to)\w{0,2}\b|[.。]$/.test(sentence);
+  const isBare = spans.length === 0 && !isSentence(sentence);
   const isAlone = words.trim() === "" && /^[a-z][\w./-]* \S/.test(spans[0] ?? "");
-  const commands = (isBare ? [sentence] : spans).filter((span) => isAlone || PROGRAM.test(span));
+  const commands = (isBare ? [sentence] : spans).filter((span) => isAlone || startsWithProgram(span));
   const steps = inSequence(commands);
-  if (steps.length > 0 && steps.every((step) => !step.obstacle) && (isBare || !EXPECTS_FAILURE.test(words)))
+  if (steps.length > 0 && steps.every((step) => !step.obstacle) && (isBare || !doubtsSuccess(words)))
     return steps;
   return words.trim() === "" && steps.length > 0
     ? steps
@@ -50,13 +43,7 @@ export function stepsOfSentence(sentence: string): Step[] {
 
 export function stepOf(text: string): Step {
   const script = scriptOf(text);
-  const unquoted = text
-    .split("\n", 1)
-    .join()
-    .replaceAll(/"[^"]*"|'[^']*'/g, "");
-  if (!script?.commands.length || PROSE.test(text) || PLACEHOLDER.test(unquoted)) {
-    return { text, obstacle: "is not a command" };
-  }
+  if (!script?.commands.length || isProse(text)) return { text, obstacle: "is not a command" };
   return { text, obstacle: script.commands.at(-1)?.background ? "never ends" : obstacleIn(script) };
 }
 

@@ -127,7 +127,7 @@ function readTask(node: Node, source: Source): JsonTask {
 
 function stepsOf(text: string): Step[] {
   const step = stepOf(text);
-  return step.obstacle === "is not a command" || / pass(?:es)?$/.test(text) ? stepsOfSentence(text) : [step];
+  return step.obstacle === "is not a command" || text.includes("`") ? stepsOfSentence(text) : [step];
 }
 
 function signsOf(node: Node): Sign[] {

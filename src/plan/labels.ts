@@ -2,7 +2,8 @@
 
 const FIELDS = {
   id: /^(?:(?:task|story)? ?id|(?:任务|任務) ?(?:id|编号|編號)|编号|編號|#|no\.?)$/,
-  title: /^(?:title|name|task|task name|story|(?:任务|任務)(?:名称|名稱)?|标题|標題|名称|名稱)$/,
+  title:
+    /^(?:title|name|task|task name|(?:user )?story|(?:任务|任務)(?:名称|名稱)?|(?:用户|使用者)故事|タスク名?|tare[fa]a?|aufgabe|t[ií]tulo|titel|标题|標題|名称|名稱)$/,
   description:
     /^(?:description|desc|(?:任务|任務)?(?:描述|说明|說明)|説明|descrição|descripción|beschreibung)$/,
   criteria:
@@ -27,7 +28,7 @@ const SECTIONS = {
   blockers: /^(?:blockers|阻塞|阻碍|阻礙)$/,
   notes: /^(?:notes(?: for .*)?|learnings|codebase patterns|备注|備註|笔记|筆記)$/,
   aside:
-    /^(?:(?:open|unresolved|outstanding|remaining|clarifying|key) )?questions\b|\b(?:open questions|criteria$|definition of done|success metrics|non-goals|out of scope|legend|quality gates?|sign-?off)\b|^(?:(?:open |key )?decisions|goals|risks|assumptions|prerequisites|(?:change|progress |work )?log|parallel example.*|(?:validation|review|verification|completion|acceptance|quality) checklist)$|待确认|待確認|(?:开放|開放|未决|未決)(?:问题|問題)|(?:验收|驗收|成功)(?:标准|標準|指标|指標)|非目[标標]|完了条件|crit[eé]rios/,
+    /^(?:(?:open|unresolved|outstanding|remaining|clarifying|key) )?questions\b|\b(?:open questions|criteria$|(?:success|acceptance|exit|completion) criteria|definition of done|success metrics|non-goals|out of scope|legend|quality gates?|sign-?off)\b|^(?:(?:open |key )?decisions|goals|risks|assumptions|prerequisites|(?:change|progress |work )?log|parallel example.*|(?:validation|review|verification|completion|acceptance|quality) checklist)$|待确认|待確認|(?:开放|開放|未决|未決)(?:问题|問題)|(?:验收|驗收|成功)(?:标准|標準|指标|指標)|非目[标標]|完了条件|crit[eé]rios/,
 };
 
 export type Field = keyof typeof FIELDS;

@@ -7,7 +7,7 @@ import { type MarkdownReading, readMarkdown } from "./markdown/read-plan.ts";
 import { linkTasks } from "./order.ts";
 import { pathsIn } from "./paths.ts";
 import type { Plan, PlanFiles, Problem, Task } from "./plan.ts";
-import { type Progress, readProgress } from "./progress.ts";
+import { type Entry, type Progress, readProgress } from "./progress.ts";
 import type { Written } from "./reading.ts";
 import { statusOf } from "./signs.ts";
 import { Source } from "./source.ts";
@@ -81,7 +81,8 @@ function read({ name, plan: text, progress: record = "" }: PlanFiles): OpenPlan 
   for (const { task, written } of pairs) {
     const entries = progress.entries.get(task.key) ?? [];
     task.status = statusOf([...written.signs, ...entries.flatMap(({ head }) => head.signs)]);
-    if (written.presumedDone && entries.length === 0) task.status = "done";
+    const isLogged = written.signs.length === 0 && progress.completed.has(task.key);
+    if ((written.presumedDone || isLogged) && entries.length === 0) task.status = "done";
     if (task.status === "blocked") task.blocker = progress.blockers.get(task.key)?.reason;
   }
   problems.push(...doubtsAbout(progress));
@@ -150,7 +151,22 @@ function duplicatesIn(tasks: readonly Task[]): Problem[] {
   });
 }
 
-function doubtsAbout({ strangers }: Progress): Problem[] {
+function doubtsAbout({ strangers, unclear }: Progress): Problem[] {
+  return [...doubtsAboutTicks(strangers), ...doubtsAboutLog(unclear)];
+}
+
+function doubtsAboutLog(unclear: Entry[]): Problem[] {
+  return unclear
+    .filter(({ task }) => task.status === "pending")
+    .slice(0, 5)
+    .map(({ task, block }) => ({
+      severity: "warning",
+      line: task.line,
+      message: `Line ${block.start + 1} of PROGRESS.md names ${task.id} with no tick, so the task was taken as open. If it is finished, tick it.`,
+    }));
+}
+
+function doubtsAboutTicks(strangers: Entry[]): Problem[] {
   return strangers
     .filter(({ task }) => task.status !== "done")
     .slice(0, 5)

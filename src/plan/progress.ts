@@ -1,5 +1,5 @@
 import { indexById, stemOf } from "./ids.ts";
-import { type Section, sectionNamed } from "./labels.ts";
+import { isTaskId, type Section, sectionNamed } from "./labels.ts";
 import { sentenceOf } from "./markdown/blocks.ts";
 import { partsOf, statusesOf } from "./markdown/fields.ts";
 import { type Head, headOf } from "./markdown/head.ts";
@@ -28,6 +28,10 @@ export interface Progress {
   entries: Map<string, Entry[]>;
   /** Ticks that have a task's id but seem to be another plan's. */
   strangers: Entry[];
+  /** The keys of tasks that are listed, with no mark, under a heading such as Completed. */
+  completed: Set<string>;
+  /** Headings and lines that name a task as if it were finished, and carry no mark. */
+  unclear: Entry[];
   blockers: Map<string, { block: Block; reason: string }>;
   notes: string[];
 }
@@ -37,16 +41,26 @@ type Listing = Omit<Entry, "task" | "alike">;
 /** Tasks without ids are matched by likeness only up to this many, since every pair is compared. */
 const MOST_REWORDED = 20;
 
+/** What a log puts before a task's id: `2026-03-04 10:15 - `, `Iteration 3: `. */
+const LOG_PREFIX =
+  /^(?:[^\p{L}\d]{0,4}(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:[\d:]+Z?)?|(?:iteration|session|loop) #?\d+)\]?[ :|—–-]+)+/iu;
+
 export function readProgress(text: string, planName: string, tasks: readonly Task[]): Progress {
   const source = new Source(text, "PROGRESS.md");
   const root = outlineOf(source);
   const sections = [root, ...descendantsOf(root).filter(({ kind }) => kind === "section")];
   const itemsUnder = (name: Section): Block[] =>
     sections.filter(({ text }) => sectionNamed(text) === name).flatMap(itemsOf);
+  const listings = sections.flatMap((section) => listingsIn(section, source));
   const matched = matchToTasks(
-    sections.flatMap((section) => listingsIn(section, source)),
+    listings.filter(({ head }) => head.signs.length > 0),
     tasks,
   );
+  const unmarked = matchToTasks(
+    listings.filter(({ head }) => head.signs.length === 0),
+    tasks,
+  ).filter(({ alike }) => alike);
+  const isCompleted = ({ section }: Entry): boolean => sectionNamed(section.text) === "done";
   const believed = [...groupBy(matched, ({ section }) => section).values()].flatMap((some) =>
     believable(some, planName),
   );
@@ -61,6 +75,8 @@ export function readProgress(text: string, planName: string, tasks: readonly Tas
     sections,
     entries,
     strangers: matched.filter(({ task, head }) => !entries.has(task.key) && head.signs[0]?.status === "done"),
+    completed: new Set(unmarked.filter(isCompleted).map(({ task }) => task.key)),
+    unclear: unmarked.filter(({ task }) => !entries.has(task.key)),
     blockers: blockersIn(itemsUnder("blockers"), tasks),
     notes: itemsUnder("notes").map((item) => readInline(sentenceOf(item))),
   };
@@ -82,7 +98,7 @@ function itemsOf(section: Block): Block[] {
   return section.children.filter(({ kind }) => kind === "item");
 }
 
-/** The items, rows, lines and subheadings of a section that carry a status. */
+/** The items, rows, lines and subheadings of a section that carry a status, or that log a task by its id. */
 function listingsIn(section: Block, source: Source): Listing[] {
   const name = sectionNamed(section.text);
   if (name === "blockers" || name === "notes") return [];
@@ -91,10 +107,12 @@ function listingsIn(section: Block, source: Source): Listing[] {
   );
   return blocks.flatMap((block) => {
     if (block.kind === "code" || block.kind === "verbatim") return [];
-    const head = headOf(block, source);
+    const head = headOf({ ...block, text: block.text.replace(LOG_PREFIX, "") }, source);
     if (block.kind === "section" && head.id !== undefined)
       head.signs.push(...statusesOf(partsOf(block), source));
-    return head.signs.length > 0 ? [{ block, head, section }] : [];
+    const isLogged =
+      isTaskId(head.id) && /^\D/.test(head.id) && (block.kind === "section" || name === "done");
+    return head.signs.length > 0 || isLogged ? [{ block, head, section }] : [];
   });
 }
 

@@ -9,6 +9,8 @@ export interface Sign {
    */
   kind: "box" | "flag" | "word" | "badge" | "criterion";
   status: Status;
+  /** A status whose usual mark means something else in this plan. */
+  cannotSay?: Status;
   from: number;
   to: number;
 }
@@ -75,6 +77,7 @@ export function statusOf(signs: readonly { status: Status }[]): Status {
 
 /** Whether the sign can be rewritten to say this status. */
 export function canSay(sign: Sign, status: Status): boolean {
+  if (status === sign.cannotSay) return false;
   if (sign.kind === "box" || sign.kind === "word" || sign.status === status) return true;
   return sign.kind === "flag" && (status === "done" || status === "pending");
 }

@@ -1,8 +1,9 @@
-import { forEachChild, type SyntaxNode } from "unbash";
+import { forEachChild, parse, type SyntaxNode } from "unbash";
+import { doesHarm } from "./harm.ts";
 import { LIMITS } from "./limits.ts";
 
 const LAUNCHER =
-  /^(?:(?:sudo|env|nohup|exec|cross-env|npx|bunx|pnpx|uvx|(?:uv|poetry|pipenv|pdm) run|(?:bundle|pnpm|npm|yarn) exec|python3? -m)(?: -\S+)* |\w+=\S* )+/;
+  /^(?:(?:env|time|xargs|nohup|exec|cross-env|npx|bunx|pnpx|uvx|(?:uv|poetry|pipenv|pdm) run|(?:bundle|pnpm|npm|yarn) exec|python3? -m)(?: -\S+)* |\w+=\S* )+/;
 const PACKAGE_SCRIPT =
   /^(?:npm|pnpm|yarn|bun|deno|make|just|turbo|nx|task)(?: (?:--filter|--prefix|--cwd|--dir|-[CFw]|workspace) \S+| -\S+| run(?:-script)?| task)* (\S+)/;
 const ENDLESS_SCRIPT =
@@ -17,22 +18,32 @@ const ENDLESS = [
 const FOR_A_PERSON =
   /^(?:open|xdg-open|start|code|vim?|nano|firefox|chrome|google-chrome)(?: |$)|^cypress open|^playwright .*(?:--ui|--debug|show-report)/;
 const LOCAL_REQUEST = /^(?:curl|wget|https?|xh) .*(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]| :\d)/;
+/** A site that is already deployed does not have the change. A download to a file is no such request. */
+const REMOTE_REQUEST = /^(?:curl|https?|xh)(?!.* (?:-[a-zA-Z]*[oO]|--output) (?!\/dev\/null)) .*https?:\/\//;
+const SCRIPT_FILE = /^(?:(?:(?:ba|z)?sh|node|tsx|python3?) (?:\S*\/)?)?([\w.-]+\.\w+)(?: |$)/;
+const TIME_LIMIT = /^timeout(?: -\S+| \d\S*)+ /;
 
 /** Why a command cannot run with nobody there. */
-export type Obstacle = "never ends" | "needs a person" | "needs a server";
+export type Obstacle =
+  | "never ends"
+  | "needs a person"
+  | "needs a server"
+  | "changes things outside the workspace";
 
 export function obstacleIn(node: SyntaxNode): Obstacle | undefined {
-  const lines = foregroundCommandsOf(node);
+  const commands = commandsOf(node);
+  if (commands.some(({ line }) => isHarmful(line))) return "changes things outside the workspace";
+  const lines = commands.filter(({ inBackground }) => !inBackground).map(({ line }) => line);
   if (lines.some(neverEnds)) return "never ends";
   if (lines.some((line) => FOR_A_PERSON.test(line))) return "needs a person";
-  const mayHaveServer = startsBackgroundJob(node) || lines.some(startsService);
+  if (lines.some((line) => REMOTE_REQUEST.test(line) && !LOCAL_REQUEST.test(line))) return "needs a server";
+  const mayHaveServer = lines.length < commands.length || lines.some(startsService);
   return !mayHaveServer && lines.some((line) => LOCAL_REQUEST.test(line)) ? "needs a server" : undefined;
 }
 
-function startsBackgroundJob(node: SyntaxNode): boolean {
-  let starts = node.type === "Statement" && node.background === true;
-  if (node.type !== "Command") forEachChild(node, (child) => void (starts ||= startsBackgroundJob(child)));
-  return starts;
+function isHarmful(command: string): boolean {
+  const line = command.replace(TIME_LIMIT, "").replace(LAUNCHER, "");
+  return doesHarm(line, (PACKAGE_SCRIPT.exec(line) ?? SCRIPT_FILE.exec(line))?.[1] ?? "");
 }
 
 function startsService(line: string): boolean {
@@ -46,15 +57,30 @@ function neverEnds(line: string): boolean {
   );
 }
 
-/** Each simple command as its program and first arguments, with launchers such as `npx` left off. */
-function foregroundCommandsOf(node: SyntaxNode, found: string[] = [], depth = 0): string[] {
-  if (depth > LIMITS.nesting || (node.type === "Statement" && node.background)) return found;
-  if (node.type === "Command" && node.name) {
-    const words = node.suffix.flatMap((word) =>
-      word.type === "Word" ? [word.value.replaceAll(/\s/g, "_")] : [],
-    );
-    found.push([node.name.value.split("/").at(-1), ...words].join(" ").slice(0, 300).replace(LAUNCHER, ""));
+interface SimpleCommand {
+  /** Its program and first arguments, with launchers such as `npx` left off. */
+  line: string;
+  inBackground: boolean;
+}
+
+function commandsOf(root: SyntaxNode): SimpleCommand[] {
+  const found: SimpleCommand[] = [];
+  function visit(node: SyntaxNode, inBackground: boolean, depth: number): void {
+    if (depth > LIMITS.nesting) return;
+    if (node.type === "Command" && node.name) {
+      const words = node.suffix.flatMap((word) => (word.type === "Word" ? [word.value] : []));
+      const spelled = [
+        node.name.value.split("/").at(-1),
+        ...words.map((word) => word.replaceAll(/\s/g, "_")),
+      ];
+      const line = spelled.join(" ").slice(0, 300).replace(LAUNCHER, "");
+      found.push({ line, inBackground });
+      if (/^(?:ba|z)?sh -\w*c /.test(line))
+        visit(parse(words[1]?.slice(0, 300) ?? ""), inBackground, depth + 1);
+    }
+    const detaches = node.type === "Statement" && node.background === true;
+    forEachChild(node, (child) => visit(child, inBackground || detaches, depth + 1));
   }
-  forEachChild(node, (child) => void foregroundCommandsOf(child, found, depth + 1));
+  visit(root, false, 0);
   return found;
 }

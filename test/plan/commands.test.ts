@@ -22,6 +22,13 @@ describe("verification steps", () => {
       "npm start & sleep 1; curl -f localhost:3000",
       "Rscript test.R",
       "! grep -r secret src",
+      "echo the build is green",
+      "grep -q 'git push' README.md",
+      "npm publish --dry-run",
+      "npm run test:deploy",
+      "bash -n deploy.sh",
+      "rm -rf dist /tmp/cache && npm run build",
+      "curl -sLo data.zip https://example.org/data.zip",
     ];
     for (const command of commands) assert.deepEqual(stepsOf(fence(command)), [[command], []]);
   });
@@ -42,6 +49,51 @@ describe("verification steps", () => {
       "node cli.js show <id>",
     ];
     for (const step of steps) assert.deepEqual(stepsOf(fence(step)), [[], [step]]);
+  });
+
+  const everyWay = (text) => [
+    stepsOf(fence(text))[0],
+    stepsOf(`- ${text}`)[0],
+    stepsOf(`- Run \`${text}\``)[0],
+    parsePlan(JSON.stringify({ tasks: [{ title: "Work", verification: text }] })).tasks[0].checks,
+  ];
+
+  it("a sentence that a shell would accept is no check, however it is written", () => {
+    const sentences = [
+      "make sure nothing flickers",
+      "test with a large file",
+      "npm run build exits 0",
+      "npm test -> 12 passing",
+      "pytest 全部通过",
+      "abrir la página principal",
+      "N/A",
+      "GET /health",
+      "pytest path/to/test.py",
+    ];
+    for (const text of sentences) assert.deepEqual(everyWay(text).flat(), [], text);
+  });
+
+  it("a command that ships, rewrites git's state or changes the machine is no check", () => {
+    const commands = [
+      "npm test && git -C web push",
+      "git reset --hard",
+      "CI=1 sudo make install",
+      "pnpm run deploy:prod",
+      "bash scripts/deploy.sh",
+      "timeout 60 npx vercel --prod",
+      "bash -c 'npm publish'",
+      "docker push shop/web & wait",
+      "terraform apply",
+      "rm -rf ~/.cache",
+      "curl -X POST https://example.org/orders",
+    ];
+    for (const text of commands) assert.deepEqual(everyWay(text).flat(), [], text);
+  });
+
+  it("such a command under Setup is left out, with a warning", () => {
+    const plan = parsePlan(`## Setup\n\n${fence("sudo apt install jq\nnpm ci")}\n\n## Tasks\n\n- [ ] Work`);
+    assert.deepEqual(plan.setup, ["npm ci"]);
+    assert.match(plan.problems[0].message, /sudo apt install jq.*will not be run/);
   });
 
   it("comments go, and continued lines, heredocs and loops stay whole", () => {
@@ -88,8 +140,10 @@ describe("verification steps", () => {
       "`GET /health` answers 200",
       "Run `npm run dev` and look",
       "`grep -r old src` finds nothing",
+      "`node cli.js nonsense` prints an error",
+      "Do not run `npm install`",
     ];
-    const items = ["`npm test` passes", "cargo test", ...manual].map((item) => `- ${item}`);
-    assert.deepEqual(stepsOf(items.join("\n")), [["npm test", "cargo test"], manual]);
+    const items = ["`npm test` passes with no errors", "go test ./...", ...manual].map((item) => `- ${item}`);
+    assert.deepEqual(stepsOf(items.join("\n")), [["npm test", "go test ./..."], manual]);
   });
 });

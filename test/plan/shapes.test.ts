@@ -172,6 +172,14 @@ describe("plans as people write them", () => {
       "### Task 1: ✅ One\n### Task 2: Two\n**Status**: 🟢 Done\n### Task 3: Show ✅ marks\n**Status**: 🟡 In review",
       ["x Task 1 One", "x Task 2 Two", "Task 3 Show ✅ marks"],
     ],
+    "a table whose titles are not in its second column": [
+      "| ID | Rank | Vaihe | Status |\n|--|--|--|--|\n| T1 | 2 | Lue | done |\n| T2 | 1 | Kirjoita | todo |",
+      ["x T1 Lue", "T2 Kirjoita"],
+    ],
+    "phases whose only boxes are success criteria": [
+      "## Phase 1: Read\n## Phase 2: Write\n## Success criteria for each phase\n### Phase 1\n- [ ] Fast",
+      ["1 Phase 1: Read", "2 Phase 2: Write"],
+    ],
     "a document with no task": [
       "# Idea\n## Document status\n- Status: Draft\n## Features\n### P0 — Must have\n1. Speed\n## Open questions\n- [ ] Why?",
       [],
@@ -196,6 +204,32 @@ describe("plans as people write them", () => {
       }
     });
   }
+
+  it("a dash is a started task in Kiro's plans, which are skipped in PROGRESS.md", () => {
+    const files = { name: "tasks.md", plan: "- [-] 1. Lend\n  - _Requirements: 1.2_\n" };
+    assert.equal(planOf(files).tasks[0].status, "pending");
+    assert.equal(parsePlan("- [-] 1. Lend").tasks[0].status, "skipped");
+    const skipped = applyMarks(files, [{ key: "1", status: "skipped" }]);
+    assert.deepEqual([skipped.plan, planOf(skipped).tasks[0].status], [files.plan, "skipped"]);
+    assert.equal(applyMarks(skipped, [{ key: "1", status: "done" }]).plan, files.plan.replace("[-]", "[x]"));
+  });
+
+  it("a log tells what is done, and a task that it only names stays open with a warning", () => {
+    const files = {
+      name: "PRD.md",
+      plan: "### T-1: Read\n### T-2: Write\n### T-3: Print",
+      progress:
+        "## Completed\n- T-1: Read\n## Iteration 2 - T-2: Write\n**Status**: Done\n## 2026-03-04 - T-3\nTried it.",
+    };
+    const plan = planOf(files);
+    assert.deepEqual(summary(plan), ["x T-1 Read", "x T-2 Write", "T-3 Print"]);
+    assert.match(plan.problems.map(({ message }) => message).join(), /^Line 5 of PROGRESS.md names T-3/);
+    const reopened = applyMarks(
+      files,
+      ["T-1", "T-2"].map((key) => ({ key, status: "pending" })),
+    );
+    assert.deepEqual(summary(planOf(reopened)), ["T-1 Read", "T-2 Write", "T-3 Print"]);
+  });
 
   it("says so when it had to guess, or passed over an open box", () => {
     const warnings = (text) => parsePlan(text).problems.map(({ severity, line }) => `${severity} ${line}`);

@@ -59,7 +59,9 @@ function consider(block: Block, place: Place, source: Source): Candidate[] {
   const evidence = evidenceFor(subject);
   const self = evidence && { evidence, echoes: [], ...subject };
   const isHeading = block.kind === "section" && block.level !== 1 && evidence !== "id";
-  const within = (isHeading ? holds(block.text) : undefined) ?? place.within;
+  // A phase under Success Criteria only divides the criteria.
+  const dividesAside = place.within === "aside" && isGroupName(block.text);
+  const within = (isHeading && !dividesAside ? holds(block.text) : undefined) ?? place.within;
   const rest = block.kind === "section" && !evidence ? outsideCriteria(subject) : parts.prose;
   const inner = candidatesIn(rest, { parent: block, within }, source);
   return self && !isGroup(self, inner) ? [self] : inner;

@@ -104,7 +104,11 @@ function headOfRow(row: Block, source: Source): Head {
   const statusAt = fields.indexOf("status");
   const texts = cells.filter((cell, index) => index !== statusAt && cell !== "");
   const first = nameOf(cells[fields.indexOf("id")] ?? texts[0] ?? "");
-  const named = [cells[fields.indexOf("title")], cells[fields.indexOf("description")], texts[1]];
+  const named = [
+    cells[fields.indexOf("title")],
+    cells[fields.indexOf("description")],
+    texts.slice(1).find((text) => /\p{L}{2}/u.test(text)),
+  ];
   const title = first.title || (named.map((cell) => nameOf(cell ?? "").title).find(Boolean) ?? "");
   if (statusAt < 0) return { ...first, title, signs: [] };
   const line = source.line(row.start);

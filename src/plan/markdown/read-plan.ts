@@ -4,6 +4,7 @@ import { type Section, sectionNamed } from "../labels.ts";
 import { requireWithin } from "../limits.ts";
 import type { Problem } from "../plan.ts";
 import { boundedContext, type Reading } from "../reading.ts";
+import type { Sign } from "../signs.ts";
 import type { Source } from "../source.ts";
 import { stepsIn, writtenText } from "./blocks.ts";
 import { findTasks } from "./find-tasks.ts";
@@ -18,6 +19,9 @@ export interface MarkdownReading extends Reading<MarkdownTask> {
   /** The line before which a new section can go. */
   bodyStart: number;
 }
+
+/** Kiro ends its tasks with `_Requirements: 1.2_`, in the user's language. */
+const KIRO = /^[ \t]*[-*+][ \u00A0][_*]\p{L}{2,20}[:：][ \u00A0]?\d/mu;
 
 export function readMarkdown(source: Source): MarkdownReading {
   const root = outlineOf(source);
@@ -43,9 +47,21 @@ export function readMarkdown(source: Source): MarkdownReading {
     request: request && writtenText(request.children, source),
     setup: commandsIn(sections.get("setup"), problems),
     checks: commandsIn(sections.get("checks"), problems),
-    tasks: tasks.map((task) => readTask(task, source)),
+    tasks: tasks
+      .map((task) => readTask(task, source))
+      .map(KIRO.test(source.text) ? inKiroMarks : (task) => task),
     problems,
   };
+}
+
+/** Kiro writes `[-]` on a task that it has started, so there the mark cannot mean skipped. */
+function inKiroMarks(task: MarkdownTask): MarkdownTask {
+  const reread = (sign: Sign): Sign => ({
+    ...sign,
+    status: sign.status === "skipped" ? "pending" : sign.status,
+    cannotSay: "skipped",
+  });
+  return { ...task, signs: task.signs.map((sign) => (sign.kind === "box" ? reread(sign) : sign)) };
 }
 
 /** The blocks that are a task or have one inside. */
@@ -80,8 +96,8 @@ function commandsIn(section: Block | undefined, problems: Problem[]): string[] {
   const hasFence = section.children.some(({ kind }) => kind === "code");
   const steps = stepsIn(section.children.filter(({ kind }) => kind !== "line" || !hasFence));
   for (const { text, obstacle } of steps) {
-    if (obstacle !== "never ends" && obstacle !== "needs a server") continue;
-    const message = `"${text}" under ${section.text} ${obstacle}, so it will not be run. Replace it with a command that ends by itself.`;
+    if (!obstacle || obstacle === "is not a command" || obstacle === "needs a person") continue;
+    const message = `"${text}" under ${section.text} ${obstacle}, so it will not be run. Run it yourself, or replace it.`;
     problems.push({ severity: "warning", line: section.start + 1, message });
   }
   return sorted(steps).checks;
