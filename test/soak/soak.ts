@@ -9,6 +9,7 @@ import { openSandbox } from "../../src/shell/sandbox.ts";
 import { messageOf } from "../../src/user-error.ts";
 import { folderWith } from "../support/folders.ts";
 import { startProvider } from "../support/provider-server.ts";
+import { assertSurvivesFullDisk, mountSmallDisk } from "./full-disk.ts";
 import { model, newProject, taskOf } from "./project.ts";
 import * as promised from "./promises.ts";
 import { installCli, type Kill, type Launch, start } from "./start.ts";
@@ -63,6 +64,8 @@ while (tally.kills < kills && tally.failed < 10);
 await judge("Paid work", () =>
   assert.ok(tally.repeats <= Math.ceil(kills * repeatsPerKill), `${tally.repeats} requests were repeats.`),
 );
+const disk = mountSmallDisk();
+if (disk) await judge("A full disk", () => assertSurvivesFullDisk(cli, disk));
 report();
 process.exitCode = tally.failed > 0 ? 1 : 0;
 
@@ -172,6 +175,7 @@ Kills: ${tally.kills}, of which ${tally.wholeTree} took the whole tree
 Aimed after: ${listed(killsAfter)}
 Plans: ${tally.plans}, of which ${tally.confined} ran in the sandbox
 Sent back by: ${listed(sentBackBy)}
+A full disk: ${disk ? "tried" : "not tried, since no tmpfs could be mounted"}
 Model requests: ${tally.requests}, of which ${tally.repeats} for work already reported or reviewed
 ${tally.passed} passed, ${tally.failed} failed`);
 }

@@ -14,7 +14,9 @@ export interface Kill {
   /** `launch`, an event's type, or `landing`: the moment when a landing has written down its intent. */
   after: string;
   delayMs: number;
-  wholeTree: boolean;
+  wholeTree?: boolean;
+  /** Another mishap, in place of the kill. */
+  instead?: () => void;
 }
 
 export interface Launch {
@@ -50,7 +52,8 @@ export async function start({ cli, root, flags, env }: Launch, kill: Kill | unde
 
   const strike = () => {
     if (!child.pid || child.exitCode !== null || child.signalCode !== null) return;
-    if (kill?.wholeTree) killTree(child.pid);
+    if (kill?.instead) kill.instead();
+    else if (kill?.wholeTree) killTree(child.pid);
     else signal(child.pid, "SIGKILL");
   };
   const reach = (moment: string) => {
