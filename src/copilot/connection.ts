@@ -7,7 +7,7 @@ import { mask } from "../shell/secrets.ts";
 import { messageOf, UserError } from "../user-error.ts";
 import { SIGN_IN_REMEDY } from "./failure.ts";
 import type { Provider } from "./provider.ts";
-import { removeOrphanedFolders } from "./temp-folder.ts";
+import { removeOrphanedFolders } from "../shell/temp-folder.ts";
 
 const GITHUB_TOKENS = ["COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN"];
 /** The runtime would read these itself, and could send one provider's key to another. */

@@ -5,7 +5,7 @@ import type { Conversation, ConversationSetup, Ending, Tool } from "../agent/bac
 import { mask } from "../shell/secrets.ts";
 import { messageOf, UserError } from "../user-error.ts";
 import { answered, type Connection } from "./connection.ts";
-import { makeTempFolder } from "./temp-folder.ts";
+import { makeTempFolder } from "../shell/temp-folder.ts";
 import { Turn } from "./turn.ts";
 
 /** Everything that the runtime would add to a request, run or keep of its own accord. */

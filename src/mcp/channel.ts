@@ -1,4 +1,4 @@
-import { mkdtemp, rm, symlink } from "node:fs/promises";
+import { rm, symlink } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -9,6 +9,7 @@ import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { commandEnvironment } from "../shell/environment.ts";
 import { plainText } from "../shell/plain-text.ts";
 import { type ProcessTree, startTree } from "../shell/process-tree.ts";
+import { makeTempFolder } from "../shell/temp-folder.ts";
 import type { Launch, ProgramLaunch, ServiceLaunch } from "./launch.ts";
 
 /** How long a server gets to tidy up, such as to close its browser. */
@@ -63,7 +64,7 @@ async function programChannel({ command, args, env, cwd, packages }: ProgramLaun
  * checkout it would leave its files. The link lets `npx` find the version that the project has installed.
  */
 async function scratchFolder(packages: string | undefined): Promise<string> {
-  const folder = await mkdtemp(join(tmpdir(), "ralph-mcp-"));
+  const folder = await makeTempFolder("mcp");
   if (packages) await symlink(packages, join(folder, "node_modules"), "junction");
   return folder;
 }

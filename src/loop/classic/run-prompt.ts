@@ -1,5 +1,4 @@
-import { mkdir, mkdtemp, realpath, rm, stat } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { mkdir, realpath, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import * as l10n from "@vscode/l10n";
 import { fetchUrlTool } from "../../agent/tools/fetch-url.ts";
@@ -8,6 +7,7 @@ import { clip } from "../../agent/tools/text-file.ts";
 import { readingTools, writingTools } from "../../agent/tools/toolsets.ts";
 import { findStateDir } from "../../repo/state-dir.ts";
 import { excerpt } from "../../shell/excerpt.ts";
+import { makeTempFolder } from "../../shell/temp-folder.ts";
 import { CheckRunner } from "../gates/check-runner.ts";
 import { fenced, instructionsFor, joined, section } from "../project/instructions.ts";
 import { Commands, type Site } from "../run/commands.ts";
@@ -161,7 +161,7 @@ async function firstRed(
 /** Commands write to the user's own folder here, but not to what git would later run outside the sandbox. */
 async function siteInPlace(run: Run): Promise<Site> {
   const { cwd } = run.settings;
-  const scratch = await realpath(await mkdtemp(join(tmpdir(), "ralph-")));
+  const scratch = await realpath(await makeTempFolder("run"));
   run.defer(() => rm(scratch, { recursive: true, force: true }));
   const [logDir, tempDir] = [join(scratch, "logs"), join(scratch, "tmp")];
   await Promise.all([mkdir(logDir), mkdir(tempDir)]);

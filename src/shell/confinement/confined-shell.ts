@@ -1,6 +1,6 @@
 // Built from the runtime's parts, not on its SandboxManager. That is one for the whole process, so two
 // runs would share their hosts; it takes over SIGINT; and its socat outlives a process that is killed.
-import { mkdir, mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
+import { mkdir, realpath, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { UserError } from "../../user-error.ts";
@@ -9,6 +9,7 @@ import { userNpmrc } from "../hosts.ts";
 import { bashPath } from "../process-tree.ts";
 import { quote } from "../quote.ts";
 import type { Command, CommandResult, Reach, Sandbox, SandboxOptions } from "../shell.ts";
+import { makeTempFolder, removeOrphanedFolders } from "../temp-folder.ts";
 import { bubblewrap } from "./bubblewrap.ts";
 import { type Caches, cacheSettings, isWithin, packageCaches } from "./caches.ts";
 import { confinedNpmrc, credentialPaths, envFilesIn } from "./credentials.ts";
@@ -28,7 +29,8 @@ interface Surroundings {
 
 /** Throws if commands cannot be confined here. */
 export async function confinedShell({ allowedHosts, cwd, hidden = [] }: SandboxOptions): Promise<Sandbox> {
-  const ownFolder = await realpath(await mkdtemp(join(socketFolder(), "ralph-sandbox-")));
+  await removeOrphanedFolders(socketFolder());
+  const ownFolder = await realpath(await makeTempFolder("sandbox", socketFolder()));
   const gateway = new Gateway(allowedHosts);
   const closing = new AbortController();
   const running = new Set<Promise<CommandResult>>();
