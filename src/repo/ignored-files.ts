@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { coveredBy, exists, lineageOf, makeWayFor, readRecord, remove, writeRecord } from "./disk.ts";
@@ -7,7 +8,11 @@ import type { Repo } from "./repo.ts";
 import { SealedFiles } from "./sealed-files.ts";
 
 const copiesSchema = z.array(z.tuple([z.string(), z.string()]));
-const sealSchema = z.object({ stamp: z.string().optional(), paths: z.array(z.string()) });
+const sealSchema = z.object({
+  stamp: z.string().optional(),
+  code: z.string().optional(),
+  paths: z.array(z.string()),
+});
 
 type Seal = z.infer<typeof sealSchema>;
 
@@ -18,6 +23,13 @@ const toolCache =
   /(?:^|\/)(?:__pycache__|\.(?:pytest|mypy|ruff)_cache|\.eslintcache|node_modules\/\.(?:cache|vite|vite-temp|vitest|tmp))(?:\/|$)/;
 /** Build folders whose tools check their own freshness. */
 const buildCache = /(?:^|\/)(?:target|\.gradle|\.turbo|\.nx|\.parcel-cache|\.zig-cache|\.stack-work)(?:\/|$)/;
+/** What an install leaves among the sources. */
+const installRecord = /(?:\.egg-info|\.husky|\.pnp\.[\w.]+|\.pnpm-store|[.-]lock(?:\.json|\.yaml)?)(?:\/|$)/;
+
+/** Python takes bytecode for fresh if its source has the same size, and was written in the same second. */
+function isOwnBytecode(path: string): boolean {
+  return /(?:^|\/)__pycache__$/.test(path) && !installation.test(path);
+}
 
 function isCache(path: string): boolean {
   return toolCache.test(path) || (buildCache.test(path) && !installation.test(path));
@@ -50,6 +62,10 @@ export class IgnoredFiles {
     return this.#seal.stamp;
   }
 
+  get code(): string | undefined {
+    return this.#seal.code;
+  }
+
   get copied(): string[] {
     return [...this.#copies.keys()];
   }
@@ -77,10 +93,27 @@ export class IgnoredFiles {
     }
   }
 
-  async seal(stamp: string, present: string[]): Promise<void> {
+  /** Those that were made from the project's code: no copy, installation or cache. */
+  builtAmong(paths: readonly string[]): string[] {
+    const isCopied = coveredBy(this.copied);
+    const isVenv = (folder: string): boolean => existsSync(join(this.#root, folder, "pyvenv.cfg"));
+    return paths
+      .filter((path) => !(isCopied(path) || isCache(path) || installation.test(path)))
+      .filter((path) => !installRecord.test(path) && !lineageOf(path).some(isVenv));
+  }
+
+  /** Removes what was built and sealed, and gives the sealed paths that are left. */
+  async unbuild(): Promise<string[]> {
+    const built = this.builtAmong(this.#seal.paths);
+    await this.#unseal(built);
+    await Promise.all(built.map((path) => makeWayFor(this.#root, path)));
+    return this.#seal.paths.filter((path) => !isCache(path));
+  }
+
+  async seal(stamp: string, code: string | undefined, present: string[]): Promise<void> {
     await this.#save({ paths: [] });
     await this.#sealed.remember(await filesUnder(this.#root, present, isCache));
-    await this.#save({ stamp, paths: present });
+    await this.#save({ stamp, code, paths: present });
   }
 
   async sweep(listing: Promise<string[]>, spared: readonly string[]): Promise<void> {
@@ -97,7 +130,8 @@ export class IgnoredFiles {
       added.filter(coveredBy(present.filter(isKnown))),
       isCache,
     );
-    const strays = [...present.filter((path) => !isKnown(path) && !isCache(path)), ...addedFiles];
+    const isStray = (path: string): boolean => isOwnBytecode(path) || !(isKnown(path) || isCache(path));
+    const strays = [...present.filter(isStray), ...addedFiles];
     await Promise.all(strays.map((path) => remove(join(this.#root, path))));
 
     const tampered = addedFiles.filter((path) => installation.test(path) || isCopied(path));
@@ -124,9 +158,11 @@ export class IgnoredFiles {
     await writeRecord(this.#records.copies, [...this.#copies.set(path, version)]);
   }
 
+  /** The stamp outlasts what was only built. */
   async #unseal(paths: string[]): Promise<void> {
     const isGone = coveredBy(paths);
-    await this.#save({ paths: this.#seal.paths.filter((path) => !isGone(path)) });
+    const stamp = this.builtAmong(paths).length === paths.length ? this.#seal.stamp : undefined;
+    await this.#save({ stamp, paths: this.#seal.paths.filter((path) => !isGone(path)) });
   }
 
   async #save(seal: Seal): Promise<void> {

@@ -2,11 +2,13 @@ import { remove } from "./disk.ts";
 import { workspaceSite } from "./drivers.ts";
 import { gitList, type Site, tryGit } from "./git.ts";
 import { ignoredLeaves, type Repo } from "./repo.ts";
-import { updateIndex } from "./trees.ts";
+import { indexEntries, updateIndex } from "./trees.ts";
+
+const linkMode = "120000";
 
 /**
  * Remembers a set of ignored files in a git index of their own. Git checks 30,000 of them several times
- * faster than Node can, and by content where their times have changed. It stores none of them.
+ * faster than Node can, and by content where their times have changed. It stores only links.
  */
 export class SealedFiles {
   readonly #site: Site & { index: string };
@@ -27,6 +29,16 @@ export class SealedFiles {
       known.filter((path) => !wanted.has(path)),
     );
     await updateIndex(this.#site, ["--add", "--replace", "--info-only"], files);
+    await this.#storeLinks();
+  }
+
+  /** Git compares a new link with its stored text, and takes it for altered if there is none. */
+  async #storeLinks(): Promise<void> {
+    const links = (await indexEntries(this.#site, ["."]))
+      .filter(({ mode }) => mode === linkMode)
+      .map(({ path }) => path);
+    await updateIndex(this.#site, ["--force-remove"], links);
+    await updateIndex(this.#site, ["--add"], links);
   }
 
   /** Remembered files that were changed or removed, and ignored paths that are new. */

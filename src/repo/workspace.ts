@@ -1,9 +1,9 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Reach, Shell } from "../shell/shell.ts";
-import { UserError } from "../user-error.ts";
 import { type Change, codePaths } from "./change.ts";
 import {
+  coveredBy,
   emptyFolder,
   exists,
   explainDiskError,
@@ -71,9 +71,14 @@ export class Workspace {
     this.#ignored = new IgnoredFiles(repo, this.root, folder);
   }
 
-  /** The stamp of the last `seal`, for as long as what was sealed is intact. */
+  /** The stamp of the last `seal`, for as long as the copies and installations that it sealed are intact. */
   get stamp(): string | undefined {
     return this.#ignored.stamp;
+  }
+
+  /** The `code` of the last `seal`, for as long as all that it sealed is intact. */
+  get builtFrom(): string | undefined {
+    return this.#ignored.code;
   }
 
   /** The ignored paths that were copied from the checkout. */
@@ -105,11 +110,14 @@ export class Workspace {
     await writeFile(this.#baseFile, base);
   }
 
-  /** The files as they are, less any edit to the plan files. No hook runs. */
+  /** The files as they are, less any edit to the plan files or inside a submodule. No hook runs. */
   async snapshot(base: string): Promise<Change> {
-    const objection = await this.#submodules.objection(base);
-    if (objection) throw new UserError(`In the workspace ${this.root}: ${objection}`);
     return this.#tree.commit(await this.#stage(base), base, unfinished);
+  }
+
+  /** What was done to a submodule, which no commit on `base` can hold. */
+  submoduleObjection(base: string): Promise<string | undefined> {
+    return this.#submodules.objection(base);
   }
 
   /** The work on `base` that a killed run left here. A checkout or a write that was cut short is not work. */
@@ -153,12 +161,27 @@ export class Workspace {
     await this.#ignored.provide(extra, isTaken).catch(explainDiskError);
   }
 
-  /** Records the ignored files now present as what Setup left for this stamp. */
-  async seal(stamp: string): Promise<void> {
-    await this.#ignored.seal(stamp, await this.#ignoredPaths());
+  /** Records the ignored files now present as what Setup left for this stamp, and built from this code. */
+  async seal(stamp: string, code?: string): Promise<void> {
+    await this.#ignored.seal(stamp, code, await this.#ignoredPaths());
   }
 
-  /** Removes ignored files that are neither sealed nor caches. What was sealed and then changed goes too, with `stamp`. */
+  /** The ignored paths now present that are no copy, installation or cache. */
+  async built(): Promise<string[]> {
+    return this.#ignored.builtAmong(await this.#ignoredPaths());
+  }
+
+  /** Removes what Setup built. Gives the copies and installations, which stay. */
+  unbuild(): Promise<string[]> {
+    return this.#ignored.unbuild();
+  }
+
+  /** Those of these paths that git ignores. */
+  async ignoredAmong(paths: readonly string[]): Promise<string[]> {
+    return paths.length > 0 ? paths.filter(coveredBy(await this.#ignoredPaths())) : [];
+  }
+
+  /** Removes ignored files that are neither sealed nor caches. What was sealed and then changed goes too. */
   async sweep(): Promise<void> {
     await this.#ignored.sweep(this.#ignoredPaths(), this.#spared);
   }

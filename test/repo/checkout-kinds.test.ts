@@ -146,7 +146,7 @@ describe("a task lands as the user would have committed it", () => {
 
     write(workspace.root, { "vendor/lib/deep/deep.c": "edit\n" });
     assert.match((await workspace.commit(base, "fix: deep")).rejection ?? "", /vendor\/lib\/deep\/deep\.c/);
-    await assert.rejects(workspace.snapshot(base), { name: "UserError", message: /submodule/ });
+    assert.equal(git(root, "diff", "--name-only", base, (await workspace.snapshot(base)).commit), "a.txt");
     await workspace.checkout(base);
     assert.equal(read(workspace.root, "vendor/lib/deep/deep.c"), "deep\n");
   });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readlinkSync, realpathSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { existsSync, lutimesSync, readlinkSync, realpathSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { read, write } from "../support/folders.ts";
 import { begin, changedBy, projectWith } from "./project.ts";
@@ -26,7 +26,7 @@ async function prepared() {
     ".venv/lib/a.py": "",
     ".venv/bin/py": "",
   });
-  await run.workspace.seal("one");
+  await run.workspace.seal("one", "code");
   const has = (path: string) => existsSync(join(run.workspace.root, path));
   return { ...run, root, has };
 }
@@ -65,7 +65,7 @@ describe("a workspace's ignored files", () => {
 
   it("lose what a task left, but not caches or what Setup made, even after a restart", async () => {
     const { root, workspace, has } = await prepared();
-    const strays = ["cheat.local", "new/cheat.local", "dist/extra.js"];
+    const strays = ["cheat.local", "new/cheat.local", "dist/extra.js", "lib/__pycache__/index.pyc"];
     const caches = ["target/debug/app", "node_modules/.cache/x", ".venv/lib/__pycache__/a.pyc"];
     write(workspace.root, Object.fromEntries([...strays, ...caches].map((path) => [path, ""])));
     const next = (await begin(root)).workspace;
@@ -74,13 +74,30 @@ describe("a workspace's ignored files", () => {
     assert.equal(next.stamp, "one");
   });
 
+  it("keep an installation whose links were made just before it was sealed", async () => {
+    const { workspace, has } = await prepared();
+    symlinkSync("py", join(workspace.root, ".venv/bin/py3"));
+    const soon = new Date(Date.now() + 60_000);
+    lutimesSync(join(workspace.root, ".venv/bin/py3"), soon, soon);
+    await workspace.seal("two");
+    await workspace.sweep();
+    assert.deepEqual([workspace.stamp, has(".venv/bin/py3")], ["two", true]);
+  });
+
+  it("must be built again after a write to the build, but not installed again", async () => {
+    const { workspace, has } = await prepared();
+    assert.deepEqual([workspace.builtFrom, await workspace.built()], ["code", ["dist"]]);
+    write(workspace.root, { "dist/built.js": "x" });
+    await workspace.sweep();
+    assert.deepEqual([workspace.stamp, workspace.builtFrom, has("dist")], ["one", undefined, false]);
+  });
+
   for (const [path, whole] of [
     ["node_modules/m/index.js", "node_modules"],
     ["node_modules/unsaved/index.js", "node_modules"],
     [".venv/lib/unsaved.py", ".venv/bin"],
     [".venv/unsaved.py", ".venv/bin"],
     [".env", ".env"],
-    ["dist/built.js", "dist"],
   ]) {
     it(`must be set up again after a write to ${path}`, async () => {
       const { workspace, has } = await prepared();

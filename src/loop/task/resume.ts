@@ -1,6 +1,7 @@
 import { type Change, diffOf } from "../../repo/change.ts";
 import { handWork } from "../../repo/hand-work.ts";
 import type { Workspace } from "../../repo/workspace.ts";
+import { UserError } from "../../user-error.ts";
 import { signatureOf } from "../gates/guards.ts";
 import type { Loop } from "../loop.ts";
 import type { Turn } from "../scheduler.ts";
@@ -18,6 +19,8 @@ export async function workToResume(loop: Loop, turn: Turn, workspace: Workspace)
     const byHand = own.shownOn && (await handWork(loop.repo, own.shownOn, loop.branch));
     if (byHand) {
       await workspace.checkout(byHand.base, byHand.head);
+      const objection = await workspace.submoduleObjection(byHand.base);
+      if (objection) throw new UserError(`On the branch ${byHand.branch}: ${objection}`);
       const report = { status: "done", summary: "Finished by hand." } as const;
       const shownOn = { branch: byHand.branch, head: byHand.head };
       return { ...own, ...unjudged, change: await workspace.snapshot(byHand.base), report, shownOn };
