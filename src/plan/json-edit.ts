@@ -1,4 +1,5 @@
 import { applyEdits, getNodePath, getNodeValue, type JSONPath, modify } from "jsonc-parser";
+import { UserError } from "../user-error.ts";
 import type { DraftTask } from "./draft.ts";
 import { type JsonReading, type JsonTask, propertiesOf, TITLE_KEY } from "./json-plan.ts";
 import type { Field } from "./labels.ts";
@@ -14,6 +15,9 @@ const USUAL_KEYS: Partial<Record<Field, string>> = {
 };
 
 export function editJson(source: Source, reading: JsonReading, revision: Revision): string {
+  if (reading.isFenced) {
+    throw new UserError("The tasks are JSON inside Markdown. Edit them by hand, or move them to prd.json.");
+  }
   const bom = source.text.slice(0, source.offsetOf(0));
   let text = source.text.slice(bom.length);
   const indent = /^[ \t]+(?=["{])/m.exec(text)?.[0] ?? "  ";

@@ -13,6 +13,8 @@ export interface JsonTask extends Written {
 
 export interface JsonReading extends Reading<JsonTask> {
   root: Node;
+  /** The JSON stands in the fences of a Markdown file. */
+  isFenced?: boolean;
 }
 
 interface Property {
@@ -82,8 +84,8 @@ function treeOf(source: Source): Node {
 
 function taskNodesIn(node: Node): Node[] {
   if (node.type === "array") {
-    const objects = (node.children ?? []).filter(({ type }) => type === "object");
-    return objects.flatMap((object) => {
+    return (node.children ?? []).flatMap((object) => {
+      if (object.type !== "object") return taskNodesIn(object);
       const inner = taskNodesIn(object);
       return inner.length > 0 && inner.every((each) => signsOf(each).length >= signsOf(object).length)
         ? inner
@@ -114,7 +116,7 @@ function readTask(node: Node, source: Source): JsonTask {
       .map(describe)
       .join("\n\n"),
     description: prose.startsWith(title) ? prose : `${title}\n\n${prose}`.trim(),
-    criteria: stringsOf(valueOf("criteria") ?? keyed(/^steps$/)),
+    criteria: stringsOf(valueOf("criteria") ?? keyed(/^steps(?:_?to_?verify)?$/i)),
     ...sorted(stringsOf(valueOf("verification")).flatMap(stepsOf)),
     depends: valueOf("depends") && stringsOf(valueOf("depends")),
     priority: priority?.type === "number" ? Number(priority.value) : undefined,

@@ -19,7 +19,7 @@ const FIELDS = {
 
 const SECTIONS = {
   tasks:
-    /^(?!completed |finished |done )(?:\S+ ){0,2}(?:tasks|to-?dos?|to do|^task$|backlog|(?:user )?stories|work items|task (?:list|breakdown)|implementation (?:plan|steps|checklist))$|^.{0,4}(?:任务|任務|待办|待辦|用户故事|使用者故事|タスク)(?:列表|清单|清單|事项|事項|分解|一覧)?$|^(?:tarefas|tareas|tâches|aufgaben|задачи)$/,
+    /^(?!completed |finished |done )(?:\S+ ){0,2}(?:tasks|to-?dos?|to do|^task$|backlog|(?:user )?stories|work items|task (?:list|breakdown)|implementation (?:plan|steps|checklist))$|^.{0,4}(?:任务|任務|待办|待辦|用户故事|使用者故事|タスク)(?:列表|清单|清單|事项|事項|分解|一覧)?$|^(?:offene |lista de |liste des )?(?:tarefas|tareas|tâches|aufgaben|задачи)(?: pend\S+| de implementa\S+)?$/,
   setup: /^(?:set ?up|(?:环境|環境)?(?:准备|準備))$/,
   checks: /^(?:(?:project )?checks|检查|檢查)$/,
   request: /^request$/,
@@ -35,8 +35,9 @@ export type Field = keyof typeof FIELDS;
 export type Section = keyof typeof SECTIONS;
 
 const PHASE =
-  /^[^\p{L}\d]*(?:\d+\. )?(?:(?:phase|milestone|sprint|epic|stage|week|day|wave|fase|etapa|étape|этап|阶段|階段|里程碑|フェーズ)[ -]?(?:\d|[a-z]\b|[ivx]+\b|[一二三四五六七八九十])|第.{1,3}[阶階]段|m\d{1,2}(?!\w|[.-]\d|-[^m]))/iu;
-const PRIORITY = /^[^\p{L}\d]*(?:(?:high|medium|low) priority|priority|tier \d|part \d|p\d(?![\w.-]))/iu;
+  /^[^\p{L}\d]*(?:\d+\. )?(?:(?:phase|milestone|sprint|epic|stage|slice|increment|batch|week|day|wave|fase|etapa|étape|этап|阶段|階段|里程碑|フェーズ)[ -]?(?:\d|[a-z]\b|[ivx]+\b|[一二三四五六七八九十])|第.{1,3}[阶階]段|m\d{1,2}(?!\w|[.-]\d|-[^m]))/iu;
+const PRIORITY =
+  /^[^\p{L}\d]*(?:(?:(?:high|medium|low|hoch|hohe|mittel|mittlere|niedrige?|alta|m[eé]dia|ba[ij]x?a)[ -])?priori[td]|[高中低]?(?:优先|優先)|tier \d|part \d|p\d(?![\w.-]))/iu;
 /** Ids that number something other than tasks: requirements, risks, questions, versions. */
 const NOT_A_TASK =
   /^(?:n?fr|req|r|ac|sc|q|oq|adr|d|dec|risk|chk|v|tc|ec|g|kpi|uc|br|iteration|loop)(?![a-z])/i;
@@ -45,9 +46,13 @@ export function isPhaseName(heading: string): boolean {
   return PHASE.test(heading);
 }
 
+export function isPriorityName(heading: string): boolean {
+  return PRIORITY.test(heading);
+}
+
 /** Whether a heading names a group of tasks: a phase or a priority. */
 export function isGroupName(heading: string): boolean {
-  return PHASE.test(heading) || PRIORITY.test(heading);
+  return isPhaseName(heading) || isPriorityName(heading);
 }
 
 export function isTaskId(id: string | undefined): id is string {

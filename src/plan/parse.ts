@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { dependencyReader } from "./dependencies.ts";
-
+import { readFencedJson } from "./fenced-json.ts";
 import { isJson, type JsonReading, readJson } from "./json-plan.ts";
 import { Unreadable } from "./limits.ts";
+import { isGuess } from "./markdown/candidates.ts";
 import { type MarkdownReading, readMarkdown } from "./markdown/read-plan.ts";
 import { linkTasks } from "./order.ts";
 import { pathsIn } from "./paths.ts";
@@ -59,7 +60,7 @@ export function openPlan(files: PlanFiles): OpenPlan | Plan {
 
 function read({ name, plan: text, progress: record = "" }: PlanFiles): OpenPlan {
   const source = new Source(text, "The plan");
-  const reading = isJson(name, text) ? readJson(source) : readMarkdown(source);
+  const reading = readingOf(source, name);
   const pairs = identified(reading.tasks);
   const tasks = pairs.map(({ task }) => task);
   const problems = [...reading.problems, ...duplicatesIn(tasks)];
@@ -92,6 +93,13 @@ function read({ name, plan: text, progress: record = "" }: PlanFiles): OpenPlan 
   problems.sort((a, b) => a.line - b.line);
   const plan = { name, title: title || name, context, request, setup, checks, tasks, notes, problems };
   return { plan, source, reading, progress };
+}
+
+function readingOf(source: Source, name: string): OpenPlan["reading"] {
+  if (isJson(name, source.text)) return readJson(source);
+  const markdown = readMarkdown(source);
+  const fenced = markdown.tasks.every(({ found }) => isGuess(found)) && readFencedJson(source);
+  return fenced ? { ...fenced, title: markdown.title } : markdown;
 }
 
 function identified(all: readonly Written[]): { task: Task; written: Written }[] {

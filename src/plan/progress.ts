@@ -117,8 +117,9 @@ function listingsIn(section: Block, source: Source): Listing[] {
 }
 
 function matchToTasks(listings: Listing[], tasks: readonly Task[]): Entry[] {
+  if (listings.length === 0) return [];
   const byId = indexById(tasks);
-  const byTitle = groupBy(listings.length > 0 ? tasks : [], ({ title }) => slugOf(title));
+  const byTitle = groupBy(tasks, ({ title }) => slugOf(title));
   const turns = new Map<Task[], number>();
   const matches = listings.map(({ head }) => {
     const { id, title } = withAnyId(head, byId);

@@ -180,6 +180,18 @@ describe("plans as people write them", () => {
       "## Phase 1: Read\n## Phase 2: Write\n## Success criteria for each phase\n### Phase 1\n- [ ] Fast",
       ["1 Phase 1: Read", "2 Phase 2: Write"],
     ],
+    "a plain list of tasks divided by priority": [
+      "## Offene Aufgaben\n### Hohe Priorität\n1. Lesen\n   - schnell\n### Low priority\n2. Schreiben\n## Notes\n- Later",
+      ["1 Lesen", "2 Schreiben"],
+    ],
+    "slices that carry out a table of stories": [
+      "## User Stories\n| # | Story |\n|--|--|\n| US-1 | Sign in |\n## Work\n### Slice 1: Form\n### Slice 2: Session",
+      ["1 Slice 1: Form", "2 Slice 2: Session"],
+    ],
+    "JSON in the fences of a document": [
+      '# Keys\r\n## Phase 1\r\n```json\r\n[{ "title": "One", "passes": true }]\r\n```\r\nThen:\r\n```json\r\n{ "title": "Two", "passes": false }\r\n```',
+      ["x 1 One", "2 Two"],
+    ],
     "a document with no task": [
       "# Idea\n## Document status\n- Status: Draft\n## Features\n### P0 — Must have\n1. Speed\n## Open questions\n- [ ] Why?",
       [],

@@ -1,5 +1,5 @@
 import { leadingId, stemOf } from "../ids.ts";
-import { type Field, isGroupName, isPhaseName, isTaskId, sectionNamed } from "../labels.ts";
+import { type Field, isGroupName, isPhaseName, isPriorityName, isTaskId, sectionNamed } from "../labels.ts";
 import { requireWithin } from "../limits.ts";
 import type { Source } from "../source.ts";
 import { type Parts, partsOf } from "./fields.ts";
@@ -8,9 +8,9 @@ import type { Block } from "./outline.ts";
 
 /**
  * Why a block may be a task, from the strongest reason down: it has a task's id, it is a story, it has a checkbox,
- * it has a task's fields, it is listed under Tasks, or it is a numbered phase.
+ * it has a task's fields, it is listed under Tasks, it is a numbered phase, or a table names it as a story.
  */
-export const EVIDENCE = ["id", "story", "box", "fields", "listed", "phase"] as const;
+export const EVIDENCE = ["id", "story", "box", "fields", "listed", "phase", "named"] as const;
 export type Evidence = (typeof EVIDENCE)[number];
 
 export interface Candidate extends Subject {
@@ -29,10 +29,17 @@ interface Place {
   parent: Block;
   /** What the nearest heading that says so holds: tasks, or an aside such as open questions. */
   within?: "tasks" | "aside" | undefined;
+  /** The parent is a heading such as Tasks, or a priority that divides one. */
+  inTaskList?: boolean | undefined;
 }
 
+const STORY = /^us|story|故事/;
 const STEP = /^(?:step|步)/;
 const NUMBERED_WORD = /^\p{L}+ \d+[:：. ]/u;
+
+export function isGuess({ evidence }: Candidate): boolean {
+  return EVIDENCE.indexOf(evidence) > EVIDENCE.indexOf("fields");
+}
 
 /** Every block that may be a task, in file order. None lies inside another. */
 export function candidatesIn(blocks: Block[], place: Place, source: Source): Candidate[] {
@@ -43,7 +50,7 @@ export function candidatesIn(blocks: Block[], place: Place, source: Source): Can
     if (block.kind === "line" && isCaption(block)) within = holds(block.text) ?? place.within;
     if (block.kind === "section") found.push(...consider(block, place, source));
     else if (block.kind === "item" || block.kind === "row") {
-      const some = consider(block, { parent: place.parent, within }, source);
+      const some = consider(block, { ...place, within }, source);
       found.push(...some.filter((candidate) => !headsNextItem(candidate, blocks[index + 1])));
     }
     // Not every candidate is a task, but twice the limit is past doubt, and stopping here keeps the refusal quick.
@@ -55,7 +62,7 @@ export function candidatesIn(blocks: Block[], place: Place, source: Source): Can
 function consider(block: Block, place: Place, source: Source): Candidate[] {
   const parts = partsOf(block);
   const head = withLabelledId(headOf(block, source), block, parts);
-  const subject = { block, head, parts, parent: place.parent, within: place.within };
+  const subject = { block, head, parts, ...place };
   const evidence = evidenceFor(subject);
   const self = evidence && { evidence, echoes: [], ...subject };
   const isHeading = block.kind === "section" && block.level !== 1 && evidence !== "id";
@@ -63,7 +70,8 @@ function consider(block: Block, place: Place, source: Source): Candidate[] {
   const dividesAside = place.within === "aside" && isGroupName(block.text);
   const within = (isHeading && !dividesAside ? holds(block.text) : undefined) ?? place.within;
   const rest = block.kind === "section" && !evidence ? outsideCriteria(subject) : parts.prose;
-  const inner = candidatesIn(rest, { parent: block, within }, source);
+  const inTaskList = sectionNamed(block.text) === "tasks" || (place.inTaskList && isPriorityName(block.text));
+  const inner = candidatesIn(rest, { parent: block, within, inTaskList }, source);
   return self && !isGroup(self, inner) ? [self] : inner;
 }
 
@@ -103,7 +111,7 @@ function evidenceForHeading(subject: Subject): Evidence | undefined {
   const stem = stemOf(head.id ?? "");
   const isNamed = isTaskId(head.id) && !/^\d/.test(head.id) && !STEP.test(stem) && stem !== "feature";
   if (isNamed || (isListed(subject) && head.id !== undefined && has(subject, "criteria"))) {
-    return /^us|story|故事/.test(stem) ? "story" : "id";
+    return STORY.test(stem) ? "story" : "id";
   }
   if (within === "aside" || block.level === 1 || sectionNamed(block.text) !== undefined) return undefined;
   if (BOX.test(block.text)) return "box";
@@ -122,7 +130,8 @@ function evidenceForRow(subject: Subject): Evidence | undefined {
   const { head, within, block } = subject;
   const namesTasks = within === "tasks" || block.columns?.some((column) => sectionNamed(column) === "tasks");
   if (head.signs.length > 0) return isTaskId(head.id) || namesTasks ? "fields" : undefined;
-  return namesTasks && isTaskId(head.id) ? "listed" : undefined;
+  if (!namesTasks || !isTaskId(head.id)) return undefined;
+  return STORY.test(stemOf(head.id)) ? "named" : "listed";
 }
 
 function evidenceForItem(subject: Subject): Evidence | undefined {
@@ -147,8 +156,8 @@ function has({ parts }: Subject, ...names: Field[]): boolean {
   return parts.fields.some(({ field }) => names.includes(field));
 }
 
-function isListed({ within, parent }: Subject): boolean {
-  return within === "tasks" && sectionNamed(parent.text) === "tasks";
+function isListed({ within, inTaskList = false }: Subject): boolean {
+  return within === "tasks" && inTaskList;
 }
 
 /** In any language, "Word 3: …" with boxes under a label is a task with its criteria. */

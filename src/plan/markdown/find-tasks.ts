@@ -2,7 +2,7 @@ import { canonical, stemOf } from "../ids.ts";
 import { isGroupName, sectionNamed } from "../labels.ts";
 import type { Problem } from "../plan.ts";
 import type { Source } from "../source.ts";
-import { type Candidate, candidatesIn, EVIDENCE } from "./candidates.ts";
+import { type Candidate, candidatesIn, EVIDENCE, isGuess } from "./candidates.ts";
 import { BOX } from "./head.ts";
 import { type Block, descendantsOf } from "./outline.ts";
 
@@ -104,7 +104,7 @@ function forgetFalseIds(tasks: Candidate[]): void {
 function doubtsAbout(tasks: Candidate[], passedOver: Candidate[]): Problem[] {
   const doubts: Problem[] = [];
   const [first, missed] = [tasks[0], passedOver[0]];
-  if (first && tasks.every(({ evidence }) => evidence === "listed" || evidence === "phase")) {
+  if (first && tasks.every(isGuess)) {
     const message = `Nothing here is plainly a task, so "${first.head.title}" and the entries like it were taken as the tasks. If that is wrong, write each task as "- [ ] Title".`;
     doubts.push({ severity: "warning", line: first.block.start + 1, message });
   }

@@ -25,6 +25,8 @@ const TRAILING_BADGE = new RegExp(
   `(?: [-—–])? ?(?:${STATUS_EMOJI}(?: ?\\*{0,2}[([]?${STATUS_WORD}[)\\]]?\\*{0,2})?(?: \\([^()]*\\))?|\\*{0,2}(?<!\\\\)[([（]${STATUS_WORD}[)\\]）]\\*{0,2}|(?<=[-—–] )\\*{0,2}(?:done|completed?)\\*{0,2}|\\[[ x!~/-]\\])$`,
   "iu",
 );
+/** Most titles hold nothing that a badge needs, and the two patterns above are slow to compile and to run. */
+const MAY_HAVE_BADGE = /[^ -~]|[)\]]|(?:done|completed?)\**$/i;
 const DECORATION = /^(?:[\s*[`]|~~|\p{Extended_Pictographic}|\uFE0F)*/u;
 const TAGS = /^(?:\[(?:P\d?|US ?\d+\w?|[A-Z]{2,12})\](?!\()\s*)+/;
 
@@ -52,6 +54,7 @@ function badgeOf(
   text: string,
   offset: number,
 ): { sign: Sign; span: { from: number; to: number }; rest: string } | undefined {
+  if (!MAY_HAVE_BADGE.test(text)) return undefined;
   const tail = Math.max(0, text.length - 80);
   const leading = LEADING_BADGE.exec(text.slice(0, 50));
   const match = leading ?? TRAILING_BADGE.exec(text.slice(tail));
