@@ -75,7 +75,8 @@ export function nameOf(text: string): Omit<Head, "signs"> {
   const bare = text.replace(DECORATION, "");
   const id = leadingId(bare);
   const after = bare.slice(id?.length ?? 0);
-  if (id === undefined || !isSetApart(id, after)) return titled(text);
+  const isCode = /^`(?!task)[a-z][^`]*`(?![:：])/.test(text);
+  if (id === undefined || isCode || !isSetApart(id, after)) return titled(text);
   return {
     id,
     ...titled(after.replace(/^[\]`]?(?:\*\*)?\s*(?:[:：、．.)）]|[-—–](?=\s)|[—–])?(?:\*\*)?\s*/, "")),
@@ -92,7 +93,7 @@ function isSetApart(id: string, after: string): boolean {
     return false;
   if (/^(?:[\]`]?(?:\*\*)?[:：、．.)]|\]|\*\*| [-—–] |$)/.test(after)) return true;
 
-  return /^#|^\d+\.\d|[ _-]\w*\d|^[a-z]{1,4}\d{3}|^[a-z]{1,2}\d+\.\d|^t\d|^us\d|^\P{ASCII}/iu.test(id);
+  return /^#|^\d+\.\d|[ _-]\w*\d|^[a-z]{1,4}\d{3}|^[a-z]{1,2}\d+\.\d|^t\d|^us\d|^[^ -~]/i.test(id);
 }
 
 function titled(text: string): Omit<Head, "signs" | "id"> {
