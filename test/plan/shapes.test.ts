@@ -192,6 +192,15 @@ describe("plans as people write them", () => {
       '# Keys\r\n## Phase 1\r\n```json\r\n[{ "title": "One", "passes": true }]\r\n```\r\nThen:\r\n```json\r\n{ "title": "Two", "passes": false }\r\n```',
       ["x 1 One", "2 Two"],
     ],
+    "boxes with no bullet": ["## Tasks\n[x] Read\n    - the file\n[ ] Write", ["x 1 Read", "2 Write"]],
+    "titles that start with code or a short name": [
+      "- [ ] `gray-50` in the header\n- [ ] `gray-50` in the footer\n- [ ] S3 bucket",
+      ["1 `gray-50` in the header", "2 `gray-50` in the footer", "3 S3 bucket"],
+    ],
+    "numbered headings of which only one has a status": [
+      "## Tier 1\n### 1. Read\n## Tier 2\n### 2. Write\n**Status**: Later",
+      ["1 Read", "2 Write"],
+    ],
     "a document with no task": [
       "# Idea\n## Document status\n- Status: Draft\n## Features\n### P0 — Must have\n1. Speed\n## Open questions\n- [ ] Why?",
       [],
@@ -247,5 +256,7 @@ describe("plans as people write them", () => {
     const warnings = (text) => parsePlan(text).problems.map(({ severity, line }) => `${severity} ${line}`);
     assert.deepEqual(warnings("## Tasks\n\n1. Read\n2. Write"), ["warning 3"]);
     assert.deepEqual(warnings("### T-1: Read\n\n## Later\n\n- [ ] Write"), ["warning 5"]);
+    const table = "| # | Task |\n|--|--|\n| 1 | Read |\n| 2 | Write |";
+    assert.deepEqual(warnings(`${table}\n\n### Task 2: Write`), ["warning 3"]);
   });
 });

@@ -121,7 +121,7 @@ function evidenceForHeading(subject: Subject): Evidence | undefined {
   }
   if (isTaskId(head.id) && has(subject, "criteria", "status")) return "story";
   if (has(subject, "criteria", "status", "id") || hasForeignCriteria(block)) return "fields";
-  if (isListed(subject) || (within === "tasks" && isTaskId(head.id) && isPhaseName(parent.text)))
+  if (isListed(subject) || (within === "tasks" && isTaskId(head.id) && isGroupName(parent.text)))
     return "listed";
   return STEP.test(stem) || (head.id !== undefined && head.signs.length > 0) ? "phase" : undefined;
 }

@@ -11,7 +11,10 @@ export function findTasks(root: Block, source: Source): { tasks: Candidate[]; pr
   const candidates = withEchoesFolded(candidatesIn(root.children, { parent: root }, source));
   const isTask = likeness(bestOf(candidates), candidates);
   const tasks = candidates.filter(isTask);
-  const passedOver = candidates.filter((candidate) => !isTask(candidate) && mayBeMissed(candidate));
+  const others = candidates.filter((candidate) => !isTask(candidate));
+  // A table mostly sums the tasks up, but not when it has more rows than there are tasks.
+  const rows = others.filter(({ block, evidence }) => block.kind === "row" && evidence === "listed");
+  const passedOver = [...others.filter(mayBeMissed), ...(rows.length > tasks.length ? rows : [])];
   forgetFalseIds(tasks);
   return { tasks, problems: doubtsAbout(tasks, passedOver) };
 }
@@ -74,8 +77,9 @@ function likeness(best: Candidate[], candidates: Candidate[]): (candidate: Candi
   const kinds = new Set(best.map(({ block }) => block.kind));
   const isChecklist = first?.evidence === "id" && best.every(({ block }) => BOX.test(block.text));
   const mostHaveIds = candidates.filter(({ evidence }) => evidence === "box").length * 2 < best.length;
-  return ({ block, evidence, parent, within }) => {
-    if (evidence === first?.evidence) return true;
+  return (candidate) => {
+    const { block, evidence, parent, within } = candidate;
+    if (evidence === first?.evidence || (first && continuesSeries(candidate, first))) return true;
     if (evidence === "box" && isChecklist) return parents.has(parent) || within === "tasks" || !mostHaveIds;
     if (!first || !parents.has(parent) || !kinds.has(block.kind)) return false;
     if (block.kind === "item") return evidence !== "listed" || !BOX.test(first.block.text);
@@ -84,6 +88,12 @@ function likeness(best: Candidate[], candidates: Candidate[]): (candidate: Candi
       ? isGroupName(block.text)
       : evidence !== "phase" && evidence !== "listed";
   };
+}
+
+/** Headings that are numbered alike are tasks alike, though only some have a task's fields. */
+function continuesSeries({ block, head, evidence }: Candidate, model: Candidate): boolean {
+  if (evidence !== "listed" || block.kind !== "section" || block.level !== model.block.level) return false;
+  return head.id !== undefined && model.head.id !== undefined && stemOf(head.id) === stemOf(model.head.id);
 }
 
 function mayBeMissed({ evidence, head, block }: Candidate): boolean {

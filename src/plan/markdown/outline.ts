@@ -31,7 +31,7 @@ export const markdown = new MarkdownIt({ html: true }).disable(["reference"]);
 markdown.core.ruler.enableOnly(["normalize", "block"]);
 
 export function outlineOf(source: Source): Block {
-  const tokens = markdown.parse(withoutFrontMatter(source.lines).join("\n"), {});
+  const tokens = markdown.parse(withoutFrontMatter(source.lines).map(withBullet).join("\n"), {});
   const outline = new Outline(source);
   tokens.forEach((token, index) => outline.add(token, tokens[index - 1]));
   return outline.finish();
@@ -44,6 +44,11 @@ export function descendantsOf(block: Block, found: Block[] = []): Block[] {
     descendantsOf(child, found);
   }
   return found;
+}
+
+/** People type `[ ] Title` with no bullet, and mean an item. */
+function withBullet(line: string): string {
+  return /^\[[ xX!~/-]\] /.test(line) ? `- ${line}` : line;
 }
 
 function withoutFrontMatter(lines: string[]): string[] {
