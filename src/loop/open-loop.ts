@@ -69,7 +69,7 @@ export async function openLoop(
   await shelf.discardLanded(tasks, branch);
 
   const runner = new CheckRunner(run, commands, decisions);
-  const setup = new Setup(run.id, checkout, runner, decisions);
+  const setup = new Setup(run.id, source, checkout, runner, decisions);
   const checks = new Checks({ repo, planPaths: source.paths, setup, runner, standing: new Standing(check) });
   const queue = new LandingQueue(tip);
   const plan = new LivePlan(run, source, commandGate({ run, checkout, commands, decisions }));

@@ -1,10 +1,12 @@
 import * as l10n from "@vscode/l10n";
 import { describeProblem } from "../plan/problems.ts";
 import type { Plan, Task } from "../plan/plan.ts";
-import { uncommittedPaths } from "../repo/repo.ts";
+import { pathsAt, uncommittedPaths } from "../repo/repo.ts";
 import { UserError } from "../user-error.ts";
 import type { Loop } from "./loop.ts";
-import { isPremature } from "./project/new-project.ts";
+import { installsApart } from "./project/installation.ts";
+import { joined } from "./project/instructions.ts";
+import { isNewProject, isPremature } from "./project/new-project.ts";
 import { setupCommands } from "./project/setup.ts";
 import { infer } from "./project/toolchains.ts";
 import { inWorkspace, type WorkspaceSite } from "./project/workspace-site.ts";
@@ -18,7 +20,7 @@ export async function preflight(loop: Loop, plan: Plan, open: readonly Task[]): 
   await inWorkspace(loop, async (site) => {
     const tip = await loop.tip();
     await site.workspace.checkout(tip);
-    checks.standing.isNewProject = infer(site) === undefined;
+    checks.standing.isNewProject = isNewProject(site, await pathsAt(loop.repo, tip));
     checks.standing.adopt(infer(site)?.checks ?? []);
     const setup = setupCommands(plan, site);
     const projectChecks = checks.standing.checks(plan);
@@ -32,12 +34,12 @@ export async function preflight(loop: Loop, plan: Plan, open: readonly Task[]): 
 
     await runSetup(loop, plan, site, tip);
     // With nothing to do, the checks are those that end every run.
-    if (open.length === 0) return;
+    if (open.length === 0) {
+      for (const command of decisions.made.premature) checks.standing.excuse(command, "premature");
+      return;
+    }
     await run.furtherTools.admit([roles.executor, ...roles.reviewers], { checkout, place: site, decisions });
-    const premature = projectChecks.filter((command) => isPremature(command, site));
-    for (const command of premature) checks.standing.excuse(command, "premature");
-    const due = projectChecks.filter((command) => !premature.includes(command));
-    await settleRedChecks(loop, due, { plan, site, tip });
+    await settleRedChecks(loop, projectChecks, { plan, site, tip });
   });
 }
 
@@ -69,23 +71,45 @@ async function situation(
   };
 }
 
-async function runSetup(
-  { setup, checks }: Loop,
-  plan: Plan,
-  site: WorkspaceSite,
-  tip: string,
-): Promise<void> {
-  const commands = setupCommands(plan, site);
-  if (commands.length > 0 && commands.every((command) => isPremature(command, site))) {
-    for (const command of commands) checks.standing.excuse(command, "premature");
-    return;
+async function runSetup(loop: Loop, plan: Plan, site: WorkspaceSite, tip: string): Promise<void> {
+  const { run, setup, checks, commands, decisions } = loop;
+  const stated = plan.setup.flatMap(installsApart);
+  const results = await setup.prepare(site, plan, tip);
+  const failed = results.find(({ ok }) => !ok);
+  if (!failed) return decisions.forgetExcuses(stated);
+  const { command, output, rewrote } = failed;
+  if (rewrote) {
+    throw new UserError(
+      l10n.t(
+        'Setup may not change {0}, since no commit would hold that, but `{1}` does. Move it from "## Setup" in {2} into a task, and start again.',
+        rewrote.join(", "),
+        command,
+        plan.name,
+      ),
+    );
   }
-  const failed = (await setup.prepare(site, plan, tip)).find(({ ok }) => !ok);
-  if (!failed) return;
-  const remedy = l10n.t(
-    'Mend it, or give the right commands under "## Setup" in {0}, and start again.',
-    plan.name,
-  );
-  const headline = l10n.t("Setup failed in a fresh copy of the project: {0}", failed.command);
-  throw new UserError(`${headline}\n\n${failed.output}\n\n${remedy}`);
+  if (
+    isPremature(command, site, checks.standing.isNewProject) ||
+    decisions.made.premature.includes(command)
+  ) {
+    for (const each of stated) checks.standing.excuse(each, "premature");
+    return checks.standing.learn(results);
+  }
+  if (await commands.offerRefusedHosts(run.signal)) return runSetup(loop, plan, site, tip);
+  throw setupFailure(command, output, plan, commands.refusedHosts);
+}
+
+function setupFailure(command: string, output: string, plan: Plan, hosts: readonly string[]): UserError {
+  const paragraphs = [
+    l10n.t("Setup failed in a fresh copy of the project: {0}", command),
+    output,
+    hosts.length > 0 &&
+      l10n.t(
+        "The sandbox kept it from {0}. If it needs that, start again with {1}.",
+        hosts.join(", "),
+        hosts.map((host) => `--allow-host ${host}`).join(" "),
+      ),
+    l10n.t('Mend it, or give the right commands under "## Setup" in {0}, and start again.', plan.name),
+  ];
+  return new UserError(joined(paragraphs));
 }

@@ -1,15 +1,14 @@
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import * as l10n from "@vscode/l10n";
 import type { Plan } from "../plan/plan.ts";
 import { ignoredPaths } from "../repo/repo.ts";
-import { chainStages, simpleCommands } from "../shell/syntax.ts";
 import type { Loop } from "./loop.ts";
-import { parsePackage, textIfAny } from "./project/manifest.ts";
+import { isPremature } from "./project/new-project.ts";
+import { stagesOf } from "./project/stages.ts";
 import type { WorkspaceSite } from "./project/workspace-site.ts";
 import type { CheckResult } from "./run/events.ts";
 
 const MAX_OFFERED_FILES = 10;
-const MAX_NESTING = 3;
 const LOCAL_SETTINGS =
   /^\.env|^\.npmrc$|local|secret|config|settings|credential|\.(pem|key|crt|db|sqlite3?)$/i;
 
@@ -29,18 +28,46 @@ export async function settleRedChecks(loop: Loop, commands: string[], baseline: 
 
   for (const [at, result] of (await survey(commands)).entries()) {
     const { command, ok } = result;
-    if (ok && decisions.made.mayFail.includes(command))
-      await decisions.set({ mayFail: decisions.made.mayFail.filter((each) => each !== command) });
+    if (ok) await decisions.forgetExcuses([command]);
     if (ok || isSettled(command)) continue;
 
     const stages = stagesOf(command, baseline.site.cwd);
     // The checks before it may build what its stages need.
     const staged = stages.length > 1 ? (await survey([...commands.slice(0, at), ...stages])).slice(at) : [];
+    if (await excuseIfPremature(loop, command, staged, baseline.site)) continue;
     if ((await settle(loop, result, staged, baseline.site)) === "look-again") {
       checks.forget();
       return settleRedChecks(loop, commands, baseline);
     }
   }
+}
+
+/** A check that has nothing to check yet is no reason to ask, in this run or in one that carries it on. */
+async function excuseIfPremature(
+  { run, checks, decisions }: Loop,
+  command: string,
+  staged: readonly CheckResult[],
+  site: WorkspaceSite,
+): Promise<boolean> {
+  const { standing } = checks;
+  const red = staged.filter(({ ok }) => !ok).map((stage) => stage.command);
+  const isUnwritten = (each: string): boolean => isPremature(each, site, standing.isNewProject);
+  const isEarly = red.length > 0 ? red.every(isUnwritten) : isUnwritten(command);
+  if (!isEarly && !decisions.made.premature.includes(command)) return false;
+  if (isAllowedToFail({ run, decisions }, command) && !standing.isNewProject) return false;
+  standing.excuse(command, "premature", greenAmong(staged));
+  await decisions.add("premature", [command]);
+  const message = l10n.t("{0} has nothing to check yet. It must pass by the last task.", command);
+  run.emit({ type: "run.notice", message });
+  return true;
+}
+
+function isAllowedToFail({ run, decisions }: Pick<Loop, "run" | "decisions">, command: string): boolean {
+  return run.settings.allowFailingChecks || decisions.made.mayFail.includes(command);
+}
+
+function greenAmong(results: readonly CheckResult[]): string[] {
+  return results.filter(({ ok }) => ok).map(({ command }) => command);
 }
 
 async function settle(
@@ -52,7 +79,7 @@ async function settle(
   const { run, checks, decisions } = loop;
   const { command, output } = red;
   const stage = staged.find(({ ok }) => !ok)?.command;
-  const isAllowed = run.settings.allowFailingChecks || decisions.made.mayFail.includes(command);
+  const isAllowed = isAllowedToFail(loop, command);
   const ignored = isAllowed ? [] : await settingsLeftBehind(loop, site);
   const confined = loop.commands.shell.confined && !decisions.made.unconfined.includes(command);
   const answer = isAllowed
@@ -77,11 +104,7 @@ async function settle(
     });
   if (answer === "allow") await decisions.add("mayFail", [command]);
   if (answer === "allow" || isAllowed) {
-    checks.standing.excuse(
-      command,
-      "allowed",
-      staged.filter(({ ok }) => ok).map((each) => each.command),
-    );
+    checks.standing.excuse(command, "allowed", greenAmong(staged));
     tell(
       stage
         ? l10n.t("It may fail until it first passes; its green stages may not.")
@@ -95,26 +118,6 @@ async function settle(
     tell(l10n.t("The first task runs alone, and has one attempt to mend it."));
   }
   return "settled";
-}
-
-/** The stages of `lint && unit && types`, also where it stands in a package.json script. */
-export function stagesOf(command: string, cwd: string, depth = 0): string[] {
-  // What only prepares the shell goes with each stage after it.
-  const [prelude = ""] = /^((cd|export|source|\.) [^&|;\n]+&& *)+/.exec(command) ?? [];
-  const stages = chainStages(command.slice(prelude.length));
-  if (prelude) return stages.map((stage) => prelude + stage);
-  if (stages.length > 1) return stages.flatMap((stage) => stagesOf(stage, cwd, depth));
-  const script = depth < MAX_NESTING ? scriptBehind(command, cwd) : undefined;
-  const inner = script ? stagesOf(script, cwd, depth + 1) : [];
-  return inner.length > 1 ? inner : stages;
-}
-
-function scriptBehind(command: string, cwd: string): string | undefined {
-  const [words, ...more] = simpleCommands(command);
-  const name = /^(?:npm|pnpm|yarn|bun)(?: run)? (\S+)$/.exec(words?.join(" ") ?? "")?.[1];
-  const scripts = parsePackage(textIfAny(join(cwd, "package.json")))?.scripts;
-  if (!name || more.length > 0 || !scripts?.[name]) return undefined;
-  return [`pre${name}`, name, `post${name}`].flatMap((each) => scripts[each] ?? []).join(" && ");
 }
 
 /** The user's ignored files that look like local settings, and that the workspace lacks. */

@@ -3,8 +3,6 @@ import { quote } from "./quote.ts";
 import { isReader, isReadOnly, isUnderGit, staysInside } from "./read-only.ts";
 import { hasGlob, isInert, isLiteral, isScratchVariable, type Part, partsOf, wordsOf } from "./syntax.ts";
 
-export { chainStages, simpleCommands } from "./syntax.ts";
-
 export interface ApprovalRules {
   /** Whole words that a command may begin with. */
   prefixes: readonly string[];

@@ -3,6 +3,7 @@ import { folderWith, git, write } from "../support/folders.ts";
 import {
   commitAll,
   diligent,
+  doing,
   eventsOf,
   inTurn,
   landed,
@@ -47,6 +48,15 @@ describe("the preflight", () => {
       (cwd: string) => commitAll(cwd, { "PRD.md": planText(["A-1"], { setup: ["cat absent"] }) }),
       /Setup failed[^]*absent: No such/,
     ],
+    [
+      "a Setup that adds a dependency",
+      (cwd: string) =>
+        commitAll(cwd, {
+          "api/Gemfile": "",
+          "PRD.md": planText(["A-1"], { setup: ["echo rake >> api/Gemfile"] }),
+        }),
+      /Setup may not change api\/Gemfile[^]*into a task/,
+    ],
   ] as const) {
     it(`says what to do about ${what}, before any request`, async () => {
       const cwd = projectWith(["A-1"]);
@@ -71,6 +81,30 @@ describe("the preflight", () => {
     const script = inTurn([writeFile("package.json", manifest), finish()], [writeFile("bug", ""), finish()]);
     const result = await run(cwd, script, { attempts: 1 });
     assert.deepEqual([result.landed[0]?.checks, result.blocked[0]?.id], [["npm test"], "A-2"]);
+  });
+
+  it("holds a project whose manifests are all in subfolders to its checks from the first task", async () => {
+    const cwd = projectWith([], {
+      "backend/package.json": JSON.stringify({ scripts: { test: "grep fine ../app.txt" } }),
+      "PRD.md": planText(["A-1", "A-2"], { checks: ["npm --prefix backend test"] }),
+    });
+    const result = await run(cwd, doing(writeFile("app.txt", "broken\n")), { attempts: 1 });
+    assert.deepEqual([landed(cwd), result.blocked[0]?.id], [[], "A-1"]);
+  });
+
+  it("asks nothing about a check whose script a later task is to write", async () => {
+    const cwd = projectWith([], {
+      "package.json": JSON.stringify({ scripts: { test: 'echo "Error: no test specified" && exit 1' } }),
+      "PRD.md": planText(["A-1", "A-2"], { checks: ["npm test"] }),
+    });
+    const { ask, asked } = person();
+    assert.deepEqual([(await run(cwd, diligent, { ask, task: "A-1" })).exitCode, asked], [0, []]);
+  });
+
+  it("remembers that a new project's check has yet to pass, when it is started again", async () => {
+    const cwd = folderWith({ "PRD.md": planText(["A-1", "A-2", "A-3"], { checks: ["test -f main.c"] }) });
+    await run(cwd, doing(writeFile("Makefile", "")), { task: "A-1" });
+    assert.equal((await run(cwd, diligent, { task: "A-2" })).exitCode, 0);
   });
 
   it("does not call a plan done whose checks fail on the final code", async () => {

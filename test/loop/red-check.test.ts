@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { stagesOf } from "../../src/loop/red-check.ts";
+import { stagesOf } from "../../src/loop/project/stages.ts";
 import { folderWith, git, write } from "../support/folders.ts";
 import {
   briefs,

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { chainStages, prefixOf, simpleCommands, unapprovedParts } from "../../src/shell/approval.ts";
+import { prefixOf, unapprovedParts } from "../../src/shell/approval.ts";
+import { chainStages, simpleCommands } from "../../src/shell/syntax.ts";
 
 const rules = {
   prefixes: ["npm install", "git", "rm -rf build"],

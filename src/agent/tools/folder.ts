@@ -11,6 +11,8 @@ export interface Folder {
   readable?: readonly string[] | undefined;
   /** The user's ignored files that were copied in. Left out for the user's own folder, where every `.env` is closed. */
   hidden?: readonly string[] | undefined;
+  /** Gathers the paths at which the tools make new files. */
+  created?: Set<string> | undefined;
 }
 
 /** The real path behind a model's path. Throws when that is not the model's to touch. */
@@ -23,6 +25,7 @@ export async function locate(folder: Folder, path: string, access: "read" | "wri
   if (exists && [asked, real].some((spelling) => isHidden(folder, spelling)))
     throw new Error(`${path} may hold secrets, so it is closed to you.`);
   if (!exists && access === "read") throw new Error(`${path} does not exist.`);
+  if (!exists) folder.created?.add(real);
   return real;
 }
 

@@ -191,7 +191,7 @@ export class Checks {
     scripts: readonly Rewritten[],
     { site, change }: Candidate,
   ): Promise<Objection | undefined> {
-    if (scripts.length === 0 || this.standing.excuseFor(command) === "premature") return undefined;
+    if (scripts.length === 0) return undefined;
     await site.workspace.checkout(change.commit);
     await putBack(scripts, site, change.base);
     const { ok, output } = await this.#runner.run(command, site);

@@ -1,12 +1,14 @@
+import { readdirSync } from "node:fs";
 import { realpath, rm, writeFile } from "node:fs/promises";
 import { join, posix, relative, sep } from "node:path";
 import picomatch from "picomatch";
 import type { FileChange } from "../../repo/change.ts";
+import { MAKEFILES, rulesBehind, rulesOf, settingsOf } from "../project/makefile.ts";
 import { parsePackage, textIfAny } from "../project/manifest.ts";
 import type { Place } from "../project/toolchains.ts";
+import { calledScripts, hooksAround } from "../project/toolchains/node-scripts.ts";
 import type { WorkspaceSite } from "../project/workspace-site.ts";
 import { asksToChange } from "./asked-for.ts";
-import { rulesBehind, rulesOf, settingsOf } from "./makefile.ts";
 import { type Invoked, invokedBy, isTestFile } from "./scripts.ts";
 
 /** A script that a check executes, and that the change has rewritten. */
@@ -134,31 +136,15 @@ async function rewrittenInPackage(
     return [{ path, label: path, isNamedIn }];
   }
 
-  const names = calledScripts(invoked.packageScripts, old);
+  const names = calledScripts(invoked.packageScripts, old).flatMap(hooksAround);
   const scripts = names
-    .flatMap((name) => [`pre${name}`, name, `post${name}`])
     .filter((name) => old[name] !== current[name])
     .map((name) => packageScript(path, name, old[name]));
-  const files = names
-    .flatMap((name) => [`pre${name}`, name, `post${name}`])
-    .flatMap((name) => invokedBy(old[name] ?? "").files);
+  const files = names.flatMap((name) => invokedBy(old[name] ?? "").files);
   const settings = RUNNER_SETTINGS.map((name) => posix.join(folder, name)).filter(
     (file) => names.length > 0 && comparison.diff.some((change) => change.path === file),
   );
   return [...scripts, ...(await rewrittenFiles(files, folder, comparison)), ...settings.map(wholeFile)];
-}
-
-/** The scripts that these words name, and those that they call in turn. */
-function calledScripts(words: readonly string[], scripts: Record<string, string>): string[] {
-  const real = Object.keys(scripts).filter((name) => !scripts[name]?.includes("no test specified"));
-  const matching = (word: string): string[] =>
-    real.filter((name) => name === word || (word.includes("*") && picomatch.isMatch(name, word)));
-  const called = new Set(words.flatMap(matching));
-  for (const name of called) {
-    const source = [`pre${name}`, name, `post${name}`].map((each) => scripts[each] ?? "").join("\n");
-    for (const next of invokedBy(source).packageScripts.flatMap(matching)) called.add(next);
-  }
-  return [...called];
 }
 
 function packageScript(path: string, name: string, old: string | undefined): Rewritten {
@@ -185,18 +171,17 @@ async function rewrittenRecipes(
   cwd: string,
   comparison: Comparison,
 ): Promise<Rewritten[]> {
-  const path = posix.join(cwd, "Makefile");
-  if (makeTargets.length === 0 || isAdded(path, comparison)) return [];
+  if (makeTargets.length === 0) return [];
+  const makefiles = MAKEFILES.map((name) => posix.join(cwd, name));
+  const path = makefiles.find((file) => existed(file, comparison));
+  if (!path) return [];
   const [old, current] = [await before(path, comparison), now(path, comparison)];
   const rules = rulesBehind(makeTargets, old);
   const recipes = [...rules.values()].map(({ recipe }) => recipe).join("\n");
   const inner = { ...invokedBy(recipes.replaceAll(/^\t[@+-]*/gm, "")), makeTargets: [] };
-  // Make reads these in place of the Makefile.
-  const standIns = ["GNUmakefile", "makefile"].map((name) => posix.join(cwd, name));
-  const rewritten = [
-    ...(await rewrittenAmong(inner, cwd, comparison)),
-    ...standIns.filter((file) => isAdded(file, comparison) || isChanged(file, comparison)).map(wholeFile),
-  ];
+  // Make would read these in its place.
+  const standIns = makefiles.slice(0, makefiles.indexOf(path)).filter((file) => isAdded(file, comparison));
+  const rewritten = [...(await rewrittenAmong(inner, cwd, comparison)), ...standIns.map(wholeFile)];
   if (settingsOf(recipes, old) !== settingsOf(recipes, current)) return [...rewritten, wholeFile(path)];
 
   const currentRules = rulesOf(current);
@@ -207,7 +192,7 @@ async function rewrittenRecipes(
       path,
       label: `the ${target} target in ${path}`,
       isNamedIn: (description) =>
-        asksToChange(description, [`${target} target`], [`make ${target}`, "Makefile"]),
+        asksToChange(description, [`${target} target`], [`make ${target}`, ...MAKEFILES]),
       revert: (text) => `${text}\n${target}: ${needs.join(" ")}\n${recipe}`,
     });
   }
@@ -226,6 +211,13 @@ function isChanged(path: string, { diff }: Comparison): boolean {
 
 function isAdded(path: string, { diff }: Comparison): boolean {
   return diff.some((file) => file.path === path && file.status === "added");
+}
+
+/** By its exact name, also on a disk that takes `makefile` for `Makefile`. */
+function existed(path: string, comparison: Comparison): boolean {
+  if (isChanged(path, comparison)) return true;
+  if (comparison.diff.some((file) => file.path === path) || now(path, comparison) === undefined) return false;
+  return readdirSync(join(comparison.site.root, posix.dirname(path))).includes(posix.basename(path));
 }
 
 function now(path: string, { site }: Comparison): string | undefined {

@@ -3,7 +3,7 @@ import type { CheckResult } from "../run/events.ts";
 
 /**
  * Why a red command does not hold a change back. `allowed`: it was red before the run, and the user said to
- * go on. `premature`: the project that it checks is still being written, and it must pass at the end.
+ * go on. `premature`: the project or the script that it runs is still being written, and it must pass at the end.
  */
 export type Excuse = "allowed" | "premature";
 
@@ -51,6 +51,10 @@ export class Standing {
 
   excuseFor(command: string): Excuse | undefined {
     return this.#excuses.get(command);
+  }
+
+  get premature(): string[] {
+    return [...this.#excuses.keys()].filter((command) => this.excuseFor(command) === "premature");
   }
 
   /** Takes the results of landed code: what has passed once is enforced from then on. */

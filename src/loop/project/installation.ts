@@ -1,9 +1,11 @@
-import { posix } from "node:path";
+import { posix, resolve } from "node:path";
 import { makeWayFor, pathWithin } from "../../repo/disk.ts";
 import type { CheckResult } from "../run/events.ts";
+import { isBareNodeInstall, isPlainInstall } from "./plain-install.ts";
+import { chainOf, placed } from "./stages.ts";
 import { infer } from "./toolchains.ts";
 import { isInstalled } from "./toolchains/node-modules.ts";
-import { nodeProject } from "./toolchains/node-project.ts";
+import { type NodeProject, nodeProject } from "./toolchains/node-project.ts";
 import { installCommand, installScripts } from "./toolchains/node.ts";
 import type { Place } from "./toolchains/place.ts";
 import { pythonProject } from "./toolchains/python.ts";
@@ -18,6 +20,7 @@ import {
 import type { WorkspaceSite } from "./workspace-site.ts";
 
 const MAKES_VENV = /\buv (venv|sync)\b|(-m venv|virtualenv) [^&|;\n]{0,200}\.venv\b/;
+const INSTALLS_PYTHON_PROJECT = / (-e|--editable) |\buv sync\b|\bpoetry install\b/;
 
 export interface Installation {
   site: WorkspaceSite;
@@ -25,32 +28,57 @@ export interface Installation {
   /** The plan's own Setup. With none, it is inferred. */
   stated: readonly string[];
   /** Whether the workspace declares the packages that the checkout's `node_modules` was installed for. */
-  sameNodePackages: boolean;
+  sameNodePackages: (project: NodeProject) => boolean;
 }
 
-/** Commands to run in turn. Each is answered with its result, and none follows one that failed. */
-type Steps<Return = void> = AsyncGenerator<string, Return, CheckResult>;
+export interface SetupStep {
+  command: string;
+  /** What must run again in its place once the code has changed. */
+  rebuild: string[];
+}
 
-/** What Setup does in a workspace that has its copies. What the user has installed stands in for an inferred install. */
+/** Steps to run in turn. Each is answered with its result, and none follows one that failed. */
+type Steps<Return = void> = AsyncGenerator<SetupStep, Return, CheckResult>;
+
+/** What Setup does in a workspace that has its copies. What the user has installed stands in for an install. */
 export async function* installSteps(installation: Installation): Steps {
   const { site, checkout, stated } = installation;
   const usesPython = pythonFolders(site).length > 0;
   if (usesPython) refuseCheckoutOnPythonPath(checkout);
   const hasPythonPackages = usesPython && (yield* borrowVenv(installation));
-  const commands = stated.length > 0 ? stated : inferredSteps(installation, hasPythonPackages);
-  for (const command of commands) yield command;
+  const commands = stated.length > 0 ? stated.flatMap(installsApart) : inferred(site, hasPythonPackages);
+  for (const command of commands) for (const step of stepsFor(command, installation)) yield step;
   const fence = usesPython && commands.length > 0 && (await fenceCommand(site));
-  if (fence) yield fence;
+  if (fence) yield { command: fence, rebuild: [] };
 }
 
-function inferredSteps({ site, sameNodePackages }: Installation, hasPythonPackages: boolean): string[] {
-  const node = nodeProject(site);
-  const pythonInstall = pythonProject(site)?.install;
-  return (infer(site)?.setup ?? []).flatMap((command) => {
-    if (command === pythonInstall && hasPythonPackages) return [];
-    const isCopied = node && command === installCommand(node) && sameNodePackages && isInstalled(node);
-    return isCopied ? installScripts(node) : [command];
-  });
+/** Of `npm ci && npm run build`, only the build is to run again. */
+export function installsApart(command: string): string[] {
+  const stages = chainOf(command);
+  return stages.some(isPlainInstall) ? stages : [command];
+}
+
+function inferred(site: Place, hasPythonPackages: boolean): string[] {
+  const borrowed = hasPythonPackages && pythonProject(site)?.install;
+  return (infer(site)?.setup ?? []).filter((command) => command !== borrowed);
+}
+
+function stepsFor(command: string, { site, sameNodePackages }: Installation): SetupStep[] {
+  const { project, scripts = [] } = nodeInstall(command, site) ?? {};
+  if (project && sameNodePackages(project) && isInstalled(project))
+    return scripts.map((script) => ({ command: script, rebuild: [script] }));
+  if (project) return [{ command, rebuild: scripts }];
+  const compiles = INSTALLS_PYTHON_PROJECT.test(command) && pythonProject(site)?.needs.isBuilt;
+  return [{ command, rebuild: isPlainInstall(command) && !compiles ? [] : [command] }];
+}
+
+/** The project whose declared packages this command installs, and its own scripts that run with that. */
+function nodeInstall(line: string, site: Place): { project: NodeProject; scripts: string[] } | undefined {
+  const own = nodeProject(site);
+  if (own && line === installCommand(own)) return { project: own, scripts: installScripts(own) };
+  const { folder = ".", command = "" } = placed(line) ?? {};
+  const project = isBareNodeInstall(command) && nodeProject({ ...site, cwd: resolve(site.cwd, folder) });
+  return project ? { project, scripts: installScripts(project, site.cwd) } : undefined;
 }
 
 /** Tells whether the borrowed packages are all that the project needs. Even if not, an install now stays in the workspace. */
@@ -65,6 +93,6 @@ async function* borrowVenv({ site, checkout, stated }: Installation): Steps<bool
   const alias = !stated.some((command) => /-m venv|virtualenv/.test(command));
   const command = await borrowCommand(interpreter, checkout, site, { project, alias });
   // A broken Python must not stop a project that only has some in a corner, such as its docs.
-  const { output } = yield project ? command : `${command} || true`;
+  const { output } = yield { command: project ? command : `${command} || true`, rebuild: [] };
   return lacksNothing(output) && !project?.needs.isBuilt;
 }

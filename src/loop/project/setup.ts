@@ -1,19 +1,29 @@
 import { createHash } from "node:crypto";
 import { mkdir } from "node:fs/promises";
+import { join, posix } from "node:path";
 import type { Plan } from "../../plan/plan.ts";
+import { codeId } from "../../repo/change.ts";
+import { pathWithin } from "../../repo/disk.ts";
+import type { PlanSource } from "../../repo/plan-source.ts";
+import { pathsAt } from "../../repo/repo.ts";
 import type { CheckRunner } from "../gates/check-runner.ts";
 import type { Decisions } from "../run/decisions.ts";
 import type { CheckResult } from "../run/events.ts";
+import { declaredIn, isLockfile, isManifest } from "./declarations.ts";
 import { installSteps } from "./installation.ts";
-import { foldersUp, infer, type Place } from "./toolchains.ts";
-import { nodeProject } from "./toolchains/node-project.ts";
-import { textIn } from "./toolchains/place.ts";
+import { infer, type Place } from "./toolchains.ts";
+import type { NodeProject } from "./toolchains/node-project.ts";
+import { has } from "./toolchains/place.ts";
 import { pythonProject } from "./toolchains/python.ts";
 import type { WorkspaceSite } from "./workspace-site.ts";
 
-/** Beside what Node and Python projects declare, the files whose change means that Setup must run again. */
-const LOCKFILES =
-  "uv.lock poetry.lock Pipfile.lock setup.cfg Cargo.lock go.sum Gemfile.lock composer.lock".split(" ");
+export interface SetupResult extends CheckResult {
+  /** The manifests and lockfiles that it changed. That is a failure: checks would use what no commit holds. */
+  rewrote?: string[];
+}
+
+/** By path, what each manifest and lockfile declares. */
+type Declarations = Map<string, string>;
 
 export function setupCommands(plan: Plan, place: Place): string[] {
   return plan.setup.length > 0 ? plan.setup : (infer(place)?.setup ?? []);
@@ -22,65 +32,115 @@ export function setupCommands(plan: Plan, place: Place): string[] {
 /** Brings a workspace to what a fresh clone would be after Setup, doing only what has not been done. */
 export class Setup {
   readonly #runId: string;
+  readonly #source: PlanSource;
   readonly #checkout: Place;
   readonly #runner: CheckRunner;
   readonly #decisions: Decisions;
-  /** As they were at the start: a landing changes the checkout's manifests, but not its `node_modules`. */
-  readonly #usersNodePackages: string;
+  /** For each workspace that is set up, the commands whose results depend on the code. */
+  readonly #builds = new Map<string, string[]>();
+  /** As they were when first read: a landing changes the checkout's manifests, but not its `node_modules`. */
+  readonly #usersDeclarations: Declarations = new Map();
+  /** The lockfiles that Setup rewrites on the code that the run began with, which is no task's doing. */
+  #staleLockfiles: string[] | undefined;
 
-  constructor(runId: string, checkout: Place, runner: CheckRunner, decisions: Decisions) {
+  constructor(runId: string, source: PlanSource, checkout: Place, runner: CheckRunner, decisions: Decisions) {
     this.#runId = runId;
+    this.#source = source;
     this.#checkout = checkout;
     this.#runner = runner;
     this.#decisions = decisions;
-    this.#usersNodePackages = nodePackagesOf(checkout);
   }
 
   /** Leaves HEAD at `base` and the files as in `work`. Gives the results of the commands that had to run. */
-  async prepare(site: WorkspaceSite, plan: Plan, base: string, work = base): Promise<CheckResult[]> {
+  async prepare(site: WorkspaceSite, plan: Plan, base: string, work = base): Promise<SetupResult[]> {
     const { workspace } = site;
     await workspace.checkout(base, work);
     await workspace.sweep();
     await mkdir(site.cwd, { recursive: true });
+    const commands = setupCommands(plan, site);
+    const declared: Declarations = commands.length > 0 ? await this.#declarations(site, work) : new Map();
     const { copies } = this.#decisions.made;
-    const stamp = digest([this.#runId, setupCommands(plan, site), copies, dependenciesOf(site)]);
-    if (workspace.stamp === stamp) return [];
+    const stamp = digest([this.#runId, commands, copies, [...declared], pythonProject(site)?.needs]);
+    const builds = workspace.stamp === stamp ? this.#builds.get(site.root) : undefined;
+    if (builds?.length === 0) return [];
+    const code = await codeId(this.#source.repo, work, this.#source.paths);
+    if (builds && workspace.builtFrom === code) return [];
 
-    await workspace.provide(copies);
-    const results = await this.#install(site, plan);
+    const rebuilt = builds && (await this.#rebuild(builds, site, declared));
+    const results = rebuilt ?? (await this.#install(site, plan, declared));
     // What Setup wrote to files that are not ignored is no part of any task's change.
     if (results.length > 0) await workspace.checkout(base, work);
-    if (results.every(({ ok }) => ok)) await workspace.seal(stamp);
+    if (results.every(({ ok }) => ok)) await workspace.seal(stamp, code);
     return results;
   }
 
-  async #install(site: WorkspaceSite, plan: Plan): Promise<CheckResult[]> {
-    const sameNodePackages = nodePackagesOf(site) === this.#usersNodePackages;
+  async #install(site: WorkspaceSite, plan: Plan, declared: Declarations): Promise<SetupResult[]> {
+    const { workspace } = site;
+    this.#builds.delete(site.root);
+    await workspace.unbuild();
+    await workspace.provide(this.#decisions.made.copies);
+    const sameNodePackages = (project: NodeProject): boolean => this.#isAsInCheckout(project, site);
     const steps = installSteps({ site, checkout: this.#checkout, stated: plan.setup, sameNodePackages });
-    const results: CheckResult[] = [];
+    const results: SetupResult[] = [];
+    const builds: string[] = [];
+    let built = 0;
     for (let step = await steps.next(); !step.done;) {
-      const result = await this.#runner.run(step.value, site, { setup: true });
+      const { command, rebuild } = step.value;
+      const result = await this.#run(command, site, declared);
       results.push(result);
       if (!result.ok) break;
+      const before = built;
+      built = (await workspace.built()).length;
+      builds.push(...(rebuild.length === 0 && built > before ? [command] : rebuild));
       step = await steps.next(result);
     }
+    if (results.every(({ ok }) => ok)) this.#builds.set(site.root, builds);
+    this.#staleLockfiles ??= changedAmong(declared, site).filter(isLockfile);
     return results;
+  }
+
+  /** Undefined if that took an installation away, as a script that cleans may, so that all must run again. */
+  async #rebuild(
+    builds: readonly string[],
+    site: WorkspaceSite,
+    declared: Declarations,
+  ): Promise<SetupResult[] | undefined> {
+    const installed = await site.workspace.unbuild();
+    const results: SetupResult[] = [];
+    for (const command of builds)
+      if (results.every(({ ok }) => ok)) results.push(await this.#run(command, site, declared));
+    return installed.every((path) => has(site.root, path)) ? results : undefined;
+  }
+
+  async #run(command: string, site: WorkspaceSite, declared: Declarations): Promise<SetupResult> {
+    const result = await this.#runner.run(command, site, { setup: true });
+    const wasStale = (path: string): boolean => this.#staleLockfiles?.includes(path) ?? isLockfile(path);
+    const rewrote = changedAmong(declared, site).filter((path) => !wasStale(path));
+    if (!result.ok || rewrote.length === 0) return result;
+    const output = `It changed ${rewrote.join(", ")}, and what Setup changes does not land. Run it yourself, and keep that change.`;
+    return { ...result, ok: false, output, rewrote };
+  }
+
+  /** The project's own package.json counts even while there is none, since Setup might make it. */
+  async #declarations({ root, cwd }: Place, commit: string): Promise<Declarations> {
+    const tracked = await pathsAt(this.#source.repo, commit);
+    const own = posix.join(pathWithin(root, cwd) ?? "", "package.json");
+    const paths = [own, ...tracked.filter((path) => isManifest(path) || isLockfile(path))];
+    return new Map(paths.map((path) => [path, declaredIn(root, path)]));
+  }
+
+  #isAsInCheckout({ top, members, lockfile }: NodeProject, { root }: Place): boolean {
+    const manifests = [top, ...members].map(({ folder }) => join(folder, "package.json"));
+    const files = lockfile ? [...manifests, join(top.folder, lockfile)] : manifests;
+    const users = this.#usersDeclarations;
+    const paths = files.map((file) => pathWithin(root, file) ?? "");
+    for (const path of paths) if (!users.has(path)) users.set(path, declaredIn(this.#checkout.root, path));
+    return paths.every((path) => users.get(path) === declaredIn(root, path));
   }
 }
 
-function dependenciesOf(place: Place): unknown {
-  const lockfiles = foldersUp(place).flatMap((folder) => LOCKFILES.map((name) => textIn(folder, name)));
-  return [nodePackagesOf(place), pythonProject(place)?.needs, lockfiles];
-}
-
-function nodePackagesOf(place: Place): string {
-  const project = nodeProject(place);
-  if (!project) return "";
-  const { top, members, lockfile } = project;
-  const declared = [top, ...members].map(({ manifest }) =>
-    ["name", "dependencies", "devDependencies", "optionalDependencies"].map((field) => manifest[field]),
-  );
-  return digest([declared, lockfile && textIn(top.folder, lockfile).replaceAll("\r", "")]);
+function changedAmong(declared: Declarations, { root }: Place): string[] {
+  return [...declared].flatMap(([path, before]) => (declaredIn(root, path) === before ? [] : [path]));
 }
 
 export function digest(value: unknown): string {

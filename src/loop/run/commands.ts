@@ -60,6 +60,19 @@ export class Commands {
     return kind === "all" ? { kind } : { kind: this.#run.attended ? kind : "none", why: this.#whyUnconfined };
   }
 
+  /** The hosts that commands have asked for, and that the sandbox still keeps them from. */
+  get refusedHosts(): string[] {
+    return this.#sandbox?.refusedHosts() ?? [];
+  }
+
+  /** Asks about each of those, and tells whether any is open now. "Once" holds for this run. */
+  async offerRefusedHosts(signal: AbortSignal): Promise<boolean> {
+    const hosts = this.refusedHosts;
+    for (const host of hosts) if (await this.mayReach()(host, signal)) this.#sandbox?.allowHost(host);
+    signal.throwIfAborted();
+    return this.refusedHosts.length < hosts.length;
+  }
+
   /** Without a sandbox, shows the commands that will run anyway and asks, once, about the model's own. */
   async settlePolicy(commands: string[]): Promise<void> {
     const { policy } = this;
@@ -73,7 +86,7 @@ export class Commands {
   async run(command: string, site: Site, timeoutMs: number, shell = this.shell): Promise<CommandResult> {
     const logFile = join(site.logDir, `${++this.#count}.log`);
     const result = await shell.run({ ...site, command, env: environmentAt(site.cwd), timeoutMs, logFile });
-    for (const host of this.#sandbox?.refusedHosts() ?? []) this.#refuse(host);
+    for (const host of this.refusedHosts) this.#refuse(host);
     const remarks = [
       result.ending === "timed-out" && `[Stopped after ${prettyMs(timeoutMs)}.]`,
       result.ending === "exited" && !result.ok && `[Exit code ${result.exitCode}.]`,

@@ -16,6 +16,8 @@ const schema = z.object({
   unconfined: list,
   /** Checks that may fail until they first pass. */
   mayFail: list,
+  /** Checks and Setup commands that had nothing to run yet, and have not passed since. */
+  premature: list,
   /** Finished tasks that a person has approved. */
   approved: list,
   /** Digests of the commands that may run although their plan came from an issue. */
@@ -50,5 +52,13 @@ export class Decisions {
 
   add(name: Exclude<keyof Decided, "commandPolicy">, values: readonly string[]): Promise<void> {
     return this.set({ [name]: [...new Set([...this.made[name], ...values])] });
+  }
+
+  /** These commands have passed, and are enforced from now on. */
+  async forgetExcuses(passed: readonly string[]): Promise<void> {
+    for (const name of ["mayFail", "premature"] as const) {
+      const left = this.made[name].filter((command) => !passed.includes(command));
+      if (left.length < this.made[name].length) await this.set({ [name]: left });
+    }
   }
 }

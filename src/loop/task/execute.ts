@@ -7,6 +7,7 @@ import { clip } from "../../agent/tools/text-file.ts";
 import type { ToolDefinition } from "../../agent/tools/tool.ts";
 import { readingTools, writingTools } from "../../agent/tools/toolsets.ts";
 import { mask } from "../../shell/secrets.ts";
+import { lostFiles } from "../gates/lost-files.ts";
 import { type Objection, objection } from "../gates/objection.ts";
 import { bullets, instructionsFor } from "../project/instructions.ts";
 import { setupCommands } from "../project/setup.ts";
@@ -89,6 +90,7 @@ async function assignment(
 ): Promise<Assignment<Report>> {
   const { run, roles, checkout, commands } = job.loop;
   const { companions, folder } = await companionsOf(job);
+  const created = new Set<string>();
   return {
     model,
     prompt: async (room) => ({
@@ -97,13 +99,13 @@ async function assignment(
     }),
     tools: [
       ...readingTools(folder),
-      ...writingTools(folder),
+      ...writingTools({ ...folder, created }),
       commandTool(job),
       fetchUrlTool(commands.mayReach(job.task.key)),
       askUserTool(ask),
     ],
     loan: run.furtherTools.lend(roles.executor, job.site),
-    terminal: finishTask,
+    terminal: { ...finishTask, faults: (report) => lostFiles(report, created, job.site) },
     sheds: true,
     ask,
     news: () => (job.hints.length > 0 ? `A hint from the user:\n${bullets(job.takeHints())}` : undefined),

@@ -47,7 +47,7 @@ async function arrive(
   candidate: Candidate,
   findings: Findings,
 ): Promise<Result | Objection | "moved"> {
-  const { run, checks, source } = job.loop;
+  const { run, checks, source, decisions } = job.loop;
   const current = await job.stillPlanned();
   if (!current) return { kind: "withdrawn" };
   if (checks.isStale(findings, job.demands)) return "moved";
@@ -63,6 +63,8 @@ async function arrive(
 
   job.site.signal.throwIfAborted();
   const passed = findings.checks.filter(({ ok }) => ok).map(({ command }) => command);
+  const premature = checks.standing.premature.filter((command) => !passed.includes(command));
+  if (premature.length > 0) await decisions.add("premature", premature);
   const landing = await land(source, {
     onto: candidate.change.base,
     commit: candidate.change.commit,
@@ -77,6 +79,7 @@ async function arrive(
     const along = key === job.task.key ? undefined : job.task.key;
     run.emit({ type: "task.landed", task: key, commit: landing.commit, checks: passed, manual, with: along });
   }
+  await decisions.forgetExcuses(passed);
   await requireTicked(job);
   return { kind: "landed" };
 }

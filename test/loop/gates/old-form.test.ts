@@ -115,6 +115,12 @@ describe("the scripts that must also pass in their old form", () => {
       { Makefile: [makefile, makefile.replace("python", "true")] },
       ["Makefile"],
     ],
+    [
+      "a script behind a GNUmakefile",
+      "make test",
+      { ...weakTest, GNUmakefile: kept("lint test:\n\tnpm test\n"), Makefile: kept("test:\n") },
+      [test],
+    ],
     ["make's settings", "make test", { Makefile: [makefile, `${makefile}.IGNORE:\n`] }, ["Makefile"]],
     [
       "a stand-in Makefile",

@@ -9,20 +9,21 @@ const inFolder = (cwd: string, command: string) =>
   spawnSync(command, { cwd, shell: "bash", encoding: "utf8" });
 
 /** The commands of Setup. Only the one that makes a virtual environment is run, and it is left out. */
-async function stepsIn(root: string, checkout = root, sameNodePackages = true) {
+async function stepsIn(root: string, checkout = root, isSame = true, stated: string[] = []) {
   const site = { root, cwd: root, logDir: folderWith() } as Installation["site"];
   const steps = installSteps({
     site,
     checkout: { root: checkout, cwd: checkout },
-    stated: [],
-    sameNodePackages,
+    stated,
+    sameNodePackages: () => isSame,
   });
   const commands = [];
   for (let step = await steps.next(); !step.done;) {
-    const made = step.value.includes("make-venv") ? inFolder(root, step.value) : undefined;
+    const { command } = step.value;
+    const made = command.includes("make-venv") ? inFolder(root, command) : undefined;
     if (made) assert.equal(made.status, 0, made.stderr);
-    else commands.push(step.value);
-    step = await steps.next({ command: step.value, ok: true, output: made?.stdout ?? "", durationMs: 0 });
+    else commands.push(command);
+    step = await steps.next({ command, ok: true, output: made?.stdout ?? "", durationMs: 0 });
   }
   return commands;
 }
@@ -52,6 +53,20 @@ describe("a copy of node_modules", () => {
   for (const [title, files, expected] of rows) {
     it(title, async () => assert.deepEqual(await stepsIn(folderWith({ ...installed, ...files })), expected));
   }
+
+  it("stands in for a bare install that the plan states, in any folder, and for nothing else", async () => {
+    const scripted = { ...installed, ...manifest({ scripts: { postinstall: "generate" } }) };
+    const web = Object.entries(scripted).map(([path, text]) => [`web/${path}`, text]);
+    const root = folderWith({ ...installed, ...Object.fromEntries(web) });
+    const stated = ["npm ci && npm run build", "cd web && npm install", "npm --prefix web ci", "npm i b"];
+    const generate = "(cd web && npm run postinstall)";
+    assert.deepEqual(await stepsIn(root, root, true, stated), [
+      "npm run build",
+      generate,
+      generate,
+      "npm i b",
+    ]);
+  });
 
   it("does not stand in once a task has changed the dependencies", async () => {
     assert.deepEqual(await stepsIn(folderWith(installed), undefined, false), install);

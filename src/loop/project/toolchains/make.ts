@@ -1,13 +1,13 @@
+import { MAKEFILES, rulesOf } from "../makefile.ts";
 import { has, type Inferred, type Place, textIn } from "./place.ts";
 
 /** A first target that does something other than build. */
 const ERRAND = /^(help|run|serve|start|dev|watch|up|deploy|release|publish|install|setup|clean|fmt|format)\b/;
 
 export function make({ cwd }: Place): Inferred | undefined {
-  const file = ["GNUmakefile", "Makefile", "makefile"].find((name) => has(cwd, name));
+  const file = MAKEFILES.find((name) => has(cwd, name));
   if (!file) return undefined;
-  const rules = textIn(cwd, file).match(/^[\w$][^:=#\n]*(?=:(?!:?=))/gm) ?? [];
-  const targets = rules.flatMap((rule) => rule.trim().split(/\s+/));
+  const targets = [...rulesOf(textIn(cwd, file)).keys()];
   const target = ["test", "tests", "check", "all", "build"].find((name) => targets.includes(name));
   if (target) return { setup: [], checks: [`make ${target}`] };
   return { setup: [], checks: ERRAND.test(targets[0] ?? "") ? [] : ["make"] };

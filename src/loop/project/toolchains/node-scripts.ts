@@ -1,3 +1,5 @@
+import picomatch from "picomatch";
+import { invokedBy } from "../../gates/scripts.ts";
 import type { Package } from "../manifest.ts";
 
 const MAX_NESTING = 4;
@@ -20,12 +22,9 @@ const TAMINGS: [RegExp, string][] = [
 
 /** The command that runs a script once and changes no source, if there is one. */
 export function checkFor(name: string, { scripts }: Package, tool: string): string | undefined {
-  const text = scripts[name] ?? "";
-  if (text.includes("no test specified")) return undefined;
+  if (!isWritten(scripts[name])) return undefined;
   const variants = ["ci", "check", "run", "once"].map((variant) => `${name}:${variant}`);
-  const ready = [name, ...(text ? variants : [])].find(
-    (each) => scripts[each] && isTame(spelledOut(each, scripts)),
-  );
+  const ready = [name, ...variants].find((each) => scripts[each] && isTame(spelledOut(each, scripts)));
   if (ready) return callOf(ready, tool);
   const command = tamed(spelledOut(name, scripts));
   return command && isTame(command) ? command : undefined;
@@ -35,10 +34,26 @@ export function callOf(name: string, tool: string): string {
   return name === "test" && tool !== "bun" ? `${tool} test` : `${tool} run ${name}`;
 }
 
-/** Whether running one script runs the other too. */
-export function runsScript(caller: string, name: string, { scripts }: Package): boolean {
-  const call = new RegExp(`\\b(npm|pnpm|yarn|bun|run-[sp]|npm-run-all)\\b[^&|;]{0,200} ${name}( |$)`);
-  return call.test(withHooks(caller, scripts));
+/** The script that a command runs, if that is all that it does. */
+export function scriptCalledBy(command: string): string | undefined {
+  const [call] = command.matchAll(CALL);
+  return call?.[0] === command ? call[1] : undefined;
+}
+
+/** The scripts that these words name, and those that they call in turn. */
+export function calledScripts(words: readonly string[], scripts: Package["scripts"]): string[] {
+  const written = Object.keys(scripts).filter((name) => isWritten(scripts[name]));
+  const matching = (word: string): string[] =>
+    written.filter((name) => name === word || (word.includes("*") && picomatch.isMatch(name, word)));
+  const called = new Set(words.flatMap(matching));
+  for (const name of called)
+    for (const next of invokedBy(withHooks(name, scripts)).packageScripts.flatMap(matching)) called.add(next);
+  return [...called];
+}
+
+/** `npm init` leaves a `test` script that only fails. */
+export function isWritten(script: string | undefined): boolean {
+  return script !== undefined && !script.includes("no test specified");
 }
 
 /** A script's text, with that of each script that it calls in the call's place. */
@@ -48,9 +63,16 @@ export function spelledOut(name: string, scripts: Package["scripts"], depth = 0)
   );
 }
 
-function withHooks(name: string, scripts: Package["scripts"]): string {
+/** The scripts that run when this one is asked for, in order. */
+export function hooksAround(name: string): string[] {
+  return [`pre${name}`, name, `post${name}`];
+}
+
+export function withHooks(name: string, scripts: Package["scripts"]): string {
   if (!scripts[name]) return "";
-  return [`pre${name}`, name, `post${name}`].flatMap((each) => scripts[each] || []).join(" && ");
+  return hooksAround(name)
+    .flatMap((each) => scripts[each] || [])
+    .join(" && ");
 }
 
 function isTame(command: string): boolean {

@@ -1,7 +1,7 @@
 import { relative, sep } from "node:path";
 import { quote } from "../../../shell/quote.ts";
 import { dependenciesOf, type NodePackage, type NodeProject, nodeProject } from "./node-project.ts";
-import { callOf, checkFor, runsScript, spelledOut } from "./node-scripts.ts";
+import { calledScripts, callOf, checkFor, spelledOut } from "./node-scripts.ts";
 import { has, type Inferred, type Place } from "./place.ts";
 
 const BUILD_OUTPUT = /(^|["\s/])(dist|build|lib|out)\//;
@@ -25,22 +25,23 @@ export function installCommand(project: NodeProject): string {
     top.manifest.scripts[name]?.includes("git config"),
   );
   const prefix = setsUpGit ? 'GIT_CONFIG="$(mktemp)" ' : "";
-  return inPackage(top, project, prefix + (tool === "npm" ? npm : other));
+  return inPackage(top, project.own.folder, prefix + (tool === "npm" ? npm : other));
 }
 
 /** The project's own part in an install, such as generating code, which a copy of `node_modules` does not bring. */
-export function installScripts(project: NodeProject): string[] {
+export function installScripts(project: NodeProject, cwd = project.own.folder): string[] {
   return [...project.members, project.top].flatMap((each) =>
     ["postinstall", "prepare"]
       .filter((name) => /^(?!.*(husky|hook|patch-package))./.test(each.manifest.scripts[name] ?? ""))
-      .map((name) => inPackage(each, project, callOf(name, project.tool))),
+      .map((name) => inPackage(each, cwd, callOf(name, project.tool))),
   );
 }
 
 function checksOf(project: NodeProject): string[] {
   const { manifest } = project.own;
+  const tested = calledScripts(["test"], manifest.scripts);
   const unlessTested = (name: string | undefined): string[] =>
-    name && !runsScript("test", name, manifest) ? commandsFor(name, project) : [];
+    name && !tested.includes(name) ? commandsFor(name, project) : [];
   const typecheck = ["typecheck", "type-check", "check-types"].find((name) => manifest.scripts[name]);
   const [lint, build] = [unlessTested("lint"), unlessTested("build")];
   const rest = [...unlessTested(typecheck ?? "typecheck"), ...commandsFor("test", project)];
@@ -61,7 +62,7 @@ function commandsFor(name: string, project: NodeProject): string[] {
   if (scripted.length > 0 && arePlain && tool === "pnpm") return [`pnpm --recursive run ${name}`];
   return inBuildOrder(scripted).flatMap((member) => {
     const inMember = checkFor(name, member.manifest, tool);
-    return inMember ? [inPackage(member, project, inMember)] : [];
+    return inMember ? [inPackage(member, own.folder, inMember)] : [];
   });
 }
 
@@ -77,7 +78,7 @@ function siblingsBuild(project: NodeProject): string[] {
   if (own.folder === top.folder) return [];
   return inBuildOrder([own], members).flatMap((member) => {
     const build = member.folder !== own.folder && checkFor("build", member.manifest, tool);
-    return build ? [inPackage(member, project, build)] : [];
+    return build ? [inPackage(member, own.folder, build)] : [];
   });
 }
 
@@ -93,7 +94,7 @@ function inBuildOrder(packages: NodePackage[], among = packages): NodePackage[] 
   return packages.flatMap(visit);
 }
 
-function inPackage({ folder }: NodePackage, { own }: NodeProject, command: string): string {
-  const path = relative(own.folder, folder).replaceAll(sep, "/");
+function inPackage({ folder }: NodePackage, cwd: string, command: string): string {
+  const path = relative(cwd, folder).replaceAll(sep, "/");
   return path ? `(cd ${quote(path.replace(/^-/, "./-"))} && ${command})` : command;
 }

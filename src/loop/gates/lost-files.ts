@@ -1,0 +1,24 @@
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import { spelled } from "../../agent/tools/folder.ts";
+import type { Report } from "../../agent/tools/finish-task.ts";
+import { pathWithin } from "../../repo/disk.ts";
+import { isEnvFile } from "../../shell/secrets.ts";
+import type { WorkspaceSite } from "../project/workspace-site.ts";
+
+/** New files that git ignores would be swept without a word, so the Executor is told while it still has them. */
+export async function lostFiles(
+  { status }: Report,
+  created: ReadonlySet<string>,
+  site: WorkspaceSite,
+): Promise<string[]> {
+  if (status === "blocked") return [];
+  const meant = [...created].filter((file) => existsSync(file) && !isEnvFile(basename(file)));
+  const ignored = await site.workspace.ignoredAmong(
+    meant.flatMap((file) => pathWithin(site.root, file) ?? []),
+  );
+  return ignored.map(
+    (path) =>
+      `git ignores ${spelled(site, join(site.root, path))}, so it will not land. Move it or mend .gitignore, or delete it if nothing needs it.`,
+  );
+}

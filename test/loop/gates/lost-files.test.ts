@@ -1,0 +1,18 @@
+import assert from "node:assert/strict";
+import { git } from "../../support/folders.ts";
+import { projectWith, run } from "../../support/project.ts";
+import { finish, withLenientReviewer, writeFile } from "../../support/script.ts";
+
+describe("a new file that git ignores", () => {
+  it("is named to the Executor before it may finish, and lands once .gitignore is mended", async () => {
+    const cwd = projectWith(["A-1"], { ".gitignore": "lib/\n.env\n" });
+    const script = withLenientReviewer(({ step }) =>
+      step === 0
+        ? [writeFile("src/lib/sum.js", "1\n"), writeFile(".env", "PORT=1\n"), finish()]
+        : [writeFile(".gitignore", "/lib/\n.env\n"), finish()],
+    );
+    const result = await run(cwd, script, { attempts: 1 });
+    assert.match(JSON.stringify(result.requests[1]?.results), /git ignores src\/lib\/sum\.js/);
+    assert.equal(git(cwd, "ls-files", "src"), "src/lib/sum.js");
+  });
+});
