@@ -53,8 +53,7 @@ const COMMANDS: Record<string, Command> = {
   "ralph.undo": async (...given) => (await import("./history/undo.ts")).undo(...given),
   "ralph.openWork": async (...given) => (await import("./blocked/by-hand.ts")).openWork(...given),
   "ralph.doctor": async (ralph) => (await import("./doctor.ts")).doctor(ralph),
-  "ralph.getStarted": ({ context }) =>
-    vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#firstCommit`),
+  "ralph.getStarted": openWalkthrough,
   "ralph.openPlan": openPlan,
   "ralph.refresh": ({ board }) => board.refresh(),
   "ralph.showLog": ({ log }) => log.show(true),
@@ -93,6 +92,13 @@ async function openPlan({ board }: Ralph, target: Target): Promise<void> {
   const { uri } = await choosePlan(board, target, () => true);
   const start = new vscode.Position((target.line ?? 1) - 1, 0);
   await vscode.window.showTextDocument(uri, target.line ? { selection: new vscode.Range(start, start) } : {});
+}
+
+async function openWalkthrough({ context }: Ralph): Promise<void> {
+  const id = `${context.extension.id}#firstCommit`;
+  // VS Code reads walkthroughs at the first command about them, and would meanwhile open one of its own.
+  await vscode.commands.executeCommand("welcome.markStepIncomplete", id).then(undefined, () => {});
+  await vscode.commands.executeCommand("workbench.action.openWalkthrough", id);
 }
 
 async function showProgress(): Promise<void> {

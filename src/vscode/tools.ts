@@ -52,13 +52,12 @@ export function registerTools(ralph: Ralph): vscode.Disposable[] {
 function hostOf(ralph: Ralph): ToolHost {
   const { board } = ralph;
   return {
+    async folders() {
+      await board.refresh();
+      return board.projects.map(({ cwd }) => cwd);
+    },
     plan: ({ goal, plan, revise, planner = "RalphPlanner" }) =>
-      // A model often names the plan that is yet to be written.
-      planFeature(
-        ralph,
-        { text: goal, plan: !revise && plan === "PRD.md" ? undefined : plan },
-        { revise, planner },
-      ),
+      planFeature(ralph, { text: goal, plan }, { revise, planner }),
     start: ({ plan, ...scope }) => startLoop(ralph, { plan }, scope),
     async statuses(plan) {
       if (plan) return [await choosePlan(board, { plan })];

@@ -1,20 +1,41 @@
 // The packaged extension's figures, taken in a real VS Code.
 import { statSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Editor, openEditor } from "../editor/harness/editor.ts";
 import { packagedVsix } from "../editor/harness/profile.ts";
 import { repoWith, write } from "../support/folders.ts";
-import { planText } from "../support/project.ts";
+import { commitAll, landed, planText } from "../support/project.ts";
+import { finish, withLenientReviewer, writeFile } from "../support/script.ts";
+import { until } from "../support/until.ts";
 
 const TASKS = 1000;
 const ROUNDS = 7;
 /** VS Code holds back a tree's refresh that comes within 200 ms of the last. */
 const QUIET_MS = 500;
+const STREAMING = { tasks: 500, jobs: 4, forMs: 30_000, replyMs: 200, replies: 6 };
+const STREAMING_SETTINGS = {
+  "ralph.jobs": STREAMING.jobs,
+  "ralph.model": "scripted-large",
+  "ralph.allowAllCommands": true,
+};
 
-export async function measureEditor(): Promise<
-  { name: string; value: number; unit: string; target?: number }[]
-> {
+interface Figure {
+  name: string;
+  value: number;
+  unit: string;
+  target?: number;
+}
+
+/** Each reply streams 200 words, a part each. */
+const talkative = withLenientReviewer(async ({ task, step }) => {
+  await sleep(STREAMING.replyMs);
+  const work = step < STREAMING.replies ? writeFile(`${task}.txt`, `${step}\n`) : finish();
+  return { text: "This is one of many lines that I will say.\n".repeat(20), calls: [work] };
+});
+
+export async function measureEditor(): Promise<Figure[]> {
   const folder = repoWith({ "PRD.md": planOf(0) });
-  const editor = await openEditor({ folder });
+  const editor = await openEditor({ folder, script: talkative, settings: STREAMING_SETTINGS });
   try {
     await editor.openView("Ralph");
     await rowOf(editor, 0).waitFor();
@@ -33,6 +54,7 @@ export async function measureEditor(): Promise<
         unit: "ms",
         target: 200,
       },
+      ...(await whileStreaming(editor, folder)),
       {
         name: "Size of the .vsix",
         value: Number((statSync(packagedVsix()).size / 1e6).toFixed(2)),
@@ -43,6 +65,38 @@ export async function measureEditor(): Promise<
   } finally {
     await editor.close();
   }
+}
+
+/** A run in the window, with the view, the plan and a transcript open. Memory counts from the fourth landing. */
+async function whileStreaming(editor: Editor, folder: string): Promise<Figure[]> {
+  const tasks = Array.from({ length: STREAMING.tasks }, (_, at) => ({ id: `RUN-${at + 1}`, after: [] }));
+  commitAll(folder, { "PRD.md": planText(tasks, { checks: ["true"] }) });
+  await editor.openFile("PRD.md");
+  await editor.execute("ralph.start");
+  await until("the first tasks have landed", () => landed(folder).length >= STREAMING.jobs, 120_000);
+  const newest = editor.requests.at(-1)?.task;
+  await editor.execute("workbench.action.newGroupRight");
+  await editor.execute("ralph.showTranscript", { task: newest });
+  const [before, landedBefore] = [await editor.vitals(), landed(folder).length];
+  await sleep(STREAMING.forMs);
+  const [after, landedAfter] = [await editor.vitals(), landed(folder).length];
+  await editor.invokeTool("ralph_stop");
+  const load = `${STREAMING.tasks} tasks, ${STREAMING.jobs} jobs streaming for ${STREAMING.forMs / 1000} s`;
+  return [
+    {
+      name: `Longest block of the extension host: ${load}`,
+      value: Math.round(after.longestBlockMs),
+      unit: "ms",
+      target: 50,
+    },
+    { name: "The same, in CPU time", value: Math.round(after.longestWorkMs), unit: "ms", target: 50 },
+    {
+      name: "Growth of its heap meanwhile",
+      value: Number(((after.heapBytes - before.heapBytes) / 1e6).toFixed(1)),
+      unit: "MB",
+    },
+    { name: "Tasks landed meanwhile", value: landedAfter - landedBefore, unit: "tasks" },
+  ];
 }
 
 function planOf(round: number) {

@@ -18,7 +18,7 @@ import { gate, sharedEditor } from "./harness/session.ts";
 describe("steering the loop", () => {
   const folder = projectWith(["A-1"]);
   let script: Script = diligent;
-  const { editor, chatSays, viewShows, statusShows, notified } = sharedEditor(() => ({
+  const { editor, sees, chatSays, viewShows, statusShows, notified } = sharedEditor(() => ({
     folder,
     script: (seen) => script(seen),
     settings: { "ralph.sandbox": false },
@@ -164,7 +164,7 @@ describe("steering the loop", () => {
     await editor.screenshot("red-check");
     await editor.pick("Go On Without It");
     await editor.clickNotification(/Land it\?/, "Review");
-    await until("the change is shown", async () => (await editor.activeFile())?.text.includes("+E-1"));
+    await sees(editor.diffText, /E-1\.txt.*E-1/);
     assert.ok(!landed(folder).includes("E-1"));
     await editor.pick("Land It");
     await lands("E-1");

@@ -1,6 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import type { RunEvent } from "../../loop/run/events.ts";
-import { readJournal, recordedRuns } from "../../loop/run/journal.ts";
+import { journalPieces, recordedRuns } from "../../loop/run/journal.ts";
 import { findStateDir } from "../../repo/state-dir.ts";
 import { taskOf, transcriptPiece } from "./transcript.ts";
 
@@ -36,9 +36,8 @@ export class LiveTranscript {
 
   async #readOn(stateDir: string): Promise<void> {
     const place = this.#place;
-    while (place.isOfPlan) {
-      const { events, next } = await readJournal(stateDir, place.runId, place.offset);
-      if (next === place.offset) return;
+    for await (const { events, next } of journalPieces(stateDir, place.runId, place.offset)) {
+      if (!place.isOfPlan) return;
       place.offset = next;
       for (const event of events) {
         if (event.type === "run.started") place.isOfPlan = event.planPath === this.#planPath;

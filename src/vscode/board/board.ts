@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import * as vscode from "vscode";
 import { type OpenQuestion, openQuestions } from "../../app/wording/open-questions.ts";
 import type { RunEvent } from "../../loop/run/events.ts";
@@ -130,6 +131,8 @@ export class Board implements vscode.Disposable {
     const stale = [...this.#stale];
     this.#stale.clear();
     await Promise.all(stale.map((project) => project.readPlans()));
+    // Parsing a long plan and drawing it are each as long as other extensions should have to wait.
+    if (stale.length > 0) await nextTurn();
     this.#changed.fire({ plans: this.plans, runs: this.runs, questions: this.questions });
   }
 

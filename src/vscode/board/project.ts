@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import type { PlanLocation } from "../../app/find-plans.ts";
 import type { Followed, Follower } from "../../app/follow.ts";
 import type { PlanStatus } from "../../app/status.ts";
+import { followedRun } from "../../app/tool-run.ts";
 import type { RunEvent } from "../../loop/run/events.ts";
 import type { RunState } from "../../loop/run/state.ts";
 import type { ReadPlan } from "./read-plans.ts";
@@ -122,17 +123,7 @@ export class Project {
   }
 
   #watched({ state, face }: Followed): WatchedRun {
-    return {
-      id: crypto.randomUUID().slice(0, 8),
-      kind: "start",
-      project: this,
-      state,
-      elsewhere: face,
-      steer: async (order) => {
-        const { sendOrder } = await import("../../app/steering.ts");
-        await sendOrder(this.cwd, order);
-      },
-    };
+    return { ...followedRun(this.cwd, state), project: this, elsewhere: face };
   }
 
   #shown(read: ReadPlan): ShownPlan {

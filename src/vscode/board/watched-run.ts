@@ -1,4 +1,4 @@
-import type { ToolRun } from "../../app/ralph-tools.ts";
+import type { ToolRun } from "../../app/tool-run.ts";
 import type { Project } from "./project.ts";
 
 /** A run that this window shows and steers. */

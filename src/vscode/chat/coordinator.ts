@@ -1,13 +1,13 @@
 import * as vscode from "vscode";
 import { wordDoing, wordState } from "../../app/wording/activity.ts";
 import { choosePlan, type Target } from "../board/choose.ts";
-import type { ShownPlan } from "../board/project.ts";
 import { isLoop, type WatchedRun } from "../board/watched-run.ts";
 import { button } from "../messages.ts";
 import { answer } from "../questions/answer.ts";
 import type { Ralph } from "../ralph.ts";
 import { isOpen, type Request, reviewFeature, runTask, splitTask, startLoop } from "../runs/start.ts";
 import { hint, pause, retry, skip, stop } from "../runs/steer.ts";
+import { targetIn } from "./message.ts";
 import { ask, narrate, type Turn } from "./narrate.ts";
 import type { Reply } from "./reply.ts";
 
@@ -19,7 +19,7 @@ type Verb = (ralph: Ralph, request: Request) => Promise<WatchedRun | string | un
 const VERBS = new Map<string, Verb>([
   ["start", startOrJoin],
   ["resume", startOrJoin],
-  ["run", (ralph, request) => (request.task ? runTask(ralph, request, "task") : startOrJoin(ralph, request))],
+  ["run", startOrJoin],
   ["until", (ralph, request) => runTask(ralph, request, "until")],
   ["pause", pause],
   ["stop", stop],
@@ -37,17 +37,16 @@ export async function coordinator(ralph: Ralph, turn: Turn): Promise<undefined> 
   const [, word = "", rest = ""] = /^(\w*)\W?\s*(.*)$/s.exec(message) ?? [];
   const name = word.toLowerCase();
   await ralph.board.refresh();
-  const result = await VERBS.get(name)?.(ralph, {
-    ...targetIn(name, rest, ralph.board.plans),
-    model: request.model,
-  });
+  const verb = VERBS.get(name);
+  const target = verb && targetIn(name, rest, ralph.board.plans);
+  const result = target && (await verb(ralph, { ...target, model: request.model }));
 
   if (typeof result === "object") {
     if (isLoop(result))
       reply.say(vscode.l10n.t("You can keep working. The loop goes on if you leave this chat."));
     for (const asked of result.state.questions.values()) ask(result, asked, reply);
     await narrate(ralph, result, turn);
-  } else if (VERBS.has(name)) {
+  } else if (target) {
     reply.say(result ?? vscode.l10n.t("Answered."));
     if (name === "stop" || name === "pause") reply.buttons([startButton(undefined)]);
   } else {
@@ -66,21 +65,9 @@ export async function startInChat({ board }: Ralph, target: Target): Promise<voi
 }
 
 async function startOrJoin(ralph: Ralph, request: Request): Promise<WatchedRun> {
+  if (request.task) return runTask(ralph, request, "task");
   const { project, path, run } = await choosePlan(ralph.board, request);
   return (run && project.loop) ?? startLoop(ralph, { ...request, plan: path });
-}
-
-/** After its verb, a message may name a plan, or a task and then some text. */
-function targetIn(verb: string, words: string, plans: readonly ShownPlan[]): Target {
-  if (verb === "answer") return { text: words || undefined };
-  const [, first = "", text] = /^([^\s:,]*)[\s:,]*(.+)?$/s.exec(words) ?? [];
-  const isTask = plans.some(({ tasks }) =>
-    tasks.some(({ task }) => task.id.toLowerCase() === first.toLowerCase()),
-  );
-  if (isTask || ["skip", "retry", "until", "split"].includes(verb) || (verb === "run" && /\d$/.test(first)))
-    return { task: first || undefined, text };
-  if (verb === "hint") return { text: words || undefined };
-  return { plan: plans.find(({ label }) => label === words)?.path ?? /\S+\.(?:md|json)\b/i.exec(words)?.[0] };
 }
 
 async function tellStatus({ board }: Ralph, reply: Reply): Promise<void> {

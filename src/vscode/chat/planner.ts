@@ -25,7 +25,8 @@ export async function planner(ralph: Ralph, turn: Turn): Promise<Memory> {
   const text = request.prompt.trim();
   const waiting = ralph.board.questions.find(({ ref }) => !request.command && ref === memory.question);
   if (waiting) {
-    const answer = answerIn(text, waiting);
+    const clicked = waiting.choices.find(({ label }, index) => text === asMessage(label, index));
+    const answer = clicked?.answer ?? answerIn(text, waiting);
     if (answer === undefined) return { ...memory, question: putQuestion(waiting, reply) };
     const [remembered] = await Promise.all([
       attend(ralph, waiting.run, turn, memory),
@@ -75,12 +76,17 @@ async function attend(ralph: Ralph, run: WatchedRun, turn: Turn, memory: Memory)
 
 function putQuestion(question: OpenQuestion, reply: Reply): string {
   const { ref, choices, freeText } = question;
-  const buttons = choices.map(({ label }) =>
-    button(inertLine(label), "ralph.answerInChat", { question: ref, text: label }),
+  const buttons = choices.map(({ label }, index) =>
+    button(inertLine(label), "ralph.answerInChat", { question: ref, text: asMessage(label, index) }),
   );
   reply.question(question, buttons);
   if (freeText) reply.say(vscode.l10n.t("You can type your answer here."));
   return ref;
+}
+
+/** The number keeps chat from taking a suggestion such as "/new" for a command. */
+function asMessage(label: string, index: number): string {
+  return `${index + 1}. ${inertLine(label)}`;
 }
 
 function memoryOf({ history }: vscode.ChatContext): Memory {

@@ -21,7 +21,7 @@ export async function undo({ board }: Ralph, target: Target): Promise<void> {
   await savePlan(project, path);
   await confirm(await previewUndo(project.cwd, locationOf(shown), task.id));
   const { tasks, commit } = await vscode.window.withProgress({ location: { viewId: "ralph.progress" } }, () =>
-    undoTask(project.cwd, locationOf(shown), task.id, "VS Code"),
+    undoTask(project.cwd, locationOf(shown), task.id, "VS Code", [...project.unsavedDocuments().keys()]),
   );
   await board.refresh();
   notify(

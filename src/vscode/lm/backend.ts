@@ -4,6 +4,7 @@ import type { Backend } from "../../agent/backend.ts";
 import { ToolLoop } from "../../agent/tool-loop.ts";
 import { UserError } from "../../user-error.ts";
 import { chatModel } from "./chat-model.ts";
+import { fullId, modelsOnOffer } from "./models.ts";
 
 type Model = vscode.LanguageModelChat;
 /** Chooses among the models on offer when no role names one. `undefined` means that the user declined. */
@@ -28,14 +29,7 @@ export function lmBackend(fallback: Fallback): Backend {
 }
 
 async function pick(wanted: readonly string[], fallback: Fallback): Promise<Model> {
-  const models = await vscode.lm.selectChatModels();
-  if (models.length === 0) {
-    throw new UserError(
-      vscode.l10n.t(
-        'No language model is available. Sign in to GitHub Copilot, or add a model with "Chat: Manage Language Models", then try again.',
-      ),
-    );
-  }
+  const models = await modelsOnOffer();
   if (wanted.length > 0) return firstOnOffer(wanted, models);
 
   const model = await fallback(models);
@@ -68,10 +62,6 @@ function modelsNamed(name: string, models: readonly Model[]): Model[] {
   ];
   const sought = name.trim().toLowerCase();
   return spellings.flatMap((spell) => models.filter((model) => spell(model).toLowerCase() === sought));
-}
-
-function fullId(model: Model): string {
-  return `${model.vendor}/${model.id}`;
 }
 
 /** Stop must not wait for a person to answer a pick. */

@@ -11,6 +11,9 @@ const reportedUsage = z.object({
   prompt_tokens_details: z.object({ cached_tokens: z.int().nonnegative().nullish() }).nullish(),
 });
 
+/** Gemini refuses the request after a tool call without this part. Its class is not in the stable API. */
+const signedThinking = z.object({ metadata: z.object({ signature: z.string() }) });
+
 export function chatModel(model: vscode.LanguageModelChat): ChatModel {
   return {
     maxInputTokens: model.maxInputTokens,
@@ -67,6 +70,7 @@ function chatMessage(message: Message): vscode.LanguageModelChatMessage {
     case "assistant":
       // Copilot keeps only the first text part of a message.
       return vscode.LanguageModelChatMessage.Assistant([
+        ...(message.signatures as vscode.LanguageModelDataPart[]),
         ...(message.text ? [new vscode.LanguageModelTextPart(message.text)] : []),
         ...message.calls.map(
           ({ id, name, args }) =>
@@ -89,7 +93,7 @@ function answerPart(part: unknown): AnswerPart {
     return { type: "call", call: { id: part.callId, name: part.name, args: part.input } };
   }
   if (part instanceof vscode.LanguageModelDataPart && part.mimeType === "usage") return usagePart(part.data);
-  return { type: "other" };
+  return signedThinking.safeParse(part).success ? { type: "signature", signature: part } : { type: "other" };
 }
 
 /** The part is Copilot's convention and no API. When it cannot be read, the tool loop's own count stands. */

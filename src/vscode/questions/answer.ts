@@ -80,12 +80,7 @@ async function put(
   if (!fits) {
     await ralph.documents.show(`${vscode.l10n.t("Question")}.ralph`, margin + whole);
   } else if (!showsChange && asked.kind !== "model" && asked.kind !== "blocked") {
-    const items = buttons.map((each) => ({
-      ...each,
-      isCloseAffordance: each.title === vscode.l10n.t("Cancel"),
-    }));
-    const chosen = await vscode.window.showWarningMessage(inert(text), { modal: true, detail }, ...items);
-    return chosen?.isCloseAffordance ? undefined : chosen;
+    return vscode.window.showWarningMessage(inert(text), { modal: true, detail }, ...buttons);
   }
   const items = buttons.map((command) => ({ label: command.title, command }));
   const options = {

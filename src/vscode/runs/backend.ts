@@ -3,6 +3,7 @@ import type { Backend } from "../../agent/backend.ts";
 import type { Finding } from "../../copilot/diagnose.ts";
 import type { Provider } from "../../copilot/provider.ts";
 import { lmBackend } from "../lm/backend.ts";
+import { canAnswer, modelsOnOffer } from "../lm/models.ts";
 import { button, namesOf, Obstacle, required } from "../messages.ts";
 import type { Ralph } from "../ralph.ts";
 import { modelAmong } from "./model-choice.ts";
@@ -13,7 +14,7 @@ export async function backendFor(
   inChat: vscode.LanguageModelChat | undefined,
 ): Promise<Backend> {
   if (setting("backend") === "sdk") return sdkBackend(ralph);
-  return lmBackend(async (models) => inChat ?? modelAmong(ralph, models));
+  return lmBackend(async (models) => (inChat && canAnswer(inChat) ? inChat : modelAmong(ralph, models)));
 }
 
 /** Whether a model can be reached, and the named ones are on offer. It spends no tokens, and may throw. */
@@ -25,7 +26,7 @@ export async function examineBackend(ralph: Ralph, named: readonly string[]): Pr
   const backend = lmBackend(async ([first]) => first);
   const { signal } = new AbortController();
   for (const wanted of [[], ...named.map((name) => [name])]) await backend.pickModel(wanted, signal);
-  const offered = namesOf((await vscode.lm.selectChatModels()).map(({ name }) => name));
+  const offered = namesOf((await modelsOnOffer()).map(({ name }) => name));
   return [{ subject: vscode.l10n.t("Model"), ok: true, detail: vscode.l10n.t("On offer: {0}", offered) }];
 }
 

@@ -2,6 +2,7 @@ import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
 import type { RunHandle } from "../../app/runs.ts";
 import type { Options } from "../../app/settings.ts";
+import { ownRun } from "../../app/tool-run.ts";
 import type { RunEvent } from "../../loop/run/events.ts";
 import type { Host } from "../../loop/run/run.ts";
 import type { Settings } from "../../loop/run/settings.ts";
@@ -51,14 +52,7 @@ export async function launch(ralph: Ralph, launching: Launch): Promise<WatchedRu
     ask: () => new Promise(() => {}),
     unsavedFiles: () => [...project.unsavedDocuments().keys()],
   });
-  const id = crypto.randomUUID().slice(0, 8);
-  const run: WatchedRun = {
-    id,
-    kind,
-    project,
-    state: handle.state,
-    steer: async (order) => handle.steer(order),
-  };
+  const run: WatchedRun = { ...ownRun(kind, handle), project };
   project.ownRuns.add(run);
   setImmediate(() => {
     for (const event of early ?? []) tell(event);

@@ -1,4 +1,5 @@
 // Each way to begin a run. Commands, chat and tools all come through here.
+import { resolve } from "node:path";
 import * as vscode from "vscode";
 import type { TaskStatus } from "../../app/status.ts";
 import type { Options } from "../../app/settings.ts";
@@ -16,7 +17,7 @@ import {
 import type { Project, ShownPlan } from "../board/project.ts";
 import type { WatchedRun } from "../board/watched-run.ts";
 import { inertLine } from "../inert.ts";
-import { askForText, button, Obstacle } from "../messages.ts";
+import { askForText, button, Obstacle, required } from "../messages.ts";
 import type { Ralph } from "../ralph.ts";
 import { launch } from "./launch.ts";
 
@@ -60,6 +61,7 @@ export async function resume(ralph: Ralph, request: Request): Promise<WatchedRun
   const open = shown.tasks.filter(isOpen).map(({ task }) => task.id);
   const asked = new Set(shown.lastRun?.preflight?.tasks.map(({ id }) => id));
   const left = open.filter((id) => asked.has(id));
+  if (left.length === 0 && open.length > 0) await confirmAll(shown);
   return startLoop(ralph, { plan: shown.path }, { task: left.length < open.length ? left : [] });
 }
 
@@ -69,10 +71,12 @@ export async function planFeature(
   { revise = false, planner }: { revise?: boolean | undefined; planner?: string | undefined } = {},
 ): Promise<WatchedRun> {
   requireTrust();
-  const shown = revise || request.plan ? await choosePlan(ralph.board, request, () => true) : undefined;
+  const find = (): Promise<ShownPlan> => choosePlan(ralph.board, request, () => true);
+  // The plan that is named may be yet to be written.
+  const shown = revise ? await find() : request.plan ? await find().catch(() => undefined) : undefined;
   const project = shown?.project ?? (await chooseProject(ralph.board));
   const goal = request.text ?? (await askForGoal(revise));
-  const path = shown?.path ?? project.plans.find(({ plan }) => plan.name === "PRD.md")?.path;
+  const path = shown?.path ?? resolve(project.cwd, request.plan ?? "PRD.md");
   return launch(ralph, {
     kind: "plan",
     project,
@@ -148,6 +152,13 @@ export function atFirst(
     if (isAwaited(event) || event.type === "run.finished") listener.dispose();
     if (isAwaited(event)) void act();
   });
+}
+
+async function confirmAll({ label }: ShownPlan): Promise<void> {
+  const text = vscode.l10n.t("The last run left no task to resume. Run all open tasks of {0}?", label);
+  await required(
+    vscode.window.showWarningMessage(inertLine(text), { modal: true }, vscode.l10n.t("Start Ralph Loop")),
+  );
 }
 
 function runnable(shown: ShownPlan): ShownPlan {

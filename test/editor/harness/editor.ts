@@ -5,6 +5,7 @@ import type { Files } from "../../support/folders.ts";
 import type { Script, Seen } from "../../support/script.ts";
 import { until } from "../../support/until.ts";
 import type { Offer, TestModel } from "../model-extension/provider.ts";
+import type { Vitals } from "../model-extension/vitals.ts";
 import { chatVerbs } from "./chat.ts";
 import { type Launch, launch } from "./launch.ts";
 import { type Ask, link } from "./link.ts";
@@ -83,6 +84,8 @@ async function start(options: EditorOptions, onClose: Launch["onClose"]) {
     /** The extension host may end before it has answered. */
     openFolder: (path: string) => connecting(() => ask("openFolder", path).catch(() => {})),
     diagnostics: () => ask<string[]>("diagnostics"),
+    clipboard: () => ask<string>("clipboard"),
+    vitals: () => ask<Vitals>("vitals"),
     reload: () => connecting(() => workbench.runCommand("Developer: Reload Window")),
     async setTheme(theme: keyof typeof themes) {
       await configure("workbench.colorTheme", themes[theme].name);

@@ -106,5 +106,9 @@ async function openChromium({ onClose }: Launch) {
     ],
   });
   onClose(() => browser.close());
-  return await browser.newPage({ viewport, locale: "en-US" });
+  return await browser.newPage({
+    permissions: ["clipboard-read", "clipboard-write"],
+    viewport,
+    locale: "en-US",
+  });
 }

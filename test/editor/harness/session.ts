@@ -25,6 +25,7 @@ export function sharedEditor(options: () => EditorOptions | Promise<EditorOption
     (await editor.treeRows()).map(({ label, description }) => `${label} | ${description}`);
   return {
     editor,
+    sees,
     chatSays: (pattern: RegExp) => sees(editor.chatText, pattern),
     viewShows: (pattern: RegExp) => sees(rows, pattern),
     welcomeSays: (pattern: RegExp) => sees(editor.welcomeText, pattern),

@@ -17,6 +17,8 @@ export function workbenchVerbs(page: Page) {
     ...quickInputVerbs(page),
     ...sideBarVerbs(page),
     ...messageVerbs(page),
+    ...editorAreaVerbs(page),
+    windows: () => page.context().pages(),
     statusBar: () => textsOf(page.locator(".statusbar-item")),
     clickStatusBar: (text: Text) => page.locator(".statusbar-item", { hasText: text }).first().click(),
     async widenSideBars(pixels: number) {
@@ -119,6 +121,31 @@ function sideBarVerbs(page: Page) {
       await sideBar.getByRole("button", { name }).first().click();
     },
     welcomeText: async () => (await textsOf(sideBar.locator(".welcome-view-content"))).join(" "),
+  };
+}
+
+function editorAreaVerbs(page: Page) {
+  const lenses = page.locator(".codelens-decoration");
+  const webview = page.locator("iframe.webview").filter({ visible: true }).last();
+
+  return {
+    codeLenses: async () => (await textsOf(lenses)).join(" "),
+    /** Clicks the lowest lens on screen with this title. */
+    async clickCodeLens(title: string) {
+      const links = await lenses.locator("a", { hasText: title }).filter({ visible: true }).all();
+      const tops = await Promise.all(links.map(async (link) => (await link.boundingBox())?.y ?? 0));
+      await links[tops.indexOf(Math.max(...tops))]?.click();
+    },
+    clickEditorButton: (name: Text) => page.locator(".editor-actions").getByRole("button", { name }).click(),
+    diffText: async () => (await textsOf(page.locator(".multiDiffEntry"))).join(" "),
+    /** What the page in front says. Its frames come and go while it loads. */
+    pageText: () =>
+      webview
+        .contentFrame()
+        .frameLocator("#active-frame")
+        .locator("body")
+        .innerText({ timeout: 1000 })
+        .then(tidy, () => ""),
   };
 }
 

@@ -5,6 +5,7 @@ import * as vscode from "vscode";
 import type { Script } from "../../support/script.ts";
 import { link } from "../harness/link.ts";
 import { provider } from "./provider.ts";
+import { vitals } from "./vitals.ts";
 
 export function activate(context: vscode.ExtensionContext) {
   const { port, ...offer } = JSON.parse(readFileSync(context.asAbsolutePath("setup.json"), "utf8"));
@@ -28,6 +29,8 @@ export function activate(context: vscode.ExtensionContext) {
     openFile,
     activeFile,
     invokeTool,
+    vitals,
+    clipboard: () => vscode.env.clipboard.readText(),
   });
   return {
     /** For a suite that runs in the extension host, and so has its script at hand. */
