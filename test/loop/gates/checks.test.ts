@@ -12,7 +12,7 @@ import {
   run,
   statuses,
 } from "../../support/project.ts";
-import { finish, writeFile } from "../../support/script.ts";
+import { finish, runCommand, writeFile } from "../../support/script.ts";
 
 const breakCode = writeFile("app.txt", "broken\n");
 const manifest = (scripts: object) => JSON.stringify({ scripts });
@@ -66,10 +66,10 @@ describe("a check that the change weakens", () => {
       ".gitignore": "left/\n",
     });
     const script = inTurn(
-      [writeFile("left/one", ""), writeFile("a", ""), finish()],
-      [writeFile("left/two", ""), writeFile("b", ""), finish()],
+      [runCommand("mkdir -p left && touch left/one"), writeFile("a", ""), finish()],
+      [runCommand("mkdir -p left && touch left/two"), writeFile("b", ""), finish()],
     );
-    await run(cwd, script, { ...once, jobs: 1 });
+    await run(cwd, script, { ...once, jobs: 1, allowAllCommands: true });
     assert.deepEqual(statuses(cwd), { "A-1": "done", "A-2": "blocked" });
   });
 });
