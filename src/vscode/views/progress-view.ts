@@ -1,9 +1,8 @@
-import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { Picture } from "../board/board.ts";
 import { inert, inertLine } from "../inert.ts";
 import type { Ralph } from "../ralph.ts";
-import { type Row, rowsOf } from "./rows.ts";
+import { type Look, type Row, rowsOf } from "./rows.ts";
 
 /** Past this many rows, one refresh of the whole is cheaper than one of each. */
 const MAX_SINGLE_REFRESHES = 30;
@@ -39,10 +38,25 @@ function update(known: readonly Row[], fresh: readonly Row[]): Row[] | undefined
   return known.flatMap((row, at) => {
     const { look, children } = fresh[at] ?? row;
     const below = update(row.children, children);
-    if (below && isDeepStrictEqual(row.look, look)) return below;
+    if (below && isSame(row.look, look)) return below;
     Object.assign(row, { look, children: below ? row.children : children });
     return [row];
   });
+}
+
+/** Spelt out, since a general comparison of every row took half of each redraw. */
+function isSame(one: Look, other: Look): boolean {
+  return (
+    one.label === other.label &&
+    one.description === other.description &&
+    one.tooltip === other.tooltip &&
+    one.icon[0] === other.icon[0] &&
+    one.icon[1] === other.icon[1] &&
+    one.context === other.context &&
+    one.command === other.command &&
+    one.target.task === other.target.task &&
+    one.target.line === other.target.line
+  );
 }
 
 function itemOf({ id, look, children }: Row): vscode.TreeItem {
