@@ -2,7 +2,7 @@ import { realpath } from "node:fs/promises";
 import { join } from "node:path";
 import * as l10n from "@vscode/l10n";
 import { UserError } from "../user-error.ts";
-import { coveredBy, exists, lineageOf, withoutSlash } from "./disk.ts";
+import { coveredBy, exists, lineageOf, textOf, withoutSlash } from "./disk.ts";
 import { git, gitAnswer, gitFailure, gitList, type Site, tryGit } from "./git.ts";
 import { commonDirOf, stateDirIn } from "./state-dir.ts";
 
@@ -103,9 +103,13 @@ export async function switchBranch(repo: Repo, name: string): Promise<void> {
   await git(repo, ["switch", "--quiet", ...create, name]);
 }
 
-/** The branch's newest commit, if it has one. */
-export function headOf(repo: Repo, branch: string): Promise<string | undefined> {
-  return gitAnswer(repo, ["rev-parse", "--quiet", "--verify", `refs/heads/${branch}`]);
+/** The branch's newest commit, if it has one. Each task asks often, so a loose ref is read without a spawn. */
+export async function headOf(repo: Repo, branch: string): Promise<string | undefined> {
+  const ref = `refs/heads/${branch}`;
+  const loose = await textOf(join(repo.commonDir, ref)).catch(() => undefined);
+  return (
+    loose?.match(/^[\da-f]{40,64}(?=\n$)/)?.[0] ?? gitAnswer(repo, ["rev-parse", "--quiet", "--verify", ref])
+  );
 }
 
 /** What workspaces start from: the branch's newest commit, or an empty one while it has none. */

@@ -12,6 +12,10 @@ export interface Entry {
 
 export const submoduleMode = "160000";
 
+export function treeOf(site: Site, commit: string): Promise<string> {
+  return git(site, ["rev-parse", `${commit}^{tree}`]);
+}
+
 export async function treeEntries(site: Site, commit: string, paths: readonly string[]): Promise<Entry[]> {
   if (paths.length === 0) return [];
   return parseEntries(await gitList(site, ["ls-tree", "-z", commit, "--", ...paths]));

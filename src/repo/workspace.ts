@@ -22,7 +22,7 @@ import { pin } from "./kept-work.ts";
 import type { PlanSource } from "./plan-source.ts";
 import { ignoredLeaves } from "./repo.ts";
 import { Submodules } from "./submodules.ts";
-import { indexEntries } from "./trees.ts";
+import { indexEntries, treeOf } from "./trees.ts";
 import { alwaysIgnored, patternFor, WorkTree } from "./work-tree.ts";
 
 /** What all the workspaces of a run have in common. */
@@ -39,6 +39,8 @@ export interface Committed {
   message: string;
   /** Why this work cannot be committed, in the words of the hook that refused it. */
   rejection?: string;
+  /** Before the hooks ran, the files were those of the base. */
+  wasUntouched?: true;
 }
 
 const unfinished = "Unfinished work";
@@ -131,11 +133,16 @@ export class Workspace {
 
   /** Like `snapshot`, but the user's commit hooks have their say on the files and the message. */
   async commit(base: string, message: string, signal?: AbortSignal): Promise<Committed> {
-    const [rejection, staged] = await Promise.all([this.#submodules.objection(base), this.#stage(base)]);
+    const [rejection, staged, before] = await Promise.all([
+      this.#submodules.objection(base),
+      this.#stage(base),
+      treeOf(this.#around.source.repo, base),
+    ]);
     const { tree, ...outcome } = rejection
       ? { tree: staged, message, rejection }
       : await this.#underHooks(base, staged, message, signal);
-    return { ...outcome, change: await this.#tree.commit(tree, base, outcome.message) };
+    const change = await this.#tree.commit(tree, base, outcome.message);
+    return { ...outcome, change, ...(staged === before && { wasUntouched: true }) };
   }
 
   /** Moves the change onto another commit and checks it out. Conflicted files hold both sides, in markers. */

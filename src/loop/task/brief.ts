@@ -2,6 +2,7 @@ import { join, relative } from "node:path";
 import { type Folder, locate } from "../../agent/tools/folder.ts";
 import { outline } from "../../agent/tools/list-files.ts";
 import { clip, readForShowing } from "../../agent/tools/text-file.ts";
+import { pathWithin } from "../../repo/disk.ts";
 import { pathsAt } from "../../repo/repo.ts";
 import { excerpt } from "../../shell/excerpt.ts";
 import { taskSection } from "../gates/review-brief.ts";
@@ -82,15 +83,12 @@ async function changedFiles(job: Job): Promise<string[]> {
 }
 
 async function projectOutline({ loop, work, site }: Job): Promise<string> {
-  const paths = (await pathsAt(loop.repo, work.change.base)).map((path) =>
-    relative(site.cwd, join(site.root, path)),
-  );
-  return (
-    outline(
-      paths.filter((path) => !path.startsWith("..")),
-      OUTLINE_LINES,
-    ).join("\n") || "There are none yet."
-  );
+  const folder = pathWithin(site.root, site.cwd);
+  const prefix = folder ? `${folder}/` : "";
+  const paths = (await pathsAt(loop.repo, work.change.base))
+    .filter((path) => path.startsWith(prefix))
+    .map((path) => path.slice(prefix.length));
+  return outline(paths, OUTLINE_LINES).join("\n") || "There are none yet.";
 }
 
 function redChecks({ loop }: Job, room: number): string {
