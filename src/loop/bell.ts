@@ -12,6 +12,15 @@ export class Bell {
     this.#next = this.#arm();
   }
 
+  /** Waits for a ring after which the condition holds. Throws when the signal fires. */
+  async until(condition: () => boolean, signal: AbortSignal): Promise<void> {
+    const ring = (): void => this.ring();
+    signal.addEventListener("abort", ring);
+    while (!signal.aborted && !condition()) await this.next;
+    signal.removeEventListener("abort", ring);
+    signal.throwIfAborted();
+  }
+
   #arm(): Promise<void> {
     return new Promise((resolve) => (this.#ring = resolve));
   }

@@ -1,10 +1,11 @@
 import * as l10n from "@vscode/l10n";
 import { pause } from "../agent/pacer.ts";
 import type { Plan, Task } from "../plan/plan.ts";
-import { Bell } from "./bell.ts";
+import type { Bell } from "./bell.ts";
 import { stillInTheWay } from "./in-the-way.ts";
 import { isClosed } from "./live-plan.ts";
 import type { Loop } from "./loop.ts";
+import { Spares } from "./project/spares.ts";
 import type { Order } from "./run/orders.ts";
 import { Interrupted } from "./run/outcome.ts";
 import { Scheduler, type Turn } from "./scheduler.ts";
@@ -28,7 +29,8 @@ export class Coordinator {
   readonly held = new Map<string, string>();
   readonly #loop: Loop;
   readonly #scheduler: Scheduler;
-  readonly #bell = new Bell();
+  readonly #spares: Spares;
+  readonly #bell: Bell;
   readonly #running = new Map<string, Running>();
   /** What is being waited for on a task's behalf, without a job. */
   readonly #errands = new Map<string, AbortController>();
@@ -38,6 +40,8 @@ export class Coordinator {
 
   constructor(loop: Loop, wanted: ReadonlySet<string> | undefined) {
     this.#loop = loop;
+    this.#spares = new Spares(loop);
+    this.#bell = loop.slots.changed;
     this.#scheduler = new Scheduler({
       wants: ({ key }) => wanted?.has(key) ?? true,
       holdsBack: (task) => this.#unapproved.includes(task),
@@ -59,11 +63,12 @@ export class Coordinator {
     }
     clearInterval(clock);
     run.feed.off("order", onOrder);
+    await this.#spares.close();
   }
 
   /** Finished turns are put away before the plan is read, so that the plan is never older than they are. */
   async #advance(): Promise<void> {
-    const { run, checks, decisions } = this.#loop;
+    const { run, decisions } = this.#loop;
     for (const { turn, result } of this.#running.values()) if (result) this.#afterTurn(turn, result);
     for (const [key, errand] of this.#errands) if (errand.signal.aborted) this.#errands.delete(key);
     if (run.signal.aborted) return;
@@ -73,23 +78,34 @@ export class Coordinator {
     this.#unapproved = awaitingApproval(plan, decisions.made.approved);
     this.#letGoOfClosed(plan);
     for (const task of this.#unapproved) if (!this.held.has(task.key)) this.#seekApproval(plan, task);
+    if (!run.ending.aborted) this.#fillSlots(plan);
+  }
 
-    const jobs = checks.standing.onTrial.size > 0 ? 1 : run.models.pacer.share(run.settings.jobs);
-    while (!run.ending.aborted && this.#scheduler.busy < jobs) {
+  #fillSlots(plan: Plan): void {
+    const { slots } = this.#loop;
+    // A task that is leaving is about to free a warm workspace, which is quicker to use than a new one.
+    if (plan.tasks.some((task) => isClosed(task) && this.#running.has(task.key))) return;
+    while (slots.haveRoomBeside(this.#running.size)) {
       const turn = this.#scheduler.next(plan.tasks);
       if (!turn) break;
       this.#start(plan, turn);
     }
+    const wanted = Math.min(slots.limit, this.#scheduler.upcoming(plan.tasks));
+    this.#spares.keepAhead(plan, { inUse: this.#running.size, wanted });
   }
 
   #start(plan: Plan, turn: Turn): void {
-    const { run } = this.#loop;
+    const { run, slots } = this.#loop;
     const { key } = turn.task;
     const running: Running = { turn, hints: this.#notes.get(key) ?? [], cancel: new AbortController() };
     this.#notes.delete(key);
     this.held.delete(key);
     this.#running.set(key, running);
-    void takeTurn(this.#loop, plan, turn, running.hints, AbortSignal.any([run.signal, running.cancel.signal]))
+    slots.take(key);
+    const signal = AbortSignal.any([run.signal, running.cancel.signal]);
+    void this.#spares
+      .claim()
+      .then(() => takeTurn(this.#loop, plan, turn, running.hints, signal))
       .catch((error: unknown): Result => run.fail(error) ?? { kind: "interrupted" })
       .then((result) => {
         running.result = result;
@@ -101,6 +117,7 @@ export class Coordinator {
     const { task } = turn;
     const rests = result.kind === "blocked" || result.kind === "in-the-way" || result.kind === "unapproved";
     this.#running.delete(task.key);
+    this.#loop.slots.release(task.key);
     this.#scheduler.end(turn, rests ? "resting" : result.kind === "carried" ? "carried" : "over");
     if (result.kind === "blocked") this.#seekHelp(task, result.reason);
     if (result.kind === "in-the-way") this.#waitForRoom(task, result.paths);

@@ -31,13 +31,11 @@ export class LandingQueue {
 
   async join<Refusal, Arrival>(passenger: Passenger<Refusal, Arrival>): Promise<Refusal | Arrival> {
     const place: Place = { hope: "pending" };
-    const ring = (): void => this.#changed.ring();
-    passenger.signal.addEventListener("abort", ring);
     this.#line.push(place);
     try {
       for (;;) {
         this.#set(place, "pending");
-        await this.#until(() => this.#ahead(place) !== "pending", passenger.signal);
+        await this.#changed.until(() => this.#ahead(place) !== "pending", passenger.signal);
         const ahead = this.#ahead(place);
         const wasFirst = this.#line[0] === place;
         const refusal = await this.#try(
@@ -47,13 +45,15 @@ export class LandingQueue {
         );
         if (refusal !== undefined && wasFirst) return refusal;
 
-        await this.#until(() => this.#line[0] === place || this.#ahead(place) !== ahead, passenger.signal);
+        await this.#changed.until(
+          () => this.#line[0] === place || this.#ahead(place) !== ahead,
+          passenger.signal,
+        );
         if (refusal !== undefined || this.#line[0] !== place) continue;
         const arrival = await passenger.land();
         if (arrival !== "moved") return arrival;
       }
     } finally {
-      passenger.signal.removeEventListener("abort", ring);
       this.#line.splice(this.#line.indexOf(place), 1);
       this.#changed.ring();
     }
@@ -80,13 +80,5 @@ export class LandingQueue {
   #set(place: Place, hope: Place["hope"]): void {
     place.hope = hope;
     this.#changed.ring();
-  }
-
-  async #until(condition: () => boolean, signal: AbortSignal): Promise<void> {
-    signal.throwIfAborted();
-    while (!condition()) {
-      await this.#changed.next;
-      signal.throwIfAborted();
-    }
   }
 }

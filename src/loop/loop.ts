@@ -10,6 +10,7 @@ import type { Place } from "./project/toolchains.ts";
 import type { Commands } from "./run/commands.ts";
 import type { Decisions } from "./run/decisions.ts";
 import type { Run } from "./run/run.ts";
+import type { Slots } from "./slots.ts";
 import type { Shelf } from "./task/shelf.ts";
 
 /** The parts that a plan's tasks share. `open-loop.ts` puts them together. */
@@ -29,6 +30,7 @@ export interface Loop {
   workspaces: Workspaces;
   setup: Setup;
   checks: Checks;
+  slots: Slots;
   queue: LandingQueue;
   shelf: Shelf;
 }

@@ -31,6 +31,7 @@ import { Decisions } from "./run/decisions.ts";
 import { Journal, pruneJournal } from "./run/journal.ts";
 import { watchInbox } from "./run/orders.ts";
 import type { Run } from "./run/run.ts";
+import { Slots } from "./slots.ts";
 import { Shelf } from "./task/shelf.ts";
 
 /** A plan's absolute path, and the name that the user knows it by. */
@@ -71,6 +72,9 @@ export async function openLoop(
   const runner = new CheckRunner(run, commands, decisions);
   const setup = new Setup(run.id, source, checkout, runner, decisions);
   const checks = new Checks({ repo, planPaths: source.paths, setup, runner, standing: new Standing(check) });
+  const slots = new Slots(() =>
+    checks.standing.onTrial.size > 0 ? 1 : run.models.pacer.share(run.settings.jobs),
+  );
   const queue = new LandingQueue(tip);
   const plan = new LivePlan(run, source, commandGate({ run, checkout, commands, decisions }));
   return {
@@ -87,6 +91,7 @@ export async function openLoop(
     workspaces,
     setup,
     checks,
+    slots,
     queue,
     shelf,
   };

@@ -33,13 +33,17 @@ export class Scheduler {
     this.#scope = scope;
   }
 
-  get busy(): number {
-    return this.#turns.size;
+  /** How many tasks could start, once those under way have landed. */
+  upcoming(tasks: readonly Task[]): number {
+    const underWay = new Set(this.#underWay.map(({ key }) => key));
+    return readyTasks(tasks, (task) => this.#isOutOfTheWay(task) || underWay.has(task.key)).filter(
+      (task) => !isClosed(task) && !this.#resting.has(task.key),
+    ).length;
   }
 
   /** Claims the best task that can start now. */
   next(tasks: readonly Task[]): Turn | undefined {
-    const underWay = [...this.#turns].flatMap(({ carried, task }) => [...carried, task]);
+    const underWay = this.#underWay;
     const taken = new Set([...underWay.map(({ key }) => key), ...this.#resting.keys()]);
     const filesInUse = new Set(underWay.flatMap(filesToChange));
     const task = readyTasks(tasks, (each) => this.#isOutOfTheWay(each)).find(
@@ -66,6 +70,10 @@ export class Scheduler {
 
   wake(key: string): void {
     for (const [resting, owner] of this.#resting) if (owner === key) this.#resting.delete(resting);
+  }
+
+  get #underWay(): Task[] {
+    return [...this.#turns].flatMap(({ carried, task }) => [...carried, task]);
   }
 
   #isOutOfTheWay(task: Task): boolean {

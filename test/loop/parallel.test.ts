@@ -1,7 +1,16 @@
 import assert from "node:assert/strict";
 import type { Call } from "../support/script.ts";
-import { folderWith, git, read, repoWith } from "../support/folders.ts";
-import { begin, diligent, eventsOf, landed, planText, projectWith, run } from "../support/project.ts";
+import { folderWith, git, read, repoWith, write } from "../support/folders.ts";
+import {
+  begin,
+  diligent,
+  eventsOf,
+  landed,
+  meanwhile,
+  planText,
+  projectWith,
+  run,
+} from "../support/project.ts";
 import { call, finish, verdict, writeFile, type Script } from "../support/script.ts";
 import { until } from "../support/until.ts";
 
@@ -67,6 +76,44 @@ describe("parallel tasks", () => {
     );
     assert.match(result.blocked[0]?.reason ?? "", /markers are left in app\.txt/);
     assert.equal(read(cwd, "app.txt"), `${landed(cwd).join()}\n`);
+  });
+
+  it("lend their job to the next while they are checked again, and take one back before another attempt", async () => {
+    // Together, A-1 and B-1 fail, but only once two later tasks have both begun.
+    const gate = folderWith();
+    const check = `test -f A-1 -a -f B-1 || exit 0; until test -f '${gate}/open'; do sleep 0.02; done; exit 1`;
+    const cwd = projectWith([...pair, { id: "C-1", after: [] }, { id: "D-1", after: [] }], {
+      "check.sh": check,
+    });
+    const first = sideBySide((task, brief) =>
+      brief.includes("passed alone")
+        ? [call("move_file", { from: task, to: "other" })]
+        : [writeFile(task, task)],
+    );
+    const begun = new Set();
+    const script: Script = async (seen) => {
+      if (/^[AB]/.test(seen.task ?? "")) return first(seen);
+      if (begun.add(seen.task).size === 2) write(gate, { open: "" });
+      await until("one is sent back", () => eventsOf(running, "task.sent-back").length > 0);
+      return diligent(seen);
+    };
+    const running = begin(cwd, script, { jobs: 2 });
+    assert.equal((await running.finished).exitCode, 0);
+    const [lastAttempt] = eventsOf(running, "iteration.started").slice(4);
+    const [laterReview] = eventsOf(running, "review.finished").slice(2);
+    assert.ok(running.events.indexOf(laterReview) < running.events.indexOf(lastAttempt));
+  });
+
+  it("find their workspaces set up while the task before them ran", async () => {
+    const tasks = ["Z-1", ...pair.map((task) => ({ ...task, after: ["Z-1"] }))];
+    const cwd = projectWith([], { "PRD.md": planText(tasks, { setup: ["pwd"] }) });
+    const setups = () => eventsOf(running, "check.finished").filter(({ setup }) => setup);
+    const running = begin(
+      cwd,
+      meanwhile(() => until("a spare is set up", () => setups().length === 2)),
+    );
+    assert.equal((await running.finished).exitCode, 0);
+    assert.equal(new Set(setups().map(({ output }) => output)).size, 2);
   });
 
   it("run a check again alone when it collided with another, and take turns from then on", async () => {

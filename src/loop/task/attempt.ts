@@ -36,6 +36,7 @@ export async function attempt(job: Job): Promise<Result | Objection> {
 }
 
 async function executeOnNewest(job: Job): Promise<Report | Objection> {
+  await job.loop.slots.retake(job.task.key, job.site.signal);
   const conflict = await catchUp(job);
   if (conflict)
     await job.save({ feedback: [job.work.feedback, conflict.feedback].filter(Boolean).join("\n\n") });
@@ -52,9 +53,7 @@ async function commit(job: Job, report: Report): Promise<Objection | undefined> 
   const { work, site, loop } = job;
   if (work.message !== undefined) return undefined;
   if (!work.workspace) await loop.setup.prepare(site, job.plan, work.change.base, work.change.commit);
-  // What a hook writes, such as a version stamp, is not the Executor's change.
-  const isUntouched = !(await site.workspace.leftovers(work.change.base));
-  const { change, message, rejection } = await site.workspace.commit(
+  const { change, message, rejection, wasUntouched } = await site.workspace.commit(
     work.change.base,
     messageFor(job.tasks, report),
     site.signal,
@@ -64,8 +63,9 @@ async function commit(job: Job, report: Report): Promise<Objection | undefined> 
     await job.save({ change, workspace: undefined });
     return objection("hook", "A git hook rejected the commit.", fenced(rejection));
   }
+  // What a hook writes, such as a version stamp, is not the Executor's change.
   await job.save({
-    change: isUntouched ? { ...change, commit: change.base } : change,
+    change: wasUntouched ? { ...change, commit: change.base } : change,
     workspace: undefined,
     message,
   });

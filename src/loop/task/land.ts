@@ -13,7 +13,7 @@ export async function queueToLand(
   reviewed: Candidate,
   firstFindings: Findings,
 ): Promise<Result | Objection> {
-  const { checks, queue } = job.loop;
+  const { checks, queue, slots } = job.loop;
   let stacked = reviewed.change;
   let checked = { candidate: reviewed, findings: firstFindings };
 
@@ -30,6 +30,7 @@ export async function queueToLand(
         stacked.commit !== checked.candidate.change.commit ||
         checks.isStale(checked.findings, job.demands)
       ) {
+        slots.release(job.task.key);
         const candidate = await job.candidate(stacked);
         checked = { candidate, findings: await checks.examine(candidate) };
       }
