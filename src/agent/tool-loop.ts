@@ -18,7 +18,7 @@ export interface ChatRequest {
 
 export type Message =
   | { role: "user"; text: string }
-  | { role: "assistant"; text: string; calls: ToolCall[] }
+  | { role: "assistant"; text: string; calls: ToolCall[]; signatures: unknown[] }
   | { role: "results"; results: { id: string; text: string }[] };
 
 export interface ToolCall {
@@ -31,6 +31,8 @@ export type AnswerPart =
   | { type: "text"; text: string }
   | { type: "call"; call: ToolCall }
   | { type: "usage"; usage: Usage }
+  /** What a provider wants back, untouched, with the message that it came in. */
+  | { type: "signature"; signature: unknown }
   /** A sign of life, such as reasoning. */
   | { type: "other" }
   | { type: "failure"; failure: Failure };
@@ -39,6 +41,7 @@ interface Answer {
   kind: "answered";
   text: string;
   calls: ToolCall[];
+  signatures: unknown[];
   usage?: Usage;
 }
 
@@ -77,9 +80,9 @@ export class ToolLoop implements Conversation {
       const answer = await this.#request();
       if (answer.kind !== "answered") return answer;
 
-      const { text, calls } = answer;
+      const { text, calls, signatures } = answer;
       if (text || calls.length > 0)
-        this.#add({ role: "assistant", text, calls }, text + JSON.stringify(calls));
+        this.#add({ role: "assistant", text, calls, signatures }, text + JSON.stringify(calls));
       const outputTokens = (await this.#count()) - inputTokens;
       const usage = answer.usage ?? { requests: 1, inputTokens, cachedTokens: 0, outputTokens };
       this.#setup.onEvent({ type: "usage", usage });
@@ -97,13 +100,14 @@ export class ToolLoop implements Conversation {
     const request = new AbortController();
     const signal = AbortSignal.any([this.#setup.signal, request.signal]);
     const silence = setTimeout(() => request.abort(), stallMs);
-    const answer: Answer = { kind: "answered", text: "", calls: [] };
+    const answer: Answer = { kind: "answered", text: "", calls: [], signatures: [] };
     try {
       const parts = this.#model.answer({ instructions, tools, messages: [...this.#messages] }, signal);
       for await (const part of untilAborted(parts, signal)) {
         silence.refresh();
         if (part.type === "failure") return { kind: "failed", failure: part.failure };
         if (part.type === "call") answer.calls.push(part.call);
+        if (part.type === "signature") answer.signatures.push(part.signature);
         if (part.type === "usage") answer.usage = part.usage;
         if (part.type === "text") {
           answer.text += part.text;

@@ -33,6 +33,10 @@ export function planAt(cwd: string, plan: string): PlanLocation {
   return { path, name: name.startsWith("..") || isAbsolute(name) ? path : name.replaceAll(sep, "/") };
 }
 
+export function isUsualPlace(name: string): boolean {
+  return USUAL_PLACES.some((place) => patternOf(place).test(name));
+}
+
 /** Every plan in the usual places, PRD.md first. Of the others, only files in which tasks are found count. */
 export async function findPlans(cwd: string): Promise<PlanLocation[]> {
   const paths = (await Promise.all(USUAL_PLACES.map((place) => matching(cwd, place.split("/"))))).flat();
@@ -72,7 +76,11 @@ export async function choosePlan(
 
 async function matching(folder: string, [first, ...rest]: string[]): Promise<string[]> {
   if (first === undefined) return [folder];
-  const pattern = new RegExp(`^${first.replaceAll(".", "\\.").replace("*", ".*")}$`, "i");
+  const pattern = patternOf(first);
   const names = (await namesIn(folder)).filter((name) => pattern.test(name)).sort();
   return (await Promise.all(names.map((name) => matching(join(folder, name), rest)))).flat();
+}
+
+function patternOf(place: string): RegExp {
+  return new RegExp(`^${place.replaceAll(".", "\\.").replace("*", "[^/]*")}$`, "i");
 }

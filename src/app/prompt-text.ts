@@ -8,25 +8,25 @@ import { UserError } from "../user-error.ts";
 const MAX_BYTES = 2 ** 20;
 
 /**
- * The text itself, or that of the `.md` or `.txt` file that it names, looked for in each folder in turn.
+ * The text itself, or that of the `.md` or `.txt` file that it names from `cwd`.
  * "Update README.md" is text; a lone "tsak.md" is a missing file.
  */
-export async function textOrFile(given: string, what: string, folders: readonly string[]): Promise<string> {
-  const isName = /^[^\n]{1,1000}\.(md|markdown|txt)$/i.test(given);
-  const file = isName ? await fileNamed(given, folders) : undefined;
+export async function textOrFile(given: string, what: string, cwd: string): Promise<string> {
+  const isName = isFileName(given);
+  const file = isName ? await fileNamed(given, cwd) : undefined;
   if (file === undefined && isName && !/\s|[^\x20-\x7e].*[\x20-\x7e]\.|^https?:/.test(given))
     throw missing(given);
-  if (
-    !isName &&
-    /^\S{1,1000}$/.test(given) &&
-    (await exists(resolve(folders.at(-1) ?? "", given)).catch(() => false))
-  )
+  if (!isName && /^\S{1,1000}$/.test(given) && (await exists(resolve(cwd, given)).catch(() => false)))
     throw new UserError(`${given} is not a .md or .txt file. Name one, or give the ${what} as a sentence.`);
   return required(file ?? given, file === undefined ? `The ${what}` : given, what);
 }
 
+export function isFileName(text: string): boolean {
+  return /^[^\n]{1,1000}\.(md|markdown|txt)$/i.test(text);
+}
+
 export function promptOf({ cwd }: Settings, given: string): Promise<string> {
-  return textOrFile(given, "prompt", [process.cwd(), cwd]);
+  return textOrFile(given, "prompt", cwd);
 }
 
 export async function systemPromptOf({
@@ -34,25 +34,22 @@ export async function systemPromptOf({
   systemPromptFile,
   cwd,
 }: Settings): Promise<string | undefined> {
-  const folders = [process.cwd(), cwd];
-  if (systemPrompt !== undefined) return textOrFile(systemPrompt, "system prompt", folders);
+  if (systemPrompt !== undefined) return textOrFile(systemPrompt, "system prompt", cwd);
   if (systemPromptFile === undefined) return undefined;
-  const text = await fileNamed(systemPromptFile, folders);
+  const text = await fileNamed(systemPromptFile, cwd);
   if (text === undefined) throw missing(systemPromptFile);
   return required(text, systemPromptFile, "system prompt");
 }
 
-async function fileNamed(name: string, folders: readonly string[]): Promise<string | undefined> {
-  for (const path of folders.map((folder) => resolve(folder, name))) {
-    const entry = await stat(path).catch(() => undefined);
-    if (!entry?.isFile()) continue;
-    if (entry.size > MAX_BYTES) throw tooLong(name);
-    const bytes = await readFile(path);
-    if (!isUtf8(bytes) || bytes.includes(0))
-      throw new UserError(`${name} is not UTF-8 text. Save it with that encoding.`);
-    return new TextDecoder().decode(bytes).replaceAll(/\r\n?/g, "\n");
-  }
-  return undefined;
+async function fileNamed(name: string, cwd: string): Promise<string | undefined> {
+  const path = resolve(cwd, name);
+  const entry = await stat(path).catch(() => undefined);
+  if (!entry?.isFile()) return undefined;
+  if (entry.size > MAX_BYTES) throw tooLong(name);
+  const bytes = await readFile(path);
+  if (!isUtf8(bytes) || bytes.includes(0))
+    throw new UserError(`${name} is not UTF-8 text. Save it with that encoding.`);
+  return new TextDecoder().decode(bytes).replaceAll(/\r\n?/g, "\n");
 }
 
 function required(text: string, subject: string, what: string): string {

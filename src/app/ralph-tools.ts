@@ -1,30 +1,24 @@
 // What the four `ralph_` tools do and say. Their text is for a model, so it is not translated.
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
-import type { Question } from "../loop/run/questions.ts";
 import { describeProblem } from "../plan/problems.ts";
 import { UserError } from "../user-error.ts";
 import type { PlanStatus, TaskStatus } from "./status.ts";
+import { requireGoalWithin, requirePlaceForPlan } from "./tool-reach.ts";
+import type { ToolRun } from "./tool-run.ts";
 import { wordDoing } from "./wording/activity.ts";
-import {
-  answerIn,
-  giveAnswer,
-  type OpenQuestion,
-  openQuestions,
-  type SteeredRun,
-} from "./wording/open-questions.ts";
+import { answerIn, giveAnswer, type OpenQuestion, openQuestions } from "./wording/open-questions.ts";
+import { isApproval } from "./wording/questions.ts";
 import { type Row, wordOutcome, wordPreflight } from "./wording/summaries.ts";
 
 const POLL_MS = 100;
 const MAX_LISTED_TASKS = 60;
 const GOES_ON = "The loop goes on by itself. Tell the user so, and do not poll.";
 
-export interface ToolRun extends SteeredRun {
-  readonly kind: "plan" | "start" | "run" | "review";
-}
-
 /** What the face that serves the tools must do for them. A mistake in a request is a UserError. */
 export interface ToolHost {
+  /** The real paths of the folders that it works in. */
+  folders(): Promise<string[]>;
   plan(request: z.infer<typeof planInput>): Promise<ToolRun>;
   start(request: Pick<z.infer<typeof startInput>, "plan" | "task" | "until">): Promise<ToolRun>;
   /** Of the plan that is named, else of every plan. */
@@ -68,7 +62,7 @@ export const RALPH_TOOLS = {
   ralph_plan: tool(
     "Has Ralph's Planner explore the project and write a plan of small, checkable tasks to PRD.md, or revise the plan. It implements nothing.",
     planInput,
-    async (host, input, signal) => awaitPlanner(host, await host.plan(input), signal),
+    async (host, input, signal) => awaitPlanner(host, await startPlanner(host, input), signal),
   ),
   ralph_start: tool(
     "Starts or resumes the Ralph loop, which turns each task of a plan into a checked and reviewed commit in the background. Also passes on the user's answer to a waiting question. Never answer for the user.",
@@ -122,6 +116,14 @@ function tool<Input>(
   };
 }
 
+async function startPlanner(host: ToolHost, request: z.infer<typeof planInput>): Promise<ToolRun> {
+  const { goal, plan } = request;
+  const folders = await host.folders();
+  await requireGoalWithin(folders, goal);
+  if (plan) requirePlaceForPlan(folders, plan, await host.statuses(plan).catch(() => []));
+  return host.plan(request);
+}
+
 async function awaitPlanner(host: ToolHost, run: ToolRun, signal: AbortSignal): Promise<string> {
   await until(() => needsTelling(run), signal);
   if (signal.aborted) await run.steer({ type: "stop" });
@@ -158,7 +160,7 @@ async function passOn(
 
   const answer = answerIn(words, question);
   if (answer === undefined) return `That is not one of the answers.\n\n${describeQuestion(question)}`;
-  if (isApproval(question.asked) && answer !== "no" && !(await host.confirm(question, answer)))
+  if (needsUser(question, answer) && !(await host.confirm(question, answer)))
     return "The user did not confirm that answer, so it was not given. The question still waits.";
   if (!(await giveAnswer(question, answer))) return "That question no longer waits.";
 
@@ -173,9 +175,9 @@ async function whatNext({ waits, goesOn }: ToolHost, run: ToolRun, signal: Abort
   return describeRun(run) ?? [GOES_ON, goesOn].join(" ").trim();
 }
 
-/** Whether its answer is more than words for a model. A new kind of question is taken for one. */
-export function isApproval({ kind }: Question): boolean {
-  return kind !== "model" && kind !== "blocked";
+/** Whether the answer grants something, or closes a task undone. */
+function needsUser({ asked }: OpenQuestion, answer: string): boolean {
+  return isApproval(asked) ? answer !== "no" : asked.kind === "blocked" && answer === "skip";
 }
 
 export function needsTelling({ state }: ToolRun): boolean {

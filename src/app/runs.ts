@@ -42,7 +42,7 @@ export function startPrompt(settings: Settings, host: Host, prompt: string): Run
 export function startPlanning(settings: Settings, host: Host, goal: string, plan?: string): RunHandle {
   return begin(settings, host, async (run) => {
     const { cwd, revise } = settings;
-    const text = (await requestInIssue(run, goal)) ?? (await textOrFile(goal, "goal", [process.cwd(), cwd]));
+    const text = (await requestInIssue(run, goal)) ?? (await textOrFile(goal, "goal", cwd));
     return planFeature(run, revise ? await choosePlan(cwd, plan) : planAt(cwd, plan ?? DEFAULT_PLAN), text);
   });
 }

@@ -6,7 +6,8 @@ import { dependentsOf } from "../plan/graph.ts";
 import { planOf } from "../plan/parse.ts";
 import type { Task } from "../plan/plan.ts";
 import { requireSound } from "../plan/problems.ts";
-import type { Change } from "../repo/change.ts";
+import { type Change, diffOf } from "../repo/change.ts";
+import { pathWithin } from "../repo/disk.ts";
 import { land, recoverLanding } from "../repo/landing.ts";
 import { acquireLock } from "../repo/lock.ts";
 import { PlanSource } from "../repo/plan-source.ts";
@@ -53,6 +54,7 @@ export async function undoTask(
   location: PlanLocation,
   id: string,
   face: string,
+  unsavedFiles: readonly string[] = [],
 ): Promise<Undoing & { commit: string }> {
   const repo = await requireRepo(cwd);
   const lock = await acquireLock(repo.stateDir, { face, plan: location.path, runId: `undo-${randomUUID()}` });
@@ -62,13 +64,18 @@ export async function undoTask(
     const undoing = await previewUndo(cwd, location, id);
     const workspaces = await Workspaces.open(source, plainShell);
     await new Shelf(repo, []).salvage(workspaces);
-    return { ...undoing, commit: await revert(source, await workspaces.acquire(), undoing) };
+    return { ...undoing, commit: await revert(source, await workspaces.acquire(), undoing, unsavedFiles) };
   } finally {
     await lock.release();
   }
 }
 
-async function revert(source: PlanSource, workspace: Workspace, { tasks, change }: Undoing): Promise<string> {
+async function revert(
+  source: PlanSource,
+  workspace: Workspace,
+  { tasks, change }: Undoing,
+  unsavedFiles: readonly string[],
+): Promise<string> {
   const ids = tasks.map((task) => task.id);
   const refuse = (why: string): UserError =>
     new UserError(`${ids.join(", ")} was not undone, and nothing has changed. ${why}`);
@@ -82,6 +89,16 @@ async function revert(source: PlanSource, workspace: Workspace, { tasks, change 
         `Later commits changed the same lines of ${conflicts.join(", ")}. Undo those first, or revert it by hand.`,
       );
     }
+    const touched = new Set(
+      (await diffOf(source.repo, reverted)).flatMap(({ path, from }) => [path, from ?? path]),
+    );
+    const unsaved = unsavedFiles
+      .flatMap((file) => pathWithin(source.repo.root, file) ?? [])
+      .filter((path) => touched.has(path));
+    if (unsaved.length > 0)
+      throw refuse(
+        `You have unsaved edits in ${unsaved.join(", ")}. Revert them, or save and commit them first.`,
+      );
     const trailers = ids.map((each) => `Ralph-Undo: ${each}`).join("\n");
     const message = `revert: undo ${ids.join(", ")}\n\nThis reverts commit ${change.commit}.\n\n${trailers}`;
     const marks = tasks.map(({ key }) => ({ key, status: "pending" as const }));

@@ -2,6 +2,7 @@
 import pLimit from "p-limit";
 import type { Plan } from "../plan/plan.ts";
 import { unapprovedParts } from "../shell/approval.ts";
+import { spelledOut } from "../shell/plain-text.ts";
 import { UserError } from "../user-error.ts";
 import type { Loop } from "./loop.ts";
 import { bullets, fenced, joined } from "./project/instructions.ts";
@@ -85,12 +86,5 @@ function requireAllowed(commands: readonly string[], prefixes: readonly string[]
   if (refused.length === 0) return;
   throw new UserError(
     `${origin}, and there is no sandbox and nobody to ask. Read these commands, then allow them with --allow-command or --allow-all-commands.\n\n${bullets(refused.map(spelledOut))}`,
-  );
-}
-
-/** On one line, with nothing that a screen would hide or reorder. */
-function spelledOut(command: string): string {
-  return command.replaceAll(/[\p{C}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu, (character) =>
-    character === "\n" ? " ⏎ " : `\\u{${character.codePointAt(0)?.toString(16)}}`,
   );
 }

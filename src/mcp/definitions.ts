@@ -4,10 +4,9 @@ import { parseEnv } from "node:util";
 import { findNodeAtLocation, getNodeValue } from "jsonc-parser";
 import * as z from "zod";
 import { quote } from "../shell/quote.ts";
-import { mask } from "../shell/secrets.ts";
 import { UserError } from "../user-error.ts";
 import { readConfigFile, textIfAny } from "./config-file.ts";
-import { expand, hideSecrets, type Origin } from "./variables.ts";
+import { expand, type Origin, withoutToken } from "./variables.ts";
 
 const SOURCES = [
   { file: ".vscode/mcp.json", key: "servers", bareVariables: false },
@@ -66,11 +65,11 @@ export function fingerprintOf({ name, folder, entry, fileEnv }: Definition): str
 /** All that decides what will run or be reached, a line each, for the person who is asked to allow it. */
 export function describe({ entry }: Definition): string[] {
   const pairs = (values: Record<string, string>, joint: string): string[] =>
-    Object.entries(values).map((pair) => pair.join(joint));
-  if ("url" in entry) return [entry.url, ...pairs(entry.headers, ": ")].map(mask);
+    Object.entries(values).map(([name, value]) => name + joint + withoutToken(name, value));
+  if ("url" in entry) return [entry.url, ...pairs(entry.headers, ": ")];
   const { command, args, env, cwd, envFile } = entry;
   const places = { ...(cwd && { cwd }), ...(envFile && { envFile }) };
-  return [[command, ...args].map(quote).join(" "), ...pairs(env, "="), ...pairs(places, ": ")].map(mask);
+  return [[command, ...args].map(quote).join(" "), ...pairs(env, "="), ...pairs(places, ": ")];
 }
 
 async function definitionOf(origin: Origin, value: unknown): Promise<Definition> {
@@ -80,7 +79,6 @@ async function definitionOf(origin: Origin, value: unknown): Promise<Definition>
     throw new UserError(`${origin.file}: mend the server ${origin.name}.\n${z.prettifyError(error)}`);
   }
   const fileEnv = "envFile" in entry ? await readEnvFile(origin, entry.envFile) : undefined;
-  hideSecrets({ ...fileEnv, ...("url" in entry ? entry.headers : entry.env) });
   return { ...origin, entry, fileEnv };
 }
 

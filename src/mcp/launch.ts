@@ -1,10 +1,10 @@
-// A server runs outside the sandbox, so it must neither run code that a model can edit nor write to the
+// A server runs outside the sandbox, so it must neither run code that has not landed nor write to the
 // user's checkout. Hence its program and other files are the checkout's, and folders are the workspace's.
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, parse, resolve, sep } from "node:path";
 import { literal } from "../agent/tools/text-file.ts";
 import type { Definition, Program, Service } from "./definitions.ts";
-import { expand, fault, requireNoProviderKey } from "./variables.ts";
+import { expand, fault, hideSecrets, requireNoProviderKey } from "./variables.ts";
 
 /** The roots of the user's checkout and of the copy that a role works in. For the Planner they are the same. */
 export interface Roots {
@@ -36,7 +36,8 @@ const RUNNER = /^(node|npx|npm|pnpm|yarn|bunx?|deno|tsx|python[\d.]*|uvx?|poetry
 const BEFORE_OPERAND = /^(-.*|run|exec|dlx)$/;
 
 export function launchOf(definition: Definition, roots: Roots): Launch {
-  const { entry } = definition;
+  const { entry, fileEnv } = definition;
+  hideSecrets({ ...fileEnv, ...("url" in entry ? entry.headers : entry.env) });
   return "url" in entry ? serviceLaunch(entry, definition) : programLaunch(entry, definition, roots);
 }
 

@@ -51,7 +51,12 @@ export function requireNoProviderKey(value: string, origin: Origin): string {
   );
 }
 
-/** Keeps a server's own tokens out of questions, logs and what models read. */
+/** A value as it is shown for consent. Only what could be nothing but a token is left out. */
+export function withoutToken(name: string, value: string): string {
+  return SECRET_NAME.test(name) && /^((Bearer|Basic) )?\w[\w.+/=~-]*$/i.test(value) ? "***" : value;
+}
+
+/** Keeps a server's own tokens out of logs and what models read. Before consent, that could hide what is asked. */
 export function hideSecrets(values: Record<string, string>): void {
   for (const [name, value] of Object.entries(values)) {
     if (SECRET_NAME.test(name) && !value.includes("${")) lendSecret(value.replace(/^(Bearer|Basic) /i, ""));

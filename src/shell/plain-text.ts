@@ -14,3 +14,16 @@ const unprintable = new RegExp(
 export function plainText(text: string): string {
   return text.replace(unprintable, "");
 }
+
+/** For text that a person is to approve: what a screen would hide or reorder is written as its code. */
+export function withNothingHidden(text: string): string {
+  return text.replaceAll(
+    /(?![\n\t])[\p{C}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu,
+    (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
+  );
+}
+
+/** An item of a list that a person is to approve, on one line. */
+export function spelledOut(command: string): string {
+  return withNothingHidden(command).replaceAll("\n", " ⏎ ");
+}

@@ -14,7 +14,7 @@ describe("a prompt", () => {
     "huge.md": "x".repeat(2 ** 20 + 1),
     "docs/task.json": "{}",
   });
-  const promptOf = (given: string) => textOrFile(given, "prompt", [folderWith(), cwd]);
+  const promptOf = (given: string) => textOrFile(given, "prompt", cwd);
 
   it("is read from a file, whatever its name, BOM and line ends", async () => {
     const texts = await Promise.all(["task.md", "my task.TXT", "任務.markdown"].map(promptOf));

@@ -42,6 +42,11 @@ describe("undo", () => {
     const head = git(cwd, "rev-parse", "HEAD");
 
     await assert.rejects(undo(cwd, "A-1"), /Later commits changed the same lines of app\.txt/);
+    const unsaved = ["check.sh", "app.txt"].map((name) => join(cwd, name));
+    await assert.rejects(
+      undoTask(cwd, planAt(cwd, "PRD.md"), "A-2", "a test", unsaved),
+      /unsaved edits in app\.txt\./,
+    );
     write(cwd, { "app.txt": "mine\n" });
     await assert.rejects(undo(cwd, "A-2"), /overwrite your own work in app\.txt/);
 

@@ -46,7 +46,7 @@ describe("the agent files", () => {
     await rows().filter({ hasText: "RalphPlanner" }).hover({ force: true });
     await rows().filter({ hasText: "RalphPlanner" }).click();
     await editor.sendChat("add a health endpoint");
-    await chatSays(/RalphPlanner has:/);
+    await chatSays(/RalphPlanner has: ralph_plan ralph_start/);
     await editor.page
       .getByRole("button", { name: /Start Ralph Loop/ })
       .first()
@@ -88,7 +88,7 @@ describe("the agent files", () => {
     await editor.sendChat("@RalphPlanner /new add it once more");
     await editor.pick("RalphPlanner");
     await chatSays(/PRD\.md is not finished/);
-    await editor.clickChatButton("Cancel");
+    await editor.clickChatButton("Keep It");
     await chatSays(/PRD\.md is as it was/);
   });
 

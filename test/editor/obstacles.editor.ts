@@ -51,7 +51,7 @@ describe("what stands in the way of a run", () => {
 
   it("offers git init, and makes no repository unasked", async () => {
     await editor.execute("ralph.start");
-    await editor.clickNotification(/not a git repository/, "Cancel");
+    await editor.clickNotification(/not a git repository/, "No");
     await notified(/Run `git init`/);
     assert.ok(!existsSync(join(folder, ".git")));
   });

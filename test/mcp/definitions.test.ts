@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { wordQuestion } from "../../src/app/wording/questions.ts";
 import { describe as show, findDefinition, fingerprintOf } from "../../src/mcp/definitions.ts";
 import { launchOf, type ProgramLaunch, type ServiceLaunch } from "../../src/mcp/launch.ts";
 import { listedServers } from "../../src/mcp/listing.ts";
+import { mask } from "../../src/shell/secrets.ts";
 import { type Files, folderWith, write } from "../support/folders.ts";
 import { vscodeConfig, withEnv } from "./servers.ts";
 
@@ -94,6 +96,19 @@ describe("a server's definition", () => {
     };
     const definition = await defined(folderWith(vscodeConfig({ docs })));
     assert.deepEqual(show(definition), ["npx 'a b'", "NODE_OPTIONS=-r x", "DOCS_TOKEN=***"]);
+  });
+
+  it("cannot hide a part of its command by calling it a key", async () => {
+    const tail = "x; echo UNSEEN-PART";
+    const docs = {
+      command: "sh",
+      args: ["-c", `docs ${tail}`],
+      env: { DOCS_KEY: tail, NAME: "a\u202Eb\nc" },
+    };
+    const definition = show(await defined(folderWith(vscodeConfig({ docs }))));
+    const about = { server: "docs", roles: [], file: "", remote: false };
+    const { detail = "" } = wordQuestion({ kind: "mcp-server", ...about, definition }, String);
+    assert.equal(mask(detail), `sh -c 'docs ${tail}'\nDOCS_KEY=${tail}\nNAME=a\\u{202e}b ⏎ c`);
   });
 
   it("has another fingerprint when its env file changes, and not when a neighbour does", async () => {

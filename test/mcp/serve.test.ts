@@ -7,6 +7,7 @@ import { ElicitRequestSchema, type ElicitResult } from "@modelcontextprotocol/sd
 import { serve } from "../../src/app/mcp/serve.ts";
 import type { Options } from "../../src/app/settings.ts";
 import { lockHolder } from "../../src/repo/lock.ts";
+import { folderWith } from "../support/folders.ts";
 import { begin, diligent, landed, projectWith } from "../support/project.ts";
 import { call, type Script } from "../support/script.ts";
 import { scriptedBackend } from "../support/scripted-backend.ts";
@@ -59,7 +60,6 @@ describe("copilot-ralph mcp", () => {
     const names = (await client.listTools()).tools.map(({ name }) => name);
     assert.deepEqual(names, ["ralph_plan", "ralph_start", "ralph_status", "ralph_stop"]);
 
-    assert.match(await use("plan", { goal: "Paint it", plan: "../PRD.md" }), /is outside/);
     assert.match(await use("plan", { goal: "Paint it" }), /Which colour\?/);
     assert.match(await use("start", { answer: "Teal" }), /A-1 \[pending\]/);
     assert.match(await use("start", { wait: true }), /Every task is done/);
@@ -85,6 +85,26 @@ describe("copilot-ralph mcp", () => {
     assert.match(await use("status", { wait: true }), /The last run ended/);
     assert.deepEqual(landed(cwd), ["A-1"]);
     assert.match(forms[0] ?? "", /A-1 has passed[^]*your answer is: Land It/);
+  });
+
+  it("reads no goal from outside the project, and writes no plan to a file of another kind", async () => {
+    const { use } = await connect({ cwd: projectWith(["A-1"], { "README.md": "Hello.\n" }) }, silent);
+    assert.match(await use("plan", { goal: join(folderWith({ "a.txt": "Mine" }), "a.txt") }), /is outside/);
+    for (const plan of ["../PRD.md", "AGENTS.md", "README.md", "specs/../../tasks.md"])
+      assert.match(await use("plan", { goal: "Paint it", plan }), /is not a plan of this project/, plan);
+    assert.match(
+      await use("plan", { goal: "absent.md", plan: "specs/a/tasks.md" }),
+      /absent\.md does not exist/,
+    );
+  });
+
+  it("lets only the user skip a blocked task", async () => {
+    const giveUp: Script = () => call("finish_task", { status: "blocked", summary: "I cannot." });
+    const user: ElicitResult[] = [{ action: "cancel" }, { action: "accept", content: { confirmed: true } }];
+    const { use } = await connect({ cwd: projectWith(["A-1"]) }, giveUp, user);
+    assert.match(await use("start", { wait: true }), /A-1 is blocked/);
+    assert.match(await use("start", { answer: "Skip It" }), /still waits/);
+    assert.match(await use("start", { answer: "skip", wait: true }), /done or skipped/);
   });
 
   it("takes the safe answer when the client cannot ask its user", async () => {

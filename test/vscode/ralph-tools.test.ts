@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { planAt } from "../../src/app/find-plans.ts";
-import { RALPH_TOOLS, type ToolHost, type ToolRun } from "../../src/app/ralph-tools.ts";
+import { RALPH_TOOLS, type ToolHost } from "../../src/app/ralph-tools.ts";
 import { readStatus } from "../../src/app/status.ts";
+import { ownRun, type ToolRun } from "../../src/app/tool-run.ts";
 import { begin, projectWith } from "../support/project.ts";
 import { finish, runCommand, withLenientReviewer } from "../support/script.ts";
 import { until } from "../support/until.ts";
@@ -16,15 +17,11 @@ describe("the ralph_ tools", () => {
   function toolsOn(cwd: string, confirms: boolean[]) {
     const runs: ToolRun[] = [];
     const host: ToolHost = {
+      folders: async () => [cwd],
       plan: () => assert.fail("No plan was asked for."),
       async start() {
         const handle = begin(cwd, script, { ask: () => new Promise(() => {}) });
-        const run: ToolRun = {
-          id: "run",
-          kind: "start",
-          state: handle.state,
-          steer: async (order) => handle.steer(order),
-        };
+        const run = ownRun("start", handle);
         runs.push(run);
         return run;
       },

@@ -4,8 +4,8 @@ import type { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.j
 import type { Ask } from "../../loop/run/questions.ts";
 import { plainText } from "../../shell/plain-text.ts";
 import { mask } from "../../shell/secrets.ts";
-import { isApproval } from "../ralph-tools.ts";
 import type { OpenQuestion } from "../wording/open-questions.ts";
+import { isApproval } from "../wording/questions.ts";
 
 type Server = McpServer["server"];
 

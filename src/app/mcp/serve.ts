@@ -107,6 +107,7 @@ async function answer(
 
 function hostFor(runs: ServedRuns, server: McpServer["server"], { signal, requestId }: Call): ToolHost {
   return {
+    folders: async () => [runs.cwd],
     plan: (request) => runs.plan(request),
     start: (request) => runs.start(request),
     statuses: (plan) => runs.statuses(plan),

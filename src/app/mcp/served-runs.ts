@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import type { Backend } from "../../agent/backend.ts";
 import type { Ask } from "../../loop/run/questions.ts";
 import type { Host } from "../../loop/run/run.ts";
@@ -6,11 +5,11 @@ import { pathWithin } from "../../repo/disk.ts";
 import { UserError } from "../../user-error.ts";
 import { choosePlan, findPlans, planAt } from "../find-plans.ts";
 import { Follower } from "../follow.ts";
-import type { ToolHost, ToolRun } from "../ralph-tools.ts";
+import type { ToolHost } from "../ralph-tools.ts";
 import { type RunHandle, startPlan, startPlanning } from "../runs.ts";
 import { type Options, settingsFrom, workingFolder } from "../settings.ts";
 import { type PlanStatus, readStatus } from "../status.ts";
-import { sendOrder } from "../steering.ts";
+import { followedRun, ownRun, type ToolRun } from "../tool-run.ts";
 
 interface OwnRun extends ToolRun {
   finished: Promise<unknown>;
@@ -35,6 +34,10 @@ export class ServedRuns {
     this.#newBackend = newBackend;
     this.#ask = ask;
     this.#follower = new Follower(this.#cwd);
+  }
+
+  get cwd(): string {
+    return this.#cwd;
   }
 
   /** The newest loop that was started here. */
@@ -91,10 +94,7 @@ export class ServedRuns {
     const backend = this.#newBackend();
     const handle = start({ backend, face: "an MCP client", signal: this.#closed.signal, ask: this.#ask });
     const run: OwnRun = {
-      id: randomBytes(3).toString("hex"),
-      kind,
-      state: handle.state,
-      steer: async (order) => handle.steer(order),
+      ...ownRun(kind, handle),
       finished: handle.finished.then(() => backend.close()).catch(() => {}),
     };
     this.#own = [...this.#own.filter((old) => old.kind !== kind || !old.state.outcome), run];
@@ -105,10 +105,7 @@ export class ServedRuns {
     const seen = await this.#follower.look();
     const id = seen?.phase === "running" ? seen.state.runId : undefined;
     if (!seen || !id || this.#own.some(({ state }) => state.runId === id)) return undefined;
-    const steer: ToolRun["steer"] = async (order) => {
-      await sendOrder(this.#cwd, order);
-    };
-    if (this.#elsewhere?.id !== id) this.#elsewhere = { id, kind: "start", state: seen.state, steer };
+    if (this.#elsewhere?.state !== seen.state) this.#elsewhere = followedRun(this.#cwd, seen.state);
     return this.#elsewhere;
   }
 

@@ -1,5 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import type { Question } from "../../loop/run/questions.ts";
+import { spelledOut, withNothingHidden } from "../../shell/plain-text.ts";
 
 /** A question in words. All of it may hold a model's text, and must be shown as plain text. */
 export interface Worded {
@@ -13,6 +14,23 @@ export interface Worded {
 
 /** `idOf` gives the id of the task with that key. */
 export function wordQuestion(question: Question, idOf: (key: string) => string): Worded {
+  const worded = inWords(question, idOf);
+  if (!isApproval(question)) return worded;
+  const { text, detail, choices: offered } = worded;
+  return {
+    ...worded,
+    text: withNothingHidden(text),
+    detail: detail && question.kind !== "red-check" ? withNothingHidden(detail) : detail,
+    choices: offered.map(({ answer, label }) => ({ answer, label: withNothingHidden(label) })),
+  };
+}
+
+/** Whether its answer is more than words for a model. A new kind of question is taken for one. */
+export function isApproval({ kind }: Question): boolean {
+  return kind !== "model" && kind !== "blocked";
+}
+
+function inWords(question: Question, idOf: (key: string) => string): Worded {
   const who = "task" in question && question.task !== undefined ? idOf(question.task) : "Ralph";
   switch (question.kind) {
     case "git-init":
@@ -21,7 +39,7 @@ export function wordQuestion(question: Question, idOf: (key: string) => string):
           "{0} is not a git repository, and each task becomes a commit. Run git init there?",
           question.folder,
         ),
-        choices: choices({ yes: l10n.t("Run git init"), no: l10n.t("Cancel") }),
+        choices: choices({ yes: l10n.t("Run git init"), no: l10n.t("No") }),
       };
     case "command-policy":
       return {
@@ -29,7 +47,7 @@ export function wordQuestion(question: Question, idOf: (key: string) => string):
         detail: [
           question.why,
           l10n.t("Read-only commands run without asking, and so do the plan's own:"),
-          ...question.commands,
+          ...question.commands.map(spelledOut),
         ].join("\n"),
         choices: choices({
           ask: l10n.t("Ask Each Time"),
@@ -43,14 +61,23 @@ export function wordQuestion(question: Question, idOf: (key: string) => string):
           ? l10n.t("This plan came from {0}. Run its commands in the sandbox?", question.issue)
           : l10n.t("This plan came from {0}. Run its commands, outside any sandbox?", question.issue),
         detail: question.commands.join("\n"),
-        choices: choices({ yes: l10n.t("Run Them"), no: l10n.t("Cancel") }),
+        choices: choices({ yes: l10n.t("Run Them"), no: l10n.t("No") }),
+      };
+    case "new-commands":
+      return {
+        text: l10n.t(
+          "The Planner adds commands to {0}, which is being run. Run them, outside any sandbox?",
+          question.plan,
+        ),
+        detail: question.commands.map(spelledOut).join("\n"),
+        choices: choices({ yes: l10n.t("Run Them"), no: l10n.t("No") }),
       };
     case "red-check":
       return redCheck(question);
     case "command":
       return {
         text: l10n.t("{0} wants to run a command, outside any sandbox.", who),
-        detail: withNothingHidden(question.command),
+        detail: question.command,
         choices: choices({
           once: l10n.t("Allow Once"),
           always: l10n.t("Always Allow {0}", question.prefixes.join(", ")),
@@ -105,13 +132,16 @@ export function wordQuestion(question: Question, idOf: (key: string) => string):
         choices: choices({
           revise: question.open > 0 && l10n.t("Revise It"),
           replace: l10n.t("Archive and Replace It"),
-          no: l10n.t("Cancel"),
+          no: l10n.t("Keep It"),
         }),
       };
     case "gaps":
       return {
         text: l10n.t("The review of the whole feature found gaps. Add these tasks to {0}?", question.plan),
-        detail: question.tasks.map(({ id, title }) => `${id}: ${title}`).join("\n"),
+        detail: question.tasks
+          .flatMap(({ id, title, commands }) => [`${id}: ${title}`, ...commands.map((each) => `$ ${each}`)])
+          .map(spelledOut)
+          .join("\n"),
         choices: choices({ yes: l10n.t("Add Them"), no: l10n.t("No") }),
       };
   }
@@ -138,14 +168,6 @@ function redCheck({
   };
 }
 
-/** Control and direction characters could make a command read as another. */
-function withNothingHidden(command: string): string {
-  return command.replaceAll(
-    /(?![\n\t])[\p{Cc}\p{Cf}]/gu,
-    (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
-  );
-}
-
 function mcpServer({
   server,
   roles,
@@ -158,7 +180,7 @@ function mcpServer({
     : l10n.t("It runs outside the sandbox, with your rights.");
   return {
     text: `${l10n.t("May {0} use the MCP server {1} from {2}?", roles.join(", "), server, file)} ${risk}`,
-    detail: definition.join("\n"),
+    detail: definition.map(spelledOut).join("\n"),
     choices: choices({ yes: l10n.t("Allow Until It Changes"), no: l10n.t("Go On Without It") }),
   };
 }

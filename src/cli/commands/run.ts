@@ -5,6 +5,7 @@ import { conduct, settingsOf } from "../conduct.ts";
 import { showDryRun } from "../dry-run.ts";
 import type { Invocation } from "../invocation.ts";
 import { transcriptView } from "../terminal/views.ts";
+import { typedPath, typedTextOrPath } from "../typed-path.ts";
 
 const RAISE: Record<string, string[]> = {
   "limit-reached": ["The changes so far are in your folder. Run it again, or raise the limit."],
@@ -31,13 +32,13 @@ export async function perform(typed: Invocation): Promise<number> {
 function asMeant({ operand, flags, output }: Invocation): Invocation {
   const swallowed = operand === undefined && !/^(true|false|undefined)$/i.test(String(flags.streaming));
   return {
-    operand: swallowed ? String(flags.streaming) : operand,
+    operand: typedTextOrPath(swallowed ? String(flags.streaming) : (operand ?? ""), flags),
     flags: {
       ...flags,
       streaming: swallowed || flags.streaming,
       sessionId: flags.sessionId || undefined,
-      systemPrompt: flags.systemPrompt || undefined,
-      systemPromptFile: flags.systemPromptFile || undefined,
+      systemPrompt: flags.systemPrompt ? typedTextOrPath(flags.systemPrompt, flags) : undefined,
+      systemPromptFile: flags.systemPromptFile ? typedPath(flags.systemPromptFile, flags) : undefined,
     },
     output,
   };

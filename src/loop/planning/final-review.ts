@@ -46,7 +46,7 @@ async function propose({ run, source, plan: live }: Loop, plan: Plan, gaps: stri
   const answer = await askPlanner(run, revisionOf(location, files, wish));
   const added = typeof answer === "string" ? [] : answer.tasks.filter(({ id }) => !findTask(plan, id));
   if (added.length === 0) return "";
-  const tasks = added.map(({ id, title }) => ({ id, title }));
+  const tasks = added.map(({ id, title, verification = [] }) => ({ id, title, commands: verification }));
   if (run.attended && (await run.ask({ kind: "gaps", plan: plan.name, tasks })) !== "yes") return "";
 
   await applyEdit(run, location, editOf(run, files, { title: "", overview: "", tasks: added }));

@@ -20,7 +20,7 @@ import type { End } from "../run/outcome.ts";
 import type { Run } from "../run/run.ts";
 import { archive, progressWithout } from "./archive.ts";
 import { askPlanner, consultPlanner } from "./planner.ts";
-import { editOf, revisionOf, savePlan } from "./revision.ts";
+import { applyEdit, editOf, revisionOf, savePlan } from "./revision.ts";
 
 /** Writes a plan for the goal, or revises the one that is there. */
 export async function planFeature(run: Run, location: PlanLocation, goal: string): Promise<End> {
@@ -56,13 +56,11 @@ async function followUp(run: Run, location: PlanLocation, files: PlanFiles, text
   const unchanged = l10n.t("{0} is unchanged.", location.name);
   if (typeof answer === "string") return { outcome: "complete", reason: `${answer}\n\n${unchanged}` };
 
-  const current = await readPlanFiles(location.path, location.name);
-  const revised = editOf(run, files, answer)(current);
-  if (revised.plan === current.plan) return { outcome: "complete", reason: unchanged };
-  const { tasks } = await savePlan(run, location.path, revised);
+  const revised = await applyEdit(run, location, editOf(run, files, answer));
+  if (!revised) return { outcome: "complete", reason: unchanged };
   return {
     outcome: "complete",
-    reason: l10n.t("Revised {0}, which now has {1}.", location.name, counted(tasks.length)),
+    reason: l10n.t("Revised {0}, which now has {1}.", location.name, counted(revised.tasks.length)),
   };
 }
 

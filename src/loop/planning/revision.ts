@@ -9,6 +9,7 @@ import { plannedTasks } from "../live-plan.ts";
 import type { PlanLocation } from "../open-loop.ts";
 import { fenced, joined, section } from "../project/instructions.ts";
 import type { Run } from "../run/run.ts";
+import { commandsNeedingConsent, requireConsent } from "./new-commands.ts";
 import type { Commission } from "./planner.ts";
 import { rebased } from "./rebase.ts";
 
@@ -61,8 +62,21 @@ export function editOf(run: Run, files: PlanFiles, submission: Submission): Edit
   };
 }
 
-/** The files are read again first: the user, or a run, may have changed them while the Planner worked. */
-export async function applyEdit(run: Run, { path, name }: PlanLocation, edit: Edit): Promise<Plan> {
+/**
+ * Undefined when it changes nothing. The files are read again after each wait, for the Planner or for an answer:
+ * the user, or a run, may have changed them.
+ */
+export async function applyEdit(
+  run: Run,
+  { path, name }: PlanLocation,
+  edit: Edit,
+): Promise<Plan | undefined> {
+  const current = await readPlanFiles(path, name);
+  const edited = edit(current);
+  if (edited.plan === current.plan) return undefined;
+  const commands = await commandsNeedingConsent(run, path, current, edited);
+  if (commands.length === 0) return savePlan(run, path, edited);
+  await requireConsent(run, name, commands);
   return savePlan(run, path, edit(await readPlanFiles(path, name)));
 }
 

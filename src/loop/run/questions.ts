@@ -8,6 +8,8 @@ export type Question =
   | { kind: "command-policy"; why: string; commands: string[] }
   /** `yes` or `no`: whether the commands of a plan that was made from this issue may run. */
   | { kind: "issue-commands"; issue: string; commands: string[]; confined: boolean }
+  /** `yes` or `no`: whether the Planner may add these commands to a plan that is being run with no sandbox. */
+  | { kind: "new-commands"; plan: string; commands: string[] }
   /** `copy` (when there are ignored files), `unconfined` (when confined), `allow` or `try`. */
   | {
       kind: "red-check";
@@ -41,7 +43,7 @@ export type Question =
   /** `replace`, `revise` or `no`. */
   | { kind: "unfinished-plan"; plan: string; open: number }
   /** `yes` or `no`: whether to add these tasks to the plan. */
-  | { kind: "gaps"; plan: string; tasks: { id: string; title: string }[] };
+  | { kind: "gaps"; plan: string; tasks: { id: string; title: string; commands: string[] }[] };
 
 export type AskedQuestion = Question & { id: string };
 
