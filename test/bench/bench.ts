@@ -1,0 +1,49 @@
+// Prints the figures of docs/performance.md. Arguments name the sections to run; with none, all run.
+import "../support/isolate.ts";
+import { cpus, totalmem } from "node:os";
+import prettyMs from "pretty-ms";
+import { measureCli } from "./cli.ts";
+import { landing, schedules } from "./jobs.ts";
+import { longTask } from "./long-task.ts";
+import { overhead } from "./overhead.ts";
+import { scale } from "./scale.ts";
+import { smallTasks } from "./small-tasks.ts";
+import { figures } from "./table.ts";
+
+const sections: Record<string, [title: string, measure: () => Promise<string>]> = {
+  tokens: ["Tokens for small tasks", smallTasks],
+  "long-task": ["Tokens for a 40-step task", longTask],
+  schedules: ["Four jobs against the best schedule", schedules],
+  landing: ["Six tasks with a 1 s check", landing],
+  overhead: ["The loop's own time", overhead],
+  scale: ["Each command and library call", scale],
+  cli: ["The CLI's start and memory", async () => figures(await measureCli())],
+  editor: ["The extension", editor],
+};
+
+async function editor() {
+  if (!process.env.RALPH_CODE_SERVER) return "Skipped: set RALPH_CODE_SERVER to code-server's conda prefix.";
+  const { measureEditor } = await import("./editor.ts");
+  return figures(await measureEditor());
+}
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections);
+const unknown = wanted.find((name) => !Object.hasOwn(sections, name));
+if (unknown !== undefined) {
+  console.error(`There is no section ${unknown}. Choose from: ${Object.keys(sections).join(", ")}.`);
+  process.exit(1);
+}
+
+const machine = `${cpus().length} cores (${cpus()[0]?.model}), ${Math.round(totalmem() / 2 ** 30)} GB`;
+console.log(`Measured on ${machine}, ${process.platform}, Node ${process.version}.`);
+console.log("The model is scripted, so these figures show nothing about a real model's quality.");
+for (const name of wanted) {
+  const [title, measure] = sections[name];
+  const start = performance.now();
+  const text = await measure().catch((error) => {
+    process.exitCode = 1;
+    return `Failed: ${error.stack}`;
+  });
+  console.log(`\n### ${title}\n\n${text}`);
+  console.error(`(${name} took ${prettyMs(performance.now() - start)})`);
+}
