@@ -78,6 +78,7 @@ async function runSetup(loop: Loop, plan: Plan, site: WorkspaceSite, tip: string
   const failed = results.find(({ ok }) => !ok);
   if (!failed) return decisions.forgetExcuses(stated);
   const { command, output, rewrote } = failed;
+  if (await commands.offerRefusedHosts(run.signal)) return runSetup(loop, plan, site, tip);
   if (rewrote) {
     throw new UserError(
       l10n.t(
@@ -95,7 +96,6 @@ async function runSetup(loop: Loop, plan: Plan, site: WorkspaceSite, tip: string
     for (const each of stated) checks.standing.excuse(each, "premature");
     return checks.standing.learn(results);
   }
-  if (await commands.offerRefusedHosts(run.signal)) return runSetup(loop, plan, site, tip);
   throw setupFailure(command, output, plan, commands.refusedHosts);
 }
 
