@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { isSea } from "node:sea";
-import which from "which";
 import { KEY_VARIABLE, registerServer, type Registration } from "../app/mcp/register.ts";
+import { findProgram } from "../shell/programs.ts";
 import { PROGRAM } from "./invocation.ts";
 import type { Output } from "./terminal/output.ts";
 import { prompt } from "./terminal/prompt.ts";
@@ -27,7 +27,7 @@ export async function offerRegistration(
     const text = `Let these agents drive Ralph from Copilot CLI? That adds an MCP server to ${path}.`;
     return output.attended && (await prompt(output, { text, choices })) === "yes";
   };
-  return registerServer(await ownCommand(), {
+  return registerServer(ownCommand(), {
     agrees: async (path) => mcp ?? asks(path),
     force: force ?? false,
   });
@@ -39,8 +39,8 @@ export function registrationLines({ path, result, needsKey }: Registration): str
 }
 
 /** The bare name outlasts an upgrade of Node, unless only `npx` has put it on the PATH. */
-async function ownCommand(): Promise<[string, ...string[]]> {
-  const found = await which(PROGRAM, { nothrow: true });
+function ownCommand(): [string, ...string[]] {
+  const found = findProgram(PROGRAM);
   if (found && !found.includes("node_modules")) return [PROGRAM];
   const { execPath, argv } = process;
   return isSea() || !argv[1] ? [execPath] : [execPath, realpathSync(argv[1])];

@@ -1,4 +1,5 @@
 import { UserError } from "../user-error.ts";
+import { originOf } from "./origin.ts";
 
 /** A model server of the user's own, in place of GitHub Copilot. */
 export interface Provider {
@@ -136,7 +137,6 @@ function describesAzure(options: ProviderOptions, env: NodeJS.ProcessEnv): boole
 
 /** The environment's keys, unless it says that they belong to another kind of provider or another server. */
 function keysFor(type: string, baseUrl: string, env: NodeJS.ProcessEnv): Keys {
-  const originOf = (url: string): string => URL.parse(url)?.origin ?? url;
   if ((env.COPILOT_PROVIDER_TYPE || type) !== type) return {};
   if (originOf(env.COPILOT_PROVIDER_BASE_URL || baseUrl) !== originOf(baseUrl)) return {};
   return { apiKey: env.COPILOT_PROVIDER_API_KEY, bearerToken: env.COPILOT_PROVIDER_BEARER_TOKEN };

@@ -2,24 +2,24 @@ import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import which from "which";
+import { findProgram, programsNamed } from "../shell/programs.ts";
 
 const windows = process.platform === "win32";
 
 /** A runtime for the extension, which has none of its own: a Copilot CLI, else the one beside our CLI. */
 export async function findRuntime(): Promise<string | undefined> {
-  return (await copilotCli()) ?? (await besideOurCli());
+  return copilotCli() ?? (await besideOurCli());
 }
 
-async function copilotCli(): Promise<string | undefined> {
+function copilotCli(): string | undefined {
   // The SDK cannot spawn a .cmd or .bat shim.
-  const found = await which("copilot", { all: true, nothrow: true, pathExt: ".EXE" });
+  const found = [...programsNamed("copilot", ".EXE")];
   // Copilot Chat puts a stand-in on PATH that only offers to install the CLI.
-  return found?.find((path) => !/github\.copilot-chat/i.test(path));
+  return found.find((path) => !/github\.copilot-chat/i.test(path));
 }
 
 async function besideOurCli(): Promise<string | undefined> {
-  const command = await which("copilot-ralph", { nothrow: true });
+  const command = findProgram("copilot-ralph");
   if (!command) return undefined;
   // The command is a link into the package, or a shim beside the node_modules that holds it.
   const origins = [await realpath(command), join(dirname(command), "node_modules", "copilot-ralph", "bin")];

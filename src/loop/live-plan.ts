@@ -4,12 +4,12 @@ import type { Plan, PlanFiles, Task } from "../plan/plan.ts";
 import { describeProblem, requireSound } from "../plan/problems.ts";
 import type { PlannedTask } from "./run/events.ts";
 import type { Run } from "./run/run.ts";
-import { isUnderWay } from "./run/state.ts";
+import { closes, isUnderWay } from "./run/state.ts";
 
 const POLL_MS = 500;
 
 export function isClosed({ status }: Pick<Task, "status">): boolean {
-  return status === "done" || status === "skipped";
+  return closes(status);
 }
 
 export function plannedTasks({ tasks }: Plan): PlannedTask[] {

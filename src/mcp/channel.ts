@@ -8,8 +8,9 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { commandEnvironment } from "../shell/environment.ts";
 import { plainText } from "../shell/plain-text.ts";
+import { platform, probe } from "../shell/platform.ts";
 import { type ProcessTree, startTree } from "../shell/process-tree.ts";
-import { makeTempFolder } from "../shell/temp-folder.ts";
+import { makeTempFolder, removeOrphanedFolders } from "../shell/temp-folder.ts";
 import type { Launch, ProgramLaunch, ServiceLaunch } from "./launch.ts";
 
 /** How long a server gets to tidy up, such as to close its browser. */
@@ -51,10 +52,14 @@ async function programChannel({ command, args, env, cwd, packages }: ProgramLaun
   let log = "";
   transport.stderr?.on("data", (chunk) => (log = (log + String(chunk)).slice(-MAX_LOG_CHARS)));
   const close = async (): Promise<void> => {
+    const { pid } = transport;
     await withinGrace(transport.close());
+    // On Windows the tether sees only what bash has started.
+    if (pid && probe(pid) === "ours") platform.terminate(pid);
     tree.stop();
     await tree.ended;
-    await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
+    // A folder that is still in use is swept up after this process has ended.
+    await rm(scratch, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
   };
   return { transport, log: () => plainText(log).trim(), close };
 }
@@ -64,6 +69,7 @@ async function programChannel({ command, args, env, cwd, packages }: ProgramLaun
  * checkout it would leave its files. The link lets `npx` find the version that the project has installed.
  */
 async function scratchFolder(packages: string | undefined): Promise<string> {
+  await removeOrphanedFolders();
   const folder = await makeTempFolder("mcp");
   if (packages) await symlink(packages, join(folder, "node_modules"), "junction");
   return folder;

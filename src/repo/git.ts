@@ -3,8 +3,9 @@ import { once } from "node:events";
 import { buffer, text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as l10n from "@vscode/l10n";
+import { findProgram } from "../shell/programs.ts";
 import { UserError } from "../user-error.ts";
-import { codeOf, diskFull } from "./disk.ts";
+import { diskFull } from "./disk.ts";
 import { GitCutShort, newMark, withinBounds } from "./git-watch.ts";
 import { fieldsOf } from "./path-lists.ts";
 
@@ -146,7 +147,7 @@ function printed({ stdout }: GitResult): string {
 async function spawnGit(site: Site, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
   const { input, detached, limitMs = longestMs } = options;
   const [mark, command] = [newMark(), commandIn(args)];
-  const child = spawn("git", [...(await argumentsFor(site)), ...args], {
+  const child = spawn(gitProgram(), [...(await argumentsFor(site)), ...args], {
     env: { ...environmentFor(site), ...options.env, [mark]: "1" },
     stdio: [
       input === undefined ? "ignore" : "pipe",
@@ -162,7 +163,7 @@ async function spawnGit(site: Site, args: readonly string[], options: GitOptions
   const work = Promise.all([
     child.stdout ? buffer(child.stdout) : Buffer.alloc(0),
     child.stderr ? text(child.stderr) : "",
-    once(child, "close").catch(explainSpawnError),
+    once(child, "close"),
   ]);
   const bounds = { limitMs, signal: detached ? undefined : site.signal };
   const [stdout, stderr] = await withinBounds(work, { child, mark, command }, bounds);
@@ -194,8 +195,9 @@ function environmentFor({ index }: Site): NodeJS.ProcessEnv {
   };
 }
 
-function explainSpawnError(error: unknown): never {
-  if (codeOf(error) !== "ENOENT") throw error;
+function gitProgram(): string {
+  const path = findProgram("git", ".EXE");
+  if (path) return path;
   throw new UserError(
     l10n.t("Git was not found. Install git 2.34 or later, and make sure that it is on the PATH."),
   );

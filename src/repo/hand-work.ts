@@ -1,5 +1,6 @@
+import { checkoutOf } from "./branch-checkout.ts";
 import { gitAnswer } from "./git.ts";
-import { headOf, type Repo, tipOf } from "./repo.ts";
+import { headOf, type Repo, tipOf, uncommittedPaths } from "./repo.ts";
 
 export async function hasCommit(repo: Repo, commit: string): Promise<boolean> {
   return (await gitAnswer(repo, ["cat-file", "-e", `${commit}^{commit}`])) !== undefined;
@@ -15,4 +16,14 @@ export async function handWork(
   if (!head || head === left.head) return undefined;
   const base = await gitAnswer(repo, ["merge-base", head, await tipOf(repo, runBranch)]);
   return base ? { branch: left.branch, head, base } : undefined;
+}
+
+/** Edits in the branch's checkout that a retry would not see. */
+export async function looseEdits(
+  repo: Repo,
+  branch: string,
+): Promise<{ worktree: Repo; paths: string[] } | undefined> {
+  const worktree = await checkoutOf(repo, branch);
+  const paths = worktree ? await uncommittedPaths(worktree) : [];
+  return worktree && paths.length > 0 ? { worktree, paths } : undefined;
 }

@@ -5,8 +5,11 @@ import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
-import which from "which";
 import { UserError } from "../user-error.ts";
+import { findProgram } from "./programs.ts";
+
+/** The start of a process that is there, when the system will not tell it. */
+export const UNKNOWN_START = "unknown";
 
 export interface Platform {
   findBash(): Promise<string>;
@@ -20,6 +23,8 @@ export interface Platform {
   listMarked: string;
   /** When the process started, in any stable form. Undefined if it has ended. */
   startOf(pid: number): Promise<string | undefined>;
+  /** How long to rely on an answer of `startOf`, where each costs a process. */
+  trustStartMs: number;
   /** Where programs keep their caches. */
   cacheFolder(): string;
   /** Where programs keep their settings. */
@@ -29,8 +34,7 @@ export interface Platform {
 }
 
 const linux: Platform = {
-  findBash: async () =>
-    (await which("bash", { nothrow: true })) ?? noBash("Install bash, and put it on the PATH."),
+  findBash: async () => findProgram("bash") ?? noBash("Install bash, and put it on the PATH."),
   detached: true,
   terminate: (pid) => signalGroup(pid, "SIGTERM"),
   // Node's pipes are sockets, which Linux does not open by name. In a group of its own, cat lives to pass on the last line.
@@ -42,6 +46,7 @@ const linux: Platform = {
     const [state, ...fields] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
     return state === "Z" || state === "X" ? undefined : fields[18];
   },
+  trustStartMs: 0,
   cacheFolder: () => process.env.XDG_CACHE_HOME || join(homedir(), ".cache"),
   configFolder: () => process.env.XDG_CONFIG_HOME || join(homedir(), ".config"),
   dataFolder: () => process.env.XDG_DATA_HOME || join(homedir(), ".local", "share"),
@@ -55,6 +60,7 @@ const macOs: Platform = {
     const line = await outputOf("/bin/ps", ["-o", "stat=,lstart=", "-p", String(pid)]);
     return /^[^Z\s]\S*\s+(.+)$/.exec(line)?.[1];
   },
+  trustStartMs: 5000,
   cacheFolder: () => join(homedir(), "Library", "Caches"),
   configFolder: () => join(homedir(), "Library", "Application Support"),
   dataFolder: () => join(homedir(), "Library"),
@@ -81,8 +87,10 @@ const windows: Platform = {
   listMarked: linux.listMarked,
   async startOf(pid) {
     const query = `(Get-Process -Id ${pid} -ErrorAction Stop).StartTime.ToFileTimeUtc()`;
-    return (await outputOf("powershell", ["-NoProfile", "-NonInteractive", "-Command", query])) || undefined;
+    const started = await outputOf("powershell", ["-NoProfile", "-NonInteractive", "-Command", query]);
+    return started || (probe(pid) === "ours" ? UNKNOWN_START : undefined);
   },
+  trustStartMs: 60_000,
   cacheFolder: () => process.env.LOCALAPPDATA ?? join(homedir(), "AppData", "Local"),
   configFolder: () => process.env.APPDATA ?? join(homedir(), "AppData", "Roaming"),
   dataFolder: () => windows.cacheFolder(),
@@ -90,6 +98,16 @@ const windows: Platform = {
 
 export const platform: Platform =
   process.platform === "win32" ? windows : process.platform === "linux" ? linux : macOs;
+
+/** Costs no process. A pid may have been given out again, and its process may be waiting to be collected. */
+export function probe(pid: number): "ours" | "another's" | "ended" {
+  try {
+    process.kill(pid, 0);
+    return "ours";
+  } catch (error) {
+    return error instanceof Error && "code" in error && error.code === "ESRCH" ? "ended" : "another's";
+  }
+}
 
 export function signalGroup(pid: number, signal: NodeJS.Signals): void {
   try {

@@ -1,4 +1,4 @@
-import { platform } from "./platform.ts";
+import { platform, probe, UNKNOWN_START } from "./platform.ts";
 
 /** Names one process for good: a pid alone is given out again. */
 export interface ProcessId {
@@ -6,6 +6,8 @@ export interface ProcessId {
   started: string;
 }
 
+/** A lock is looked at many times a second. */
+const verdicts = new Map<string, { alive: boolean; until: number }>();
 let ownStart: Promise<string | undefined> | undefined;
 
 export async function thisProcess(): Promise<ProcessId> {
@@ -16,5 +18,13 @@ export async function thisProcess(): Promise<ProcessId> {
 /** A process that has ended but that its parent has not yet collected counts as dead. */
 export async function isAlive({ pid, started }: ProcessId): Promise<boolean> {
   if (pid === process.pid) return started === (await thisProcess()).started;
-  return Number.isInteger(pid) && pid > 0 && (await platform.startOf(pid)) === started;
+  if (!Number.isInteger(pid) || pid <= 0 || probe(pid) === "ended") return false;
+  const key = `${pid} ${started}`;
+  const known = verdicts.get(key);
+  if (known && performance.now() < known.until) return known.alive;
+
+  const found = await platform.startOf(pid);
+  const alive = found !== undefined && (found === started || [found, started].includes(UNKNOWN_START));
+  verdicts.set(key, { alive, until: performance.now() + platform.trustStartMs });
+  return alive;
 }

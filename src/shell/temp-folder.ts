@@ -1,6 +1,7 @@
 import { mkdtemp, readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { probe } from "./platform.ts";
 
 const ownerInName = /^ralph-[a-z]+-(\d+)-[A-Za-z\d]{6}$/;
 
@@ -17,10 +18,5 @@ export async function removeOrphanedFolders(parent = tmpdir()): Promise<void> {
 }
 
 function hasEnded(pid: number): boolean {
-  try {
-    if (pid > 0) process.kill(pid, 0);
-    return false;
-  } catch (error) {
-    return error instanceof Error && "code" in error && error.code === "ESRCH";
-  }
+  return pid > 0 && probe(pid) === "ended";
 }

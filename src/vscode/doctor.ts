@@ -7,7 +7,7 @@ import { chooseProject, requireTrust } from "./board/choose.ts";
 import type { Project } from "./board/project.ts";
 import type { Ralph } from "./ralph.ts";
 import { examineBackend } from "./runs/backend.ts";
-import { inEditorTerms } from "./runs/ending.ts";
+import { inEditorTerms } from "./runs/remedies.ts";
 import { settingsFor } from "./runs/settings.ts";
 
 export async function doctor(ralph: Ralph): Promise<void> {

@@ -3,8 +3,6 @@ import { messageOf, UserError } from "../user-error.ts";
 import { inert } from "./inert.ts";
 import type { Ralph } from "./ralph.ts";
 
-const MAX_NAMES = 30;
-
 /** A mistake whose remedy is a click away. */
 export class Obstacle extends UserError {
   readonly remedies: vscode.Command[];
@@ -40,14 +38,6 @@ export function button(title: string, command: string, ...args: unknown[]): vsco
 
 export function showLogButton(): vscode.Command {
   return button(vscode.l10n.t("Show Log"), "ralph.showLog");
-}
-
-/** A list that a dialog has room for. */
-export function namesOf(names: readonly string[]): string {
-  const first = names.slice(0, MAX_NAMES).join(", ");
-  return names.length > MAX_NAMES
-    ? vscode.l10n.t("{0} and {1} more", first, names.length - MAX_NAMES)
-    : first;
 }
 
 /** Does not wait for the user: a notification may stay unanswered for good. */

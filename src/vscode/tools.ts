@@ -4,6 +4,7 @@ import { choosePlan } from "./board/choose.ts";
 import { inertMarkdown } from "./inert.ts";
 import { confirm } from "./questions/answer.ts";
 import type { Ralph } from "./ralph.ts";
+import { inEditorTerms } from "./runs/remedies.ts";
 import { planFeature, startLoop } from "./runs/start.ts";
 
 type Name = keyof typeof RALPH_TOOLS;
@@ -43,7 +44,7 @@ export function registerTools(ralph: Ralph): vscode.Disposable[] {
         const text = await RALPH_TOOLS[name]
           .call(hostOf(ralph), input, cancelled.signal)
           .finally(() => listener.dispose());
-        return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(text)]);
+        return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(inEditorTerms(text))]);
       },
     }),
   );

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { platform } from "../../src/shell/platform.ts";
+import { platform, UNKNOWN_START } from "../../src/shell/platform.ts";
 import { isAlive, thisProcess } from "../../src/shell/processes.ts";
 import { until } from "../support/until.ts";
 
@@ -10,6 +10,10 @@ describe("a process id", () => {
     assert.equal(await isAlive(await thisProcess()), true);
     assert.equal(await isAlive({ pid: process.pid, started: "earlier" }), false);
     assert.equal(await isAlive({ pid: process.ppid, started: "earlier" }), false);
+  });
+
+  it("whose start could not be told is alive while its pid is", async () => {
+    assert.equal(await isAlive({ pid: process.ppid, started: UNKNOWN_START }), true);
   });
 
   it("is dead once the process has ended, though its parent has not collected it", async function () {

@@ -1,6 +1,6 @@
 import { execa } from "execa";
-import which from "which";
 import type * as z from "zod";
+import { findProgram } from "../../shell/programs.ts";
 import { UserError } from "../../user-error.ts";
 
 const TIMEOUT_MS = 2 * 60_000;
@@ -28,7 +28,7 @@ export class Gh {
 
   async text({ args, input = "", failure }: GhCall): Promise<string> {
     this.#signal.throwIfAborted();
-    const { failed, exitCode, stdout, stderr, timedOut } = await execa(await findGh(), args, {
+    const { failed, exitCode, stdout, stderr, timedOut } = await execa(findGh(), args, {
       cwd: this.#cwd,
       env: plainOutput,
       input,
@@ -50,8 +50,8 @@ export class Gh {
   }
 }
 
-async function findGh(): Promise<string> {
-  const path = await which("gh", { nothrow: true });
+function findGh(): string {
+  const path = findProgram("gh");
   if (path) return path;
   throw new UserError(
     "gh, GitHub's command line, was not found. Install it from https://cli.github.com, and run `gh auth login`.",

@@ -27,13 +27,17 @@ export function openQuestions<Run extends SteeredRun>(runs: readonly Run[]): Ope
   return runs.flatMap((run) => [...run.state.questions.values()].map((asked) => openQuestion(run, asked)));
 }
 
-/** The answer that these words give: a choice, by its name or its label, else free text where that is taken. */
-export function answerIn(words: string, { choices, freeText }: Worded): string | undefined {
+/** The answer that these words give: a choice that they name, else the one that they are a `shorthand` for, else free text. */
+export function answerIn(
+  words: string,
+  { choices, freeText }: Worded,
+  shorthand?: { answer: string },
+): string | undefined {
   const said = words.trim();
   const choice = choices.find(({ answer, label }) =>
     [answer, label].some((name) => name.toLowerCase() === said.toLowerCase()),
   );
-  return choice?.answer ?? (freeText && said ? said : undefined);
+  return (choice ?? shorthand)?.answer ?? (freeText && said ? said : undefined);
 }
 
 /** False when the question has closed meanwhile. */

@@ -52,6 +52,10 @@ export function emptyState(): RunState {
   return { tasks: new Map(), iteration: 0, usage: noUsage, questions: new Map(), refused: new Set() };
 }
 
+export function closes(state: TaskState): boolean {
+  return state === "done" || state === "skipped";
+}
+
 export function isUnderWay(state: TaskState): state is Step {
   return state === "running" || state === "checking" || state === "reviewing" || state === "landing";
 }

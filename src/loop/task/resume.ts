@@ -1,5 +1,5 @@
 import { type Change, diffOf } from "../../repo/change.ts";
-import { handWork } from "../../repo/hand-work.ts";
+import { handWork, looseEdits } from "../../repo/hand-work.ts";
 import type { Workspace } from "../../repo/workspace.ts";
 import { UserError } from "../../user-error.ts";
 import { signatureOf } from "../gates/guards.ts";
@@ -16,6 +16,7 @@ export async function workToResume(loop: Loop, turn: Turn, workspace: Workspace)
   const unjudged = { report: undefined, message: undefined, passedBy: [], approved: undefined, fingerprint };
 
   if (own && carries.every((key) => own.carries.includes(key))) {
+    if (own.shownOn) await warnOfLooseEdits(loop, own.shownOn.branch);
     const byHand = own.shownOn && (await handWork(loop.repo, own.shownOn, loop.branch));
     if (byHand) {
       await workspace.checkout(byHand.base, byHand.head);
@@ -44,6 +45,13 @@ export async function workToResume(loop: Loop, turn: Turn, workspace: Workspace)
     feedback: conflictIn(conflicts)?.feedback,
     pinned: own?.pinned,
   };
+}
+
+async function warnOfLooseEdits({ run, repo }: Loop, branch: string): Promise<void> {
+  const edits = await looseEdits(repo, branch);
+  if (!edits) return;
+  const message = `A retry takes only commits, so it does not see your uncommitted edits in ${edits.worktree.root}.`;
+  run.emit({ type: "run.notice", message });
 }
 
 async function combine(

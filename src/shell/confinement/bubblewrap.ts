@@ -6,8 +6,8 @@ import {
   linuxGetCwdMandatoryDenyPaths,
   wrapCommandWithSandboxLinux,
 } from "@anthropic-ai/sandbox-runtime/dist/sandbox/linux-sandbox-utils.js";
-import which from "which";
 import { UserError } from "../../user-error.ts";
+import { findProgram } from "../programs.ts";
 import type { Address } from "../hosts.ts";
 import { bashPath } from "../process-tree.ts";
 import { quote } from "../quote.ts";
@@ -25,8 +25,8 @@ const proxyPort = 3128;
 export async function bubblewrap(gateway: Gateway, ownFolder: string, checkout: string): Promise<Jail> {
   const socket = join(ownFolder, "gateway");
   const fixed = {
-    bwrapPath: await installed("bwrap"),
-    socatPath: await installed("socat"),
+    bwrapPath: installed("bwrap"),
+    socatPath: installed("socat"),
     // Tools talk to their own workers through sockets. Those of the machine are masked instead.
     allowAllUnixSockets: true,
     javaAgentJarPath: (await getJavaProxyAgentJarPathAsync()) ?? undefined,
@@ -114,8 +114,8 @@ function relays(services: Address[], socat: string): string {
   return [...starts, ...waits].join("\n");
 }
 
-async function installed(program: string): Promise<string> {
-  const path = await which(program, { nothrow: true });
+function installed(program: string): string {
+  const path = findProgram(program);
   if (path) return path;
   throw new UserError(
     `${program} is not installed. Install bubblewrap and socat, as with \`sudo apt install bubblewrap socat\`.`,

@@ -1,5 +1,6 @@
 // Finishing a blocked task by hand: commits on its branch go through the checks and the review at the next retry.
 import * as vscode from "vscode";
+import { checkOut, placeFor } from "../../app/worktree.ts";
 import { findRepo, headOf } from "../../repo/repo.ts";
 import { UserError } from "../../user-error.ts";
 import { chooseTask, requireTrust, type Target } from "../board/choose.ts";
@@ -7,7 +8,6 @@ import { inert, inertLine } from "../inert.ts";
 import { required } from "../messages.ts";
 import type { Ralph } from "../ralph.ts";
 import { branchOf } from "./branch.ts";
-import { checkOut, placeFor } from "./worktree.ts";
 
 export async function openWork({ board }: Ralph, target: Target): Promise<void> {
   requireTrust();

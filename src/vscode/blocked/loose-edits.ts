@@ -1,8 +1,10 @@
 import * as vscode from "vscode";
+import { namesOf } from "../../app/wording/names.ts";
+import { commitEdits } from "../../app/worktree.ts";
+import { looseEdits } from "../../repo/hand-work.ts";
 import { findRepo } from "../../repo/repo.ts";
 import { inert, inertLine } from "../inert.ts";
-import { namesOf, required } from "../messages.ts";
-import { commitEdits, looseEdits } from "./worktree.ts";
+import { required } from "../messages.ts";
 
 /** Asks about edits to a blocked task's work that are not committed, and that a retry would therefore miss. */
 export async function settleEdits(cwd: string, id: string, branch: string): Promise<void> {

@@ -26,7 +26,7 @@ export async function planner(ralph: Ralph, turn: Turn): Promise<Memory> {
   const waiting = ralph.board.questions.find(({ ref }) => !request.command && ref === memory.question);
   if (waiting) {
     const clicked = waiting.choices.find(({ label }, index) => text === asMessage(label, index));
-    const answer = clicked?.answer ?? answerIn(text, waiting);
+    const answer = answerIn(text, waiting, clicked);
     if (answer === undefined) return { ...memory, question: putQuestion(waiting, reply) };
     const [remembered] = await Promise.all([
       attend(ralph, waiting.run, turn, memory),

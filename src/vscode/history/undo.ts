@@ -1,10 +1,11 @@
 import * as vscode from "vscode";
 import { previewUndo, type Undoing, undoTask } from "../../app/undo.ts";
+import { namesOf } from "../../app/wording/names.ts";
 import type { Task } from "../../plan/plan.ts";
 import { chooseTask, requireTrust, type Target } from "../board/choose.ts";
 import { locationOf } from "../board/project.ts";
 import { inert, inertLine } from "../inert.ts";
-import { button, namesOf, notify, Obstacle, required } from "../messages.ts";
+import { button, notify, Obstacle, required } from "../messages.ts";
 import type { Ralph } from "../ralph.ts";
 import { savePlan } from "../runs/launch.ts";
 

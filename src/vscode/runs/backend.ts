@@ -1,10 +1,12 @@
 import * as vscode from "vscode";
 import type { Backend } from "../../agent/backend.ts";
+import { namesOf } from "../../app/wording/names.ts";
 import type { Finding } from "../../copilot/diagnose.ts";
+import { originOf } from "../../copilot/origin.ts";
 import type { Provider } from "../../copilot/provider.ts";
 import { lmBackend } from "../lm/backend.ts";
 import { canAnswer, modelsOnOffer } from "../lm/models.ts";
-import { button, namesOf, Obstacle, required } from "../messages.ts";
+import { button, Obstacle, required } from "../messages.ts";
 import type { Ralph } from "../ralph.ts";
 import { modelAmong } from "./model-choice.ts";
 
@@ -89,10 +91,6 @@ function requireBaseUrl(): string {
 /** A key belongs to one server, and is not sent to the next when the address changes. */
 function secretFor(baseUrl: string): string {
   return `provider key for ${originOf(baseUrl)}`;
-}
-
-function originOf(baseUrl: string): string {
-  return URL.parse(baseUrl)?.origin ?? baseUrl;
 }
 
 function setting<Value = string>(name: string): Value | undefined {

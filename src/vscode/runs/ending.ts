@@ -2,33 +2,11 @@ import * as vscode from "vscode";
 import type { Outcome } from "../../loop/run/outcome.ts";
 import type { WatchedRun } from "../board/watched-run.ts";
 import { button } from "../messages.ts";
+import { inEditorTerms } from "./remedies.ts";
 
 /** Why a run ended. */
 export function reasonOf({ reason }: Outcome): string {
   return inEditorTerms(reason);
-}
-
-/**
- * Where the engine's remedy is a flag of the CLI, the editor's counterpart stands in for it. Only the editor loads
- * translations, so they name the counterpart themselves.
- */
-export function inEditorTerms(text: string): string {
-  return text
-    .replace(/(?<=change it with )--revise\b/, vscode.l10n.t("Ralph: Revise the Plan"))
-    .replace(
-      /(?<=eplace (?:it|that) with )--force(, or name another file with --plan)?/,
-      vscode.l10n.t("Ralph: Plan a Feature"),
-    )
-    .replace(/(?<=or use )--until \S+(?=\.$)/, vscode.l10n.t("Run Up to Here"))
-    .replaceAll(/(?<=Start again) with --approve \S+(?=\.$)/gm, "")
-    .replaceAll(/(?<=with |\()--model\b/g, "ralph.model")
-    .replace("(--allow-failing-checks)", "(ralph.allowFailingChecks)")
-    .replace("--allow-command or --allow-all-commands", "ralph.allowCommand or ralph.allowAllCommands")
-    .replaceAll(/(?<=with )--base-url( or COPILOT_PROVIDER_BASE_URL)?/g, "ralph.provider.baseUrl")
-    .replace(
-      /(?<=the key )in (COPILOT_PROVIDER_|AZURE_OPENAI_)[^.]+/,
-      vscode.l10n.t("with Ralph: Set Provider Key"),
-    );
 }
 
 /** What the user is likely to want next. `start` is the command that starts the loop. */

@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import type { TaskStatus } from "../../app/status.ts";
 import type { Options } from "../../app/settings.ts";
 import type { RunEvent } from "../../loop/run/events.ts";
+import { closes } from "../../loop/run/state.ts";
 import { describeProblem, errorsOf } from "../../plan/problems.ts";
 import { settleHandWork } from "../blocked/branch.ts";
 import {
@@ -27,7 +28,7 @@ export interface Request extends Target {
 }
 
 export function isOpen({ state }: TaskStatus): boolean {
-  return state !== "done" && state !== "skipped";
+  return !closes(state);
 }
 
 export function isIdle({ state }: TaskStatus): boolean {

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { delimiter, dirname, join, relative, resolve } from "node:path";
 import { globSync } from "tinyglobby";
-import which from "which";
+import { findProgram } from "../../../shell/programs.ts";
 import { pathWithin } from "../../../repo/disk.ts";
 import { quote } from "../../../shell/quote.ts";
 import { UserError } from "../../../user-error.ts";
@@ -33,7 +33,7 @@ export function interpreterFor(checkout: Place): Interpreter | undefined {
     .flatMap((venv) => (has(venv, "pyvenv.cfg") ? pythonIn(venv) : []))[0];
   if (own) return { path: own, isChosen: true };
   const names = process.platform === "win32" ? ["python"] : ["python3", "python"];
-  const path = names.flatMap((name) => which.sync(name, { nothrow: true }) ?? [])[0];
+  const path = names.flatMap((name) => findProgram(name) ?? [])[0];
   if (!path) return undefined;
   const prefix = dirname(dirname(path));
   // Conda activates its base environment unasked.

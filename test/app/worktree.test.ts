@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { checkOut, commitEdits, placeFor } from "../../src/app/worktree.ts";
+import { looseEdits } from "../../src/repo/hand-work.ts";
 import { findRepo } from "../../src/repo/repo.ts";
-import { checkOut, commitEdits, looseEdits, placeFor } from "../../src/vscode/blocked/worktree.ts";
 import { git, read, repoWith, write } from "../support/folders.ts";
 
 const BRANCH = "ralph/blocked/A-1";

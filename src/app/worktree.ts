@@ -1,9 +1,9 @@
 // A checkout of blocked work, for a person. It is theirs: nothing here or in the engine changes or removes it unasked.
 import { join, relative } from "node:path";
-import { checkoutOf } from "../../repo/branch-checkout.ts";
-import { exists } from "../../repo/disk.ts";
-import { git } from "../../repo/git.ts";
-import { type Repo, requireReady, uncommittedPaths } from "../../repo/repo.ts";
+import { checkoutOf } from "../repo/branch-checkout.ts";
+import { exists } from "../repo/disk.ts";
+import { git } from "../repo/git.ts";
+import { type Repo, requireReady } from "../repo/repo.ts";
 
 /** Where the branch is checked out, else a free place beside the repository's own folder. */
 export async function placeFor(repo: Repo, branch: string): Promise<string> {
@@ -22,16 +22,6 @@ export async function checkOut(repo: Repo, branch: string, place: string, cwd: s
   if (!(await exists(place))) await git(repo, ["worktree", "add", "--quiet", "--force", place, branch]);
   const folder = join(place, relative(repo.root, cwd));
   return (await exists(folder)) ? folder : place;
-}
-
-/** Edits in the branch's checkout that a retry would not see. */
-export async function looseEdits(
-  repo: Repo,
-  branch: string,
-): Promise<{ worktree: Repo; paths: string[] } | undefined> {
-  const worktree = await checkoutOf(repo, branch);
-  const paths = worktree ? await uncommittedPaths(worktree) : [];
-  return worktree && paths.length > 0 ? { worktree, paths } : undefined;
 }
 
 /** Hooks run later, on the task's one commit. */

@@ -1,0 +1,18 @@
+import { delimiter, isAbsolute, join } from "node:path";
+import which from "which";
+
+/**
+ * The full path of each program of this name on the PATH. Given a bare name, Windows and `which` would look in the
+ * current folder first, and that may be a project. `pathExt` limits the kinds of file on Windows.
+ */
+export function* programsNamed(name: string, pathExt?: string): Generator<string, undefined> {
+  const folders = (process.env.PATH ?? "").split(delimiter).map((folder) => folder.replaceAll(/^"|"$/g, ""));
+  for (const folder of folders.filter(isAbsolute)) {
+    const path = which.sync(join(folder, name), { nothrow: true, pathExt });
+    if (path) yield path;
+  }
+}
+
+export function findProgram(name: string, pathExt?: string): string | undefined {
+  return programsNamed(name, pathExt).next().value;
+}
