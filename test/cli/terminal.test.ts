@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import stringWidth from "string-width";
+import { tell } from "../../src/cli/terminal/event-lines.ts";
 import { liveList } from "../../src/cli/terminal/live-list.ts";
 import { answerTo } from "../../src/cli/terminal/prompt.ts";
+import { wrapped } from "../../src/cli/terminal/wrap.ts";
 import { emptyState, fold } from "../../src/loop/run/state.ts";
 import { quote } from "../../src/shell/quote.ts";
 import { folderWith } from "../support/folders.ts";
@@ -22,8 +24,8 @@ describe("the live list", () => {
   fold(state, { type: "plan.read", tasks, at: 0 });
   fold(state, { type: "task.step", task: "T-451", step: "running", attempt: 2, at: 0 });
   fold(state, { type: "tool.started", task: "T-451", role: "", tool: "edit_file", subject: "a.js", at: 0 });
-  const drawn = (columns: number, rows: number) =>
-    liveList(state, { columns, rows }, 65_000).map((line) =>
+  const drawn = (columns: number, rows: number, run = state) =>
+    liveList(run, { columns, rows }, 65_000).map((line) =>
       line.map((span) => (typeof span === "string" ? span : span.text)).join(""),
     );
 
@@ -41,6 +43,51 @@ describe("the live list", () => {
     const text = drawn(120, 8).join("\n");
     assert.match(text, /T-451 新增.* under way +1:05 +attempt 2, editing a\.js/);
     assert.match(text, /300\/500 done · 496 not shown/);
+  });
+
+  it("leaves out what was done before the run, and gives a waiting task's row to its title", () => {
+    const few = emptyState();
+    const title = "Update the execution flow in the guide";
+    const tasks = (["done", "skipped", "pending"] as const).map((status, n) => ({
+      key: `T${n}`,
+      id: `T${n}`,
+      title,
+      status,
+    }));
+    fold(few, { type: "plan.read", tasks, at: 0 });
+    const [, row, footer] = drawn(59, 40, few);
+    assert.equal(row, `· T2 ${title}`);
+    assert.match(footer, /1\/3 done · 1 skipped/);
+  });
+});
+
+describe("a line of prose", () => {
+  it("breaks between words, under its own start", () => {
+    assert.equal(
+      wrapped("Cost  ", "one two three four five six seven\n\n  eight nine ten eleven twelve", 28),
+      "Cost  one two three four\n      five six seven\n\n        eight nine ten\n        eleven twelve",
+    );
+  });
+
+  it("keeps a command whole, and is left alone in a pipe", () => {
+    const text = "Carry on: copilot-ralph start --no-sandbox --task A-1";
+    assert.equal(wrapped("> ", text, 30), "> Carry on:\n  copilot-ralph start --no-sandbox --task A-1");
+    assert.equal(wrapped("> ", text), `> ${text}`);
+  });
+});
+
+describe("an event's line", () => {
+  it("raises no alarm for Setup, which may fail in a new project", () => {
+    const failed = {
+      type: "check.finished",
+      command: "npm i",
+      ok: false,
+      output: "",
+      durationMs: 0,
+      at: 0,
+    } as const;
+    const levels = [true, false].map((setup) => tell({ ...failed, setup }, emptyState())?.level);
+    assert.deepEqual(levels, ["debug", "step"]);
   });
 });
 

@@ -4,8 +4,8 @@ import { workingFolder } from "../../app/settings.ts";
 import { diagnose } from "../../copilot/diagnose.ts";
 import { messageOf } from "../../user-error.ts";
 import type { Flags, Invocation } from "../invocation.ts";
-import { indented, MARKS } from "../terminal/layout.ts";
-import { type Line, toned } from "../terminal/output.ts";
+import { MARKS } from "../terminal/layout.ts";
+import { type Line, prose, toned } from "../terminal/output.ts";
 
 const SUBJECT_WIDTH = 10;
 
@@ -27,9 +27,5 @@ async function modelFindings(flags: Flags): Promise<Finding[]> {
 
 function lineOf({ subject, ok, warning, detail }: Finding): Line {
   const mark = !ok ? MARKS.blocked : warning ? toned("yellow", "!") : MARKS.done;
-  return [
-    mark,
-    toned("bold", ` ${subject.padEnd(SUBJECT_WIDTH)}`),
-    indented(detail, SUBJECT_WIDTH + 2).trimStart(),
-  ];
+  return prose([mark, toned("bold", ` ${subject.padEnd(SUBJECT_WIDTH)}`)], detail.trim());
 }

@@ -4,7 +4,7 @@ import { wordPreflight } from "../../app/wording/summaries.ts";
 import type { RunEvent } from "../../loop/run/events.ts";
 import type { RunState } from "../../loop/run/state.ts";
 import { indented, MARKS, oneLine, rowLines } from "./layout.ts";
-import { type Level, type Line, type Span, toned } from "./output.ts";
+import { type Level, type Line, prose, type Span, toned } from "./output.ts";
 
 export interface Told {
   /** `step` is info that the live list shows in its own way. */
@@ -21,7 +21,7 @@ export function tell(event: RunEvent, state: RunState): Told | undefined {
   const say = (level: Told["level"], mark: Span, text: string, detail = ""): Told => ({
     level,
     lines: [
-      [mark, " ", toned("bold", task ? `${oneLine(task.id)} ` : ""), oneLine(text)],
+      prose([mark, " "], toned("bold", task ? `${nameOf(task.id)} ` : ""), oneLine(text)),
       ...(detail.trim() ? [[toned("dim", indented(detail))]] : []),
     ],
   });
@@ -40,11 +40,7 @@ export function tell(event: RunEvent, state: RunState): Told | undefined {
     case "task.sent-back":
       return say("warn", WARNING, `sent back: ${event.summary}`);
     case "task.set-aside":
-      return say(
-        "info",
-        MARKS.pending,
-        event.carried ? "goes on in the next task" : "set aside, its work kept",
-      );
+      return say("info", MARKS.pending, event.carried ? "goes on in the next task" : "set aside");
     case "task.landed": {
       const cost = task
         ? `${prettyMs(event.at - (task.startedAt ?? event.at))}, ${wordTokens(task.usage)}`
@@ -58,6 +54,13 @@ export function tell(event: RunEvent, state: RunState): Told | undefined {
     case "task.hinted":
       return say("info", STEP, `hint: ${event.text}`);
     case "check.finished":
+      // Setup may fail in a project that is yet to be written. Where it matters, a later event says so.
+      if (event.setup)
+        return say(
+          event.ok ? "step" : "debug",
+          STEP,
+          `Setup ${event.ok ? "ran" : "failed"}: ${event.command}`,
+        );
       return event.ok
         ? say("step", STEP, `passed: ${event.command}`)
         : say("step", WARNING, `failed: ${event.command}`);
@@ -65,7 +68,8 @@ export function tell(event: RunEvent, state: RunState): Told | undefined {
       return event.passed ? say("step", STEP, `${event.reviewer} passed it`) : undefined;
     case "tool.started": {
       const action = wordAction(event.tool, event.subject);
-      return say(action && !task ? "step" : "debug", STEP, action ?? event.tool);
+      // A question shows itself, if anyone is there to ask.
+      return say(action && !task && event.tool !== "ask_user" ? "step" : "debug", STEP, action ?? event.tool);
     }
     case "tool.finished":
       return say("debug", STEP, `${event.tool} ${event.ok ? "returned" : "failed"}`, event.output);
@@ -80,14 +84,16 @@ export function tell(event: RunEvent, state: RunState): Told | undefined {
   }
 }
 
+/** A task with no id of its own goes by its position, which alone would read as a count. */
+function nameOf(id: string): string {
+  return /^\d+$/.test(id) ? `task ${id}` : oneLine(id);
+}
+
 function writtenLines({ tasks, archived }: Extract<RunEvent, { type: "plan.written" }>): Line[] {
   return [
-    ...tasks.map(({ id, title, status }) => [
-      MARKS[status],
-      " ",
-      toned("bold", oneLine(id)),
-      ` ${oneLine(title)}`,
-    ]),
+    ...tasks.map(({ id, title, status }) =>
+      prose([MARKS[status], " ", toned("bold", oneLine(id)), " "], oneLine(title)),
+    ),
     ...(archived ? [`The earlier plan is kept in ${archived}.`] : []),
   ];
 }

@@ -1,7 +1,7 @@
 import type { Row } from "../../app/wording/summaries.ts";
 import type { TaskState } from "../../loop/run/state.ts";
 import { plainText } from "../../shell/plain-text.ts";
-import { type Line, type Span, toned } from "./output.ts";
+import { type Line, prose, type Span, toned } from "./output.ts";
 
 export const MARKS: Record<TaskState, Span> = {
   pending: toned("dim", "·"),
@@ -18,17 +18,16 @@ export function oneLine(text: string): string {
   return plainText(text).replaceAll(/\s+/g, " ").trim();
 }
 
-export function indented(text: string, width = 4): string {
-  return text.trimEnd().replaceAll(/^(?=.)/gm, " ".repeat(width));
+export function indented(text: string): string {
+  return text.trimEnd().replaceAll(/^(?=.)/gm, "    ");
 }
 
 /** Labels in a column, each with its items beside it. */
 export function rowLines(rows: readonly Row[]): Line[] {
   const width = Math.max(...rows.map(({ label }) => label.length)) + 2;
   return rows.flatMap(({ label, items, warning }) =>
-    items.map((item, index) => [
-      toned(warning ? "yellow" : "dim", (index === 0 ? label : "").padEnd(width)),
-      indented(item, width).trimStart(),
-    ]),
+    items.map((item, index) =>
+      prose([toned(warning ? "yellow" : "dim", (index === 0 ? label : "").padEnd(width))], item.trim()),
+    ),
   );
 }

@@ -3,7 +3,7 @@ import prettyMs from "pretty-ms";
 import stringWidth from "string-width";
 import { tokensOf } from "../../agent/usage.ts";
 import { wordCount, wordDoing, wordState, wordTokens } from "../../app/wording/activity.ts";
-import { isUnderWay, type RunState, type TaskActivity } from "../../loop/run/state.ts";
+import { isUnderWay, type RunState, type TaskActivity, type TaskState } from "../../loop/run/state.ts";
 import { MARKS, oneLine } from "./layout.ts";
 import { type Span, toned } from "./output.ts";
 import type { Size } from "./screen.ts";
@@ -22,11 +22,11 @@ export function liveList(state: RunState, { columns, rows }: Size, now: number):
   const all = [...state.tasks.values()];
   // Half the window stays free for what has happened.
   const shown = mostRelevant(all, Math.min(rows - 2, Math.floor(rows / 2), MAX_TASKS));
-  const widest = (name: "id" | "title"): number =>
-    Math.max(0, ...shown.map((task) => stringWidth(oneLine(task[name]))));
-  const id = Math.min(widest("id"), MAX_ID);
+  const widest = (name: "id" | "title", tasks: TaskActivity[]): number =>
+    Math.max(0, ...tasks.map((task) => stringWidth(oneLine(task[name]))));
+  const id = Math.min(widest("id", shown), MAX_ID);
   const title = Math.min(
-    widest("title"),
+    widest("title", shown.filter(hasBegun)),
     Math.max(Math.floor((columns - FIXED - id) * TITLE_SHARE), MIN_TITLE),
   );
   const lines = [
@@ -42,7 +42,7 @@ function mostRelevant(tasks: TaskActivity[], count: number): TaskActivity[] {
     ...tasks.filter(({ state }) => isUnderWay(state)),
     ...tasks.filter(({ state }) => state === "blocked"),
     ...tasks.filter(({ state }) => state === "pending"),
-    ...tasks.filter(isClosed).toReversed(),
+    ...tasks.filter(isClosed).filter(hasBegun).toReversed(),
   ];
   const chosen = new Set(ranked.slice(0, Math.max(count, 0)));
   return tasks.filter((task) => chosen.has(task));
@@ -50,6 +50,8 @@ function mostRelevant(tasks: TaskActivity[], count: number): TaskActivity[] {
 
 function taskLine(task: TaskActivity, widths: { id: number; title: number }, now: number): Span[] {
   const { state, startedAt, endedAt = now, usage, attempt } = task;
+  if (state === "pending" && !hasBegun(task))
+    return [MARKS.pending, ` ${cell(task.id, widths.id)} ${oneLine(task.title)}`];
   const busy = isUnderWay(state);
   const time = startedAt === undefined ? "" : clock(endedAt - startedAt);
   const tokens = usage.requests > 0 ? wordCount(tokensOf(usage)) : "";
@@ -67,8 +69,11 @@ function taskLine(task: TaskActivity, widths: { id: number; title: number }, now
 
 function runLine(state: RunState, shown: number, now: number): Span[] {
   const { tasks, usage, startedAt = now } = state;
+  const count = (wanted: TaskState): number =>
+    [...tasks.values()].filter((task) => task.state === wanted).length;
   const facts = [
-    tasks.size > 0 && `${[...tasks.values()].filter(isClosed).length}/${tasks.size} done`,
+    tasks.size > 0 && `${count("done")}/${tasks.size} done`,
+    count("skipped") > 0 && `${count("skipped")} skipped`,
     shown < tasks.size && `${tasks.size - shown} not shown`,
     clock(now - startedAt),
     wordTokens(usage),
@@ -78,6 +83,11 @@ function runLine(state: RunState, shown: number, now: number): Span[] {
     spinner(now),
     toned(state.wait ? "yellow" : "dim", ` ${oneLine(facts.filter(Boolean).join(" · "))}`),
   ];
+}
+
+/** In this run. */
+function hasBegun({ startedAt }: TaskActivity): boolean {
+  return startedAt !== undefined;
 }
 
 function isClosed({ state }: TaskActivity): boolean {

@@ -1,6 +1,7 @@
 import { styleText } from "node:util";
 import { mask } from "../../shell/secrets.ts";
 import { plainText } from "../../shell/plain-text.ts";
+import { wrapped } from "./wrap.ts";
 
 export const LEVELS = ["debug", "info", "warn", "error"] as const;
 export type Level = (typeof LEVELS)[number];
@@ -8,7 +9,13 @@ export type Level = (typeof LEVELS)[number];
 export type Tone = "bold" | "dim" | "green" | "yellow" | "red" | "cyan";
 export type Span = string | { tone: Tone; text: string };
 /** Text stays data until `render`, so that nothing from a model or a plan can command the terminal. */
-export type Line = string | readonly Span[];
+export type Line = string | readonly Span[] | Prose;
+
+/** The only kind of line that is wrapped to fit a terminal. */
+interface Prose {
+  lead: readonly Span[];
+  body: readonly Span[];
+}
 
 export interface OutputFlags {
   json?: boolean;
@@ -18,6 +25,11 @@ export interface OutputFlags {
 
 export function toned(tone: Tone, text: string): Span {
   return { tone, text };
+}
+
+/** `body` keeps to the right of `lead`, however many lines it takes. */
+export function prose(lead: readonly Span[], ...body: Span[]): Line {
+  return { lead, body };
 }
 
 /** Standard output and error, and what the flags and the terminal allow there. */
@@ -53,7 +65,10 @@ export class Output {
       if (typeof span === "string") return plainText(span);
       return this.rich ? styleText(span.tone, plainText(span.text)) : plainText(span.text);
     };
-    return mask([line].flat().map(paint).join(""));
+    const painted = (spans: string | readonly Span[]): string => mask([spans].flat().map(paint).join(""));
+    return typeof line === "object" && "lead" in line
+      ? wrapped(painted(line.lead), painted(line.body), process.stdout.columns)
+      : painted(line);
   }
 
   print(lines: readonly Line[]): void {
@@ -75,6 +90,7 @@ export class Output {
 
   complain({ reason, stack }: { reason: string; stack?: string | undefined }): void {
     const more = this.shows("debug") ? stack : "This is a fault of ours. --log-level debug shows where.";
-    process.stderr.write(`${mask(plainText(stack ? `${reason}\n${more}` : reason))}\n`);
+    const text = mask(plainText(stack ? `${reason}\n${more}` : reason));
+    process.stderr.write(`${wrapped("", text, process.stderr.columns)}\n`);
   }
 }

@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import type { Worded } from "../../app/wording/questions.ts";
-import { indented, oneLine } from "./layout.ts";
-import { type Line, type Output, toned } from "./output.ts";
+import { oneLine } from "./layout.ts";
+import { type Line, type Output, prose, toned } from "./output.ts";
 
 const SHORT_FORMS: Record<string, string[]> = { yes: ["y"], once: ["y", "yes"], no: ["n"] };
 
@@ -25,7 +25,7 @@ export async function prompt(
     for await (const typed of reader) {
       const answer = answerTo(question, typed.trim());
       if (answer) return answer;
-      output.print([[toned("yellow", instructionFor(question))]]);
+      output.print([prose([], toned("yellow", instructionFor(question)))]);
       reader.prompt();
     }
     return undefined;
@@ -50,10 +50,10 @@ function questionLines(question: Worded): Line[] {
   const { text, detail, choices, freeText } = question;
   return [
     "",
-    [toned("yellow", "? "), toned("bold", text)],
-    ...(detail ? [indented(detail)] : []),
-    ...choices.map(({ label }, index) => [toned("cyan", `  ${index + 1}`), ` ${oneLine(label)}`]),
-    ...(freeText ? [[toned("dim", `  ${instructionFor(question)}`)]] : []),
+    prose([toned("yellow", "? ")], toned("bold", text)),
+    ...(detail ? [prose(["    "], detail.trimEnd())] : []),
+    ...choices.map(({ label }, index) => prose([toned("cyan", `  ${index + 1} `)], oneLine(label))),
+    ...(freeText ? [prose(["  "], toned("dim", instructionFor(question)))] : []),
   ];
 }
 
