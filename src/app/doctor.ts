@@ -1,5 +1,5 @@
 import { loadRoles } from "../agent/roles.ts";
-import type { Finding as ModelFinding } from "../copilot/diagnose.ts";
+import type { Finding, Seen } from "../copilot/diagnose.ts";
 import { isClosed } from "../loop/live-plan.ts";
 import { planOf } from "../plan/parse.ts";
 import { describeProblem, requireSound } from "../plan/problems.ts";
@@ -11,13 +11,7 @@ import { mask } from "../shell/secrets.ts";
 import { messageOf } from "../user-error.ts";
 import { choosePlan } from "./find-plans.ts";
 
-/** What is not `ok` would stop a run. Its detail names the cause and the remedy. */
-export interface Finding extends ModelFinding {
-  /** Worth knowing, though a run can do without. */
-  warning?: boolean;
-}
-
-type Seen = Pick<Finding, "detail" | "warning">;
+export type { Finding };
 
 /** Looks at all that a run needs, and spends no tokens. Each face knows its own way to a model. */
 export async function examine(

@@ -1,9 +1,11 @@
+import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
-import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { PlanLocation } from "../loop/open-loop.ts";
 import { planOf } from "../plan/parse.ts";
 import { namesIn } from "../repo/disk.ts";
 import { readPlanFiles } from "../repo/plan-store.ts";
+import { gitDirOf } from "../repo/state-dir.ts";
 import { UserError } from "../user-error.ts";
 
 export type { PlanLocation };
@@ -67,11 +69,23 @@ export async function choosePlan(
   const plans = (await findPlans(folder)).map(({ path }) => planAt(cwd, path));
   const chosen = plans.length > 1 ? await choose?.(plans) : plans[0];
   if (chosen) return chosen;
+  if (plans.length > 1)
+    throw new UserError(
+      `There are several plans. Name one of them:\n${plans.map(({ name }) => `  ${name}`).join("\n")}`,
+    );
+  const above = await folderWithPlanAbove(folder);
   throw new UserError(
-    plans.length > 1
-      ? `There are several plans. Name one of them:\n${plans.map(({ name }) => `  ${name}`).join("\n")}`
-      : `There is no ${DEFAULT_PLAN} in ${folder}, and no plan in the usual places. Have the Planner write one, or name your plan's file.`,
+    above
+      ? `There is no ${DEFAULT_PLAN} in ${folder}, but there is one in ${above}. Work from that folder.`
+      : `There is no ${DEFAULT_PLAN} in ${folder}, and no plan in the usual places. Have the Planner write one (\`copilot-ralph plan "your goal"\`), or name your plan's file.`,
   );
+}
+
+/** It looks no higher than the repository's root. */
+async function folderWithPlanAbove(folder: string): Promise<string | undefined> {
+  const parent = dirname(folder);
+  if (parent === folder || (await gitDirOf(folder))) return undefined;
+  return existsSync(join(parent, DEFAULT_PLAN)) ? parent : folderWithPlanAbove(parent);
 }
 
 async function matching(folder: string, [first, ...rest]: string[]): Promise<string[]> {

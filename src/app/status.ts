@@ -15,6 +15,8 @@ export interface TaskStatus {
   activity: TaskActivity | undefined;
   /** What it waits for a person to answer. */
   question: AskedQuestion | undefined;
+  /** It is done, and the tasks after it may not start until a person approves it. */
+  awaitsApproval: boolean;
 }
 
 /** A plan's files and its run, as one picture. */
@@ -28,7 +30,7 @@ export interface PlanStatus {
 }
 
 /** The files say what is closed or blocked, and the run says what is under way. */
-export function statusOf(plan: Plan, run?: RunState): PlanStatus {
+export function statusOf(plan: Plan, run?: RunState, unapproved: readonly Task[] = []): PlanStatus {
   const live = run?.outcome ? undefined : run;
   const questions = [...(live?.questions.values() ?? [])];
   const tasks = plan.tasks.map((task): TaskStatus => {
@@ -40,6 +42,7 @@ export function statusOf(plan: Plan, run?: RunState): PlanStatus {
       state,
       activity,
       question: questions.find((each) => "task" in each && each.task === task.key),
+      awaitsApproval: unapproved.includes(task),
     };
   });
   return {
@@ -53,7 +56,8 @@ export function statusOf(plan: Plan, run?: RunState): PlanStatus {
 /** Needs no git, model or network, and writes nothing. The plan may have problems. */
 export async function readStatus(cwd: string, { path, name }: PlanLocation): Promise<PlanStatus> {
   const [files, run] = await Promise.all([readPlanFiles(path, name), liveRun(cwd, path)]);
-  return statusOf(planOf(files), run);
+  const plan = planOf(files);
+  return statusOf(plan, run, await unapprovedIn(cwd, plan));
 }
 
 /** What `status --json` prints. */
@@ -61,18 +65,28 @@ export function statusJson({ plan, run, tasks }: PlanStatus): object {
   return {
     plan: plan.name,
     running: run !== undefined,
-    tasks: tasks.map(({ task: { id, title, dependsOn, criteria, checks, manual, blocker }, state }) => ({
-      id,
-      title,
-      state,
-      dependsOn,
-      criteria,
-      checks,
-      manual,
-      ...(state === "blocked" && { blocker }),
-    })),
+    tasks: tasks.map(
+      ({ task: { id, title, dependsOn, criteria, checks, manual, blocker }, state, awaitsApproval }) => ({
+        id,
+        title,
+        state,
+        dependsOn,
+        criteria,
+        checks,
+        manual,
+        ...(state === "blocked" && { blocker }),
+        ...(awaitsApproval && { awaitsApproval }),
+      }),
+    ),
     ...(plan.problems.length > 0 && { problems: plan.problems }),
   };
+}
+
+async function unapprovedIn(cwd: string, plan: Plan): Promise<Task[]> {
+  if (!plan.tasks.some(({ needsApproval }) => needsApproval)) return [];
+  const { Decisions } = await import("../loop/run/decisions.ts");
+  const { awaitingApproval } = await import("../loop/scope.ts");
+  return awaitingApproval(plan, (await Decisions.load(await findStateDir(cwd))).made.approved);
 }
 
 async function liveRun(cwd: string, planPath: string): Promise<RunState | undefined> {

@@ -43,7 +43,7 @@ export async function untilIdle(cwd: string): Promise<void> {
   }
 }
 
-/** Passes a hint to one open task, or to all that are under way, and gives the tasks that will get it. */
+/** Passes a hint to one open task, or to all that are under way, and gives those. With none under way, it waits for the next. */
 export async function hintTasks(
   cwd: string,
   location: PlanLocation,
@@ -54,12 +54,9 @@ export async function hintTasks(
   const { plan, run, tasks } = await readStatus(cwd, location);
   if (!run)
     throw new UserError(`No run of ${plan.name} is under way. Write the hint into the task's text instead.`);
-  const underWay = tasks.filter(({ state }) => isUnderWay(state)).map(({ task }) => task);
-  const hinted = id === undefined ? underWay : [requireOpen(requireTask(plan, id))];
-  if (hinted.length === 0)
-    throw new UserError("No task is under way yet. Wait for one, or name one with --task.");
-  for (const { key } of hinted) await sendOrder(cwd, { type: "hint", text, task: key }, location);
-  return hinted;
+  const named = id === undefined ? undefined : requireOpen(requireTask(plan, id));
+  await sendOrder(cwd, { type: "hint", text, task: named?.key }, location);
+  return named ? [named] : tasks.filter(({ state }) => isUnderWay(state)).map(({ task }) => task);
 }
 
 /** Skips a task, whether or not its plan is being run. */

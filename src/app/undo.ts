@@ -33,7 +33,7 @@ export async function previewUndo(cwd: string, location: PlanLocation, id: strin
   const plan = requireSound(planOf(await readPlanFiles(location.path, location.name)));
   const task = requireTask(plan, id);
   if (task.status !== "done")
-    throw new UserError(`${task.id} is ${task.status}, so there is nothing to undo.`);
+    throw new UserError(`Task ${task.id} is ${task.status}, so there is nothing to undo.`);
   const landed = await commitOf(await requireRepo(cwd), location, plan, task);
   if (!landed) {
     throw new UserError(

@@ -11,7 +11,7 @@ import { interruption } from "./interruptions.ts";
 import type { Invocation } from "./invocation.ts";
 import { asker } from "./terminal/asker.ts";
 import { rowLines } from "./terminal/layout.ts";
-import { type Output, toned } from "./terminal/output.ts";
+import { type Output, prose, toned } from "./terminal/output.ts";
 import { Screen } from "./terminal/screen.ts";
 import { taskView, type View } from "./terminal/views.ts";
 
@@ -20,7 +20,7 @@ export interface Story {
   begin(host: Host): RunHandle;
   view?: View;
   /** What to type next. */
-  next(outcome: Outcome): string[];
+  next(outcome: Outcome): string[] | Promise<string[]>;
 }
 
 export function settingsOf({ flags }: Invocation, use: Use): Settings {
@@ -36,13 +36,12 @@ export async function conduct(
   const backend = backendFor(modelSourceFrom(flags, process.env));
   const screen = new Screen(output);
   const interrupted = interruption();
-  const idOf = (key: string): string => run.state.tasks.get(key)?.id ?? key;
-  const run = story.begin({
+  const run: RunHandle = story.begin({
     backend,
     face: "a terminal",
     signal: AbortSignal.any([interrupted, output.closed]),
     onEvent: (event) => show(event),
-    ask: output.attended ? asker(cwd, screen, output, idOf) : undefined,
+    ask: output.attended ? asker(cwd, screen, output, () => run.state) : undefined,
   });
   const show = output.json
     ? (event: RunEvent) => output.data(event)
@@ -57,7 +56,7 @@ export async function conduct(
   const outcome = await run.finished;
   screen.close();
   await backend.close();
-  summarise(outcome, story.next(outcome), output);
+  summarise(outcome, await story.next(outcome), output);
   return outcome.exitCode;
 }
 
@@ -69,7 +68,7 @@ function summarise(outcome: Outcome, next: string[], output: Output): void {
     { label: "Iterations", items: iterations > 0 ? [String(iterations)] : [] },
     { label: "Next", items: next },
   ].filter(({ items }) => items.length > 0);
-  const headline = failed ? [] : [[toned(exitCode === 0 ? "green" : "yellow", reason)]];
+  const headline = failed ? [] : [prose([], toned(exitCode === 0 ? "green" : "yellow", reason))];
   if (failed) output.complain(outcome);
   if (!output.json && headline.length + rows.length > 0) output.print(["", ...headline, ...rowLines(rows)]);
 }

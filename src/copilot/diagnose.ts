@@ -1,3 +1,4 @@
+import * as z from "zod";
 import { keepSecret, mask } from "../shell/secrets.ts";
 import { messageOf, UserError } from "../user-error.ts";
 import { answered, Connection } from "./connection.ts";
@@ -5,11 +6,19 @@ import { failureOf } from "./failure.ts";
 import { pickCopilotModel, pickProviderModel } from "./models.ts";
 import { describeProvider, type Provider, settle } from "./provider.ts";
 
+/** What is not `ok` would stop a run. Its detail names the cause and the remedy. */
 export interface Finding {
   subject: string;
   ok: boolean;
   detail: string;
+  /** Worth knowing, though a run can do without. */
+  warning?: boolean;
 }
+
+export type Seen = Pick<Finding, "detail" | "warning">;
+
+const listingSchema = z.object({ data: z.array(z.object({ id: z.string() })).min(1) });
+const MAX_NAMED = 8;
 
 const PROBE_MS = 10_000;
 
@@ -40,16 +49,17 @@ export async function diagnose(
   }
 }
 
-async function finding(subject: string, look: () => Promise<string>): Promise<Finding> {
+async function finding(subject: string, look: () => Promise<string | Seen>): Promise<Finding> {
   try {
-    return { subject, ok: true, detail: await look() };
+    const seen = await look();
+    return { subject, ok: true, ...(typeof seen === "string" ? { detail: seen } : seen) };
   } catch (error) {
     return { subject, ok: false, detail: mask(messageOf(error)) };
   }
 }
 
 /** Asks for the list of models, which is free and needs the key. */
-async function probe(provider: Provider, wanted: string[]): Promise<string> {
+async function probe(provider: Provider, wanted: string[]): Promise<string | Seen> {
   keepSecret(provider.bearerToken ?? provider.apiKey);
   const model = pickProviderModel(wanted);
   const { url, headers } = listingRequest(provider);
@@ -61,11 +71,22 @@ async function probe(provider: Provider, wanted: string[]): Promise<string> {
     );
   });
   const { status } = response;
-  const text = await response.text();
-  if (response.ok) return `${describeProvider(provider)} answers`;
+  if (response.ok) return lookForModel(provider, model, await response.json().catch(() => undefined));
   if (status === 404)
     return `${describeProvider(provider)} answers, but lists no models, so the key is untried`;
-  throw new UserError(failureOf({ status, codes: [], text }, model, provider).message);
+  throw new UserError(failureOf({ status, codes: [], text: await response.text() }, model, provider).message);
+}
+
+/** A list may be partial, add a tag or a date to a name, or on Azure leave out deployments. So this only warns. */
+function lookForModel(provider: Provider, model: string, listing: unknown): Seen {
+  const answers = `${describeProvider(provider)} answers`;
+  const ids = listingSchema.safeParse(listing).data?.data.map(({ id }) => id);
+  if (!ids || provider.type === "azure" || ids.some((id) => id.includes(model))) return { detail: answers };
+  const some = ids.slice(0, MAX_NAMED).join(", ");
+  return {
+    detail: mask(`${answers}, but does not list ${model}. Among its models: ${some}.`),
+    warning: true,
+  };
 }
 
 function listingRequest({ type, baseUrl, apiKey, bearerToken, azure }: Provider): {

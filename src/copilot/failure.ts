@@ -51,7 +51,7 @@ function remedyFor(kind: Failure["kind"], model: string, provider: Provider | un
       if (provider.type === "azure") return "Check the key in AZURE_OPENAI_API_KEY or --azure-api-key.";
       return provider.apiKey || provider.bearerToken
         ? "Check the key in COPILOT_PROVIDER_API_KEY or COPILOT_PROVIDER_BEARER_TOKEN."
-        : "No key was sent. Set COPILOT_PROVIDER_API_KEY, and COPILOT_PROVIDER_BASE_URL to this server or to nothing.";
+        : "No key was sent. Set COPILOT_PROVIDER_API_KEY. It is not sent while COPILOT_PROVIDER_BASE_URL names another server.";
     case "quota":
       return "The quota is used up. Raise it or wait for it to renew, then start again.";
     case "unreachable":

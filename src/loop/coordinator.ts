@@ -36,6 +36,8 @@ export class Coordinator {
   readonly #errands = new Map<string, AbortController>();
   /** Notes for a task's next turn. */
   readonly #notes = new Map<string, string[]>();
+  /** Hints for all tasks, until some task is under way. */
+  readonly #openHints: string[] = [];
   #unapproved: Task[] = [];
 
   constructor(loop: Loop, wanted: ReadonlySet<string> | undefined) {
@@ -90,6 +92,7 @@ export class Coordinator {
       if (!turn) break;
       this.#start(plan, turn);
     }
+    this.#shareHints();
     const wanted = Math.min(slots.limit, this.#scheduler.upcoming(plan.tasks));
     this.#spares.keepAhead(plan, { inUse: this.#running.size, wanted });
   }
@@ -142,8 +145,9 @@ export class Coordinator {
   async #obey(order: Order): Promise<void> {
     const { run, source } = this.#loop;
     if (order.type === "hint") {
-      for (const key of order.task === undefined ? this.#running.keys() : [order.task])
-        this.#hint(key, order.text);
+      if (order.task === undefined) this.#openHints.push(order.text);
+      else this.#hint(order.task, order.text);
+      this.#shareHints();
     } else if (order.type === "retry") {
       if (order.note) this.#hint(order.task, order.note);
       this.#errands.get(order.task)?.abort();
@@ -157,6 +161,12 @@ export class Coordinator {
       run.emit({ type: "task.skipped", task: order.task });
       this.#scheduler.wake(order.task);
     }
+  }
+
+  #shareHints(): void {
+    const keys = [...this.#running].filter(([, { result }]) => !result).map(([key]) => key);
+    if (keys.length === 0) return;
+    for (const text of this.#openHints.splice(0)) for (const key of keys) this.#hint(key, text);
   }
 
   #hint(key: string, text: string): void {

@@ -31,6 +31,7 @@ import { Decisions } from "./run/decisions.ts";
 import { Journal, pruneJournal } from "./run/journal.ts";
 import { watchInbox } from "./run/orders.ts";
 import type { Run } from "./run/run.ts";
+import { requireScope } from "./scope.ts";
 import { Slots } from "./slots.ts";
 import { Shelf } from "./task/shelf.ts";
 
@@ -57,7 +58,9 @@ export async function openLoop(
   const tip = await watchTip(repo, branch);
 
   const source = await PlanSource.open(repo, branch, location.path, location.name);
-  const { title, tasks } = requireSound(planOf(await source.read()));
+  const first = requireSound(planOf(await source.read()));
+  const { title, tasks } = first;
+  requireScope(first, run.settings);
   await record(run, repo);
   run.emit({ type: "run.started", runId: run.id, plan: location.name, planPath: location.path, branch });
 

@@ -5,6 +5,7 @@ import { isClosed } from "./live-plan.ts";
 import type { Loop } from "./loop.ts";
 import { reviewFeature } from "./planning/final-review.ts";
 import { preflight } from "./preflight.ts";
+import { watchManifests } from "./project/stale-install.ts";
 import { inWorkspace } from "./project/workspace-site.ts";
 import type { End } from "./run/outcome.ts";
 import { approvalOf, requireTask, wantedKeys } from "./scope.ts";
@@ -20,8 +21,10 @@ export async function runPlan(loop: Loop): Promise<End> {
   if (approvals.length > 0) await loop.decisions.add("approved", approvals);
 
   await preflight(loop, plan, openIn(plan));
+  const staleInstall = await watchManifests(loop, plan);
   const coordinator = new Coordinator(loop, wanted);
   await coordinator.work();
+  run.staleInstall = await staleInstall();
   run.signal.throwIfAborted();
 
   const last = await loop.plan.read();
@@ -77,7 +80,7 @@ async function finalChecks(loop: Loop, plan: Plan): Promise<End> {
   }
   const reason = results.some(({ ok }) => ok)
     ? l10n.t("{0}, and the checks pass on the final code.", whatIsDone(plan))
-    : l10n.t("{0}, and no check of the project's has verified the final code.", whatIsDone(plan));
+    : l10n.t("{0}, but no check of the project's has passed on the final code.", whatIsDone(plan));
   return { outcome: "complete", reason };
 }
 

@@ -9,6 +9,7 @@ export function requireTask(plan: Plan, id: string): Task {
   const task = findTask(plan, id);
   if (task) return task;
   const ids = plan.tasks.map((each) => each.id);
+  if (ids.length === 0) throw new UserError(`${plan.name} has no task at all.`);
   throw new UserError(
     `${plan.name} has no task ${id}. Its tasks are ${ids.slice(0, 20).join(", ")}${ids.length > 20 ? ", …" : "."}`,
   );
@@ -37,6 +38,12 @@ export function wantedKeys(
       );
   }
   return wanted;
+}
+
+/** Refuses options that name the wrong tasks, before there is a run to put on record. */
+export function requireScope(plan: Plan, settings: Pick<Settings, "task" | "until" | "approve">): void {
+  wantedKeys(plan, settings);
+  for (const id of settings.approve) requireTask(plan, id);
 }
 
 /** Names a person's approval of this task, as it now reads. */

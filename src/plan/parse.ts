@@ -23,7 +23,7 @@ export interface OpenPlan {
 }
 
 const NO_TASK =
-  'No task was found. Write each one as a heading such as "### TASK-001: Title" or as an item such as "- [ ] Title"; in JSON, list them under "userStories" or "tasks".';
+  'No task was found. Write each one as a heading such as "### TASK-001: Title" or as an item such as "- [ ] Title", or put a plain list under "## Tasks"; in JSON, list them under "userStories" or "tasks".';
 
 /** Never throws: what is wrong with the plan is in its `problems`. */
 export function parsePlan(

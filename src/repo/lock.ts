@@ -67,7 +67,7 @@ async function putInPlace(draft: string, lock: string): Promise<void> {
     if (first) {
       throw new UserError(
         `A run of ${first.plan} is already under way in this repository (${first.face}, process ${first.pid}). ` +
-          "Wait for it to end, or stop it first.",
+          "Wait for it to end, or stop it first: copilot-ralph stop",
       );
     }
     await withdraw(lock, claims);

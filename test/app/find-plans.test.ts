@@ -32,6 +32,14 @@ describe("finding plans", () => {
     await assert.rejects(choosePlan(cwd, undefined), /several plans.*\n {2}specs\/001\/tasks\.md/);
   });
 
+  it("names a folder further up that has a plan, within the repository", async () => {
+    const cwd = folderWith({ "PRD.md": "", "a/b/c.txt": "", "own/.git/HEAD": "" });
+    await assert.rejects(choosePlan(`${cwd}/a/b`, undefined), ({ message }) =>
+      message.includes(`one in ${cwd}.`),
+    );
+    await assert.rejects(choosePlan(`${cwd}/own`, undefined), /copilot-ralph plan/);
+  });
+
   it("says what to do when there is none", async () => {
     await assert.rejects(choosePlan(folderWith(), undefined), /no PRD\.md.*Have the Planner write one/);
   });

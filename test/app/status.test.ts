@@ -4,7 +4,9 @@ import { join } from "node:path";
 import { planAt } from "../../src/app/find-plans.ts";
 import { Follower } from "../../src/app/follow.ts";
 import { readStatus, statusJson } from "../../src/app/status.ts";
+import { Decisions } from "../../src/loop/run/decisions.ts";
 import { Journal } from "../../src/loop/run/journal.ts";
+import { approvalOf } from "../../src/loop/scope.ts";
 import { acquireLock } from "../../src/repo/lock.ts";
 import { folderWith } from "../support/folders.ts";
 import { planText, projectWith } from "../support/project.ts";
@@ -25,6 +27,22 @@ async function midRun() {
 }
 
 describe("status", () => {
+  it("shows an approval that is awaited, until it is given", async () => {
+    const cwd = projectWith([{ id: "A-1", fields: "**Approval**: required" }, "B-1"], {
+      "PROGRESS.md": "- [x] A-1: Write part a-1\n",
+    });
+    const read = () => readStatus(cwd, planAt(cwd, "PRD.md"));
+    const { plan, tasks } = await read();
+    assert.deepEqual(
+      tasks.map(({ awaitsApproval }) => awaitsApproval),
+      [true, false],
+    );
+
+    const decisions = await Decisions.load(join(cwd, ".git", "ralph"));
+    await decisions.add("approved", [approvalOf(plan, plan.tasks[0])]);
+    assert.equal((await read()).tasks[0].awaitsApproval, false);
+  });
+
   it("comes from the files alone, and writes nothing", async () => {
     const cwd = folderWith({
       "PRD.md": planText(["A-1", { id: "A-2", after: ["A-1"], verify: ["node a.js", "npm run dev"] }]),

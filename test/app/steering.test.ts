@@ -46,6 +46,16 @@ describe("steering", () => {
   });
 });
 
+describe("a hint that comes before any task", () => {
+  it("waits for the first, and no later one", async () => {
+    const handle = begin(projectWith(["A-1", "B-1"]), diligent);
+    handle.steer({ type: "hint", text: "Be brief" });
+    await handle.finished;
+    const hinted = handle.requests.filter((seen) => JSON.stringify(seen).includes("Be brief"));
+    assert.deepEqual([...new Set(hinted.map(({ task }) => task))], ["A-1"]);
+  });
+});
+
 describe("cleaning", () => {
   it("removes what is ours, says so, and leaves blocked work and the user's own", async () => {
     const cwd = projectWith(["A-1"]);

@@ -27,6 +27,14 @@ describe("diagnosing the back end", () => {
     });
   }
 
+  it("warns of a model that the provider does not list", async () => {
+    const baseUrl = await serve((_, response) => response.end('{"data":[{"id":"llama3.2:latest"}]}'));
+    const look = async (model: string) => (await diagnose({ baseUrl }, model, "/no/runtime"))[1];
+    const [listed, unlisted] = [await look("llama3.2"), await look("nosuch")];
+    assert.deepEqual([listed.warning, unlisted.ok, unlisted.warning], [undefined, true, true]);
+    assert.match(unlisted.detail, /does not list nosuch.*llama3\.2:latest/);
+  });
+
   it("names a wrong key without showing it", async () => {
     const baseUrl = await serve(({ headers }, response) =>
       response.writeHead(401).end(headers.authorization),

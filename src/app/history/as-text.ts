@@ -69,7 +69,7 @@ function escaped(text: string): string {
   return plainText(text)
     .replaceAll(/\s+/g, " ")
     .trim()
-    .replaceAll(/[\\`*_[\]<>|~&$]|^[#+=-]|(?<=^\d+)[.)]/g, "\\$&")
+    .replaceAll(/[\\`*_[\]<>|~&$]|^[#+=-]|(?<=^\d+)[.)](?= |$)/g, "\\$&")
     .replaceAll(/[@#](?=\w)|:(?=\/\/)|\bwww(?=\.)|\bGH(?=-\d)/gi, "$&\u2060");
 }
 

@@ -30,6 +30,10 @@ export async function reportOn(cwd: string, location: PlanLocation, ending?: Out
     landing: wordState("landing"),
     waiting: l10n.t("waiting"),
   };
+  const scale = l10n.t(
+    "The full width is {0}. Setup and the first checks come before any task.",
+    lengthOf(events),
+  );
   return [
     heading(1, status.plan.title),
     ...paragraph(headline(status, events)),
@@ -45,7 +49,10 @@ export async function reportOn(cwd: string, location: PlanLocation, ending?: Out
       l10n.t("Checks"),
       list([...new Set([...state.tasks.values()].flatMap(({ landed }) => landed?.checks ?? []))]),
     ),
-    ...titled(l10n.t("Timeline"), lanes.length > 0 ? [{ kind: "timeline", legend, lanes }] : []),
+    ...titled(
+      l10n.t("Timeline"),
+      lanes.length > 0 ? [...paragraph(scale), { kind: "timeline", legend, lanes }] : [],
+    ),
     ...titled(l10n.t("Cost"), state.usage.requests > 0 ? [costTable(events, state.usage)] : []),
   ];
 }
@@ -66,9 +73,12 @@ async function newestWork(cwd: string, location: PlanLocation): Promise<RunEvent
 }
 
 function headline({ plan, closed }: PlanStatus, events: readonly RunEvent[]): string {
-  const [start, end] = [events[0]?.at ?? 0, events.at(-1)?.at ?? 0];
   const tally = l10n.t("{0} of {1} tasks closed", closed, plan.tasks.length);
-  return [plan.name, tally, new Date(start).toLocaleString(), prettyMs(end - start)].join(" · ");
+  return [plan.name, tally, new Date(events[0]?.at ?? 0).toLocaleString(), lengthOf(events)].join(" · ");
+}
+
+function lengthOf(events: readonly RunEvent[]): string {
+  return prettyMs((events.at(-1)?.at ?? 0) - (events[0]?.at ?? 0));
 }
 
 function needs({ tasks }: PlanStatus, { outcome }: RunState): string[] {

@@ -55,9 +55,10 @@ export function wordOutcome(outcome: Outcome): Row[] {
     },
     { label: l10n.t("Not done"), items: remaining.length > 0 ? [some(remaining.map(({ id }) => id))] : [] },
     warning(l10n.t("Unverified"), unchecked, (ids) =>
-      l10n.t("No check ran on {0}: only a model's review judged that work.", ids),
+      l10n.t("No check passed on {0}: only a model's review judged that work.", ids),
     ),
     { label: l10n.t("Still failing"), items: failingChecks, warning: true },
+    { label: l10n.t("Dependencies"), items: wordStaleInstall(outcome), warning: true },
     { label: l10n.t("Refused"), items: refused, warning: true },
     {
       label: l10n.t("For you to try"),
@@ -66,6 +67,16 @@ export function wordOutcome(outcome: Outcome): Row[] {
     { label: l10n.t("Pull request"), items: outcome.pullRequest ? [outcome.pullRequest] : [] },
     { label: l10n.t("Cost"), items: outcome.usage.requests > 0 ? [wordCost(outcome)] : [] },
   ]);
+}
+
+function wordStaleInstall({ staleInstall }: Outcome): string[] {
+  if (!staleInstall) return [];
+  const { manifests, command } = staleInstall;
+  return [
+    command
+      ? l10n.t("They changed in {0}. Run `{1}` in your own folder.", some(manifests), command)
+      : l10n.t("They changed in {0}. Install them in your own folder.", some(manifests)),
+  ];
 }
 
 function wordCost({ usage, durationMs }: Outcome): string {

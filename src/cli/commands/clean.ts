@@ -10,7 +10,10 @@ export async function perform({ flags, output }: Invocation): Promise<number> {
     { label: "Removed", items: removed.length > 0 ? removed : ["Nothing: Ralph keeps nothing here."] },
     {
       label: "Kept",
-      items: keptBranches.map((branch) => `The branch ${branch}, with a blocked task's work`),
+      items: keptBranches.map(
+        (branch) =>
+          `The branch ${branch}, from when its task was blocked. Once that is done: git branch -D ${branch}`,
+      ),
     },
   ];
   output.answer(cleaned, rowLines(rows));

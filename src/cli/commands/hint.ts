@@ -8,6 +8,11 @@ export async function perform(invocation: Invocation): Promise<number> {
   const cwd = workingFolder(flags.workingDir);
   const plan = await whichPlan(invocation, cwd, flags.plan ?? (await runningPlan(cwd))?.path);
   const ids = (await hintTasks(cwd, plan, text, flags.task?.toString())).map(({ id }) => id);
-  output.answer({ hinted: ids }, [`${ids.join(", ")} will get the hint at the next step.`]);
+  const who = flags.task
+    ? ids.join(", ")
+    : ids.length > 0
+      ? "The tasks under way"
+      : "The next tasks to start";
+  output.answer({ hinted: ids }, [`${who} will get the hint.`]);
   return 0;
 }

@@ -4,7 +4,7 @@ import { wordDoing, wordState } from "../../app/wording/activity.ts";
 import { describeProblem, errorsOf } from "../../plan/problems.ts";
 import type { Invocation } from "../invocation.ts";
 import { MARKS, oneLine } from "../terminal/layout.ts";
-import { type Line, toned } from "../terminal/output.ts";
+import { type Line, prose, toned } from "../terminal/output.ts";
 import { whichPlan } from "../which-plan.ts";
 
 export async function perform(invocation: Invocation): Promise<number> {
@@ -30,18 +30,24 @@ function statusLines({ plan, run, tasks, closed }: PlanStatus): Line[] {
   return [
     [toned("bold", oneLine(plan.title)), toned("dim", ` (${plan.name})`)],
     ...tasks.map((task) => taskLine(task, idWidth)),
-    oneLine(facts.filter(Boolean).join(", ")),
-    ...doubts.map((problem) => [toned("yellow", describeProblem(plan.name, problem))]),
+    prose([], oneLine(facts.filter(Boolean).join(", "))),
+    ...doubts.map((problem) => prose([], toned("yellow", describeProblem(plan.name, problem)))),
   ];
 }
 
-function taskLine({ task, state, activity, question }: TaskStatus, idWidth: number): Line {
-  const doing = question ? "waiting for your answer" : activity && wordDoing(activity);
-  const remark = state === "blocked" ? task.blocker : doing;
-  return [
-    MARKS[state],
-    toned("dim", ` ${wordState(state).padEnd(9)} `),
-    `${oneLine(task.id).padEnd(idWidth)}  ${oneLine(task.title)}`,
+function taskLine(status: TaskStatus, idWidth: number): Line {
+  const { task, state } = status;
+  const remark = remarkOn(status);
+  return prose(
+    [MARKS[state], toned("dim", ` ${wordState(state).padEnd(9)} `), `${oneLine(task.id).padEnd(idWidth)}  `],
+    oneLine(task.title),
     toned("dim", remark ? `  (${oneLine(remark)})` : ""),
-  ];
+  );
+}
+
+function remarkOn({ task, state, activity, question, awaitsApproval }: TaskStatus): string | undefined {
+  if (state === "blocked") return task.blocker;
+  if (question) return "waiting for your answer";
+  if (awaitsApproval) return `the tasks after it wait for your approval: start with --approve ${task.id}`;
+  return activity && wordDoing(activity);
 }

@@ -98,10 +98,10 @@ export class Commands {
   /** For the `run_command` tool. `planned` are the plan's own commands, which the user has seen. */
   forModel(site: Site, planned: readonly string[]): RunCommand {
     return async (command, timeoutMs, signal) => {
-      const refused = await this.#refusedParts(command, planned, { ...site, signal });
-      if (refused.length > 0) {
+      const refusal = await this.#refusalOf(command, planned, { ...site, signal });
+      if (refusal) {
         this.#refuse(command, site.task);
-        return { ok: false, text: `Not run: the user has not allowed ${refused.join(", ")}. Do without it.` };
+        return { ok: false, text: refusal };
       }
       const { ok, output } = await this.run(command, { ...site, signal }, timeoutMs);
       return { ok, text: output || "[No output.]" };
@@ -117,18 +117,26 @@ export class Commands {
     return known;
   }
 
-  async #refusedParts(command: string, exact: readonly string[], { task, signal }: Site): Promise<string[]> {
+  /** What the model is told of a command that may not run. */
+  async #refusalOf(
+    command: string,
+    exact: readonly string[],
+    { task, signal }: Site,
+  ): Promise<string | undefined> {
     const { kind } = this.policy;
-    if (kind === "confined" || kind === "all") return [];
+    if (kind === "confined" || kind === "all") return undefined;
     const allowed = [...this.#run.settings.allowCommand, ...this.#decisions.made.commandPrefixes];
     const parts = unapprovedParts(command, { prefixes: allowed, exact });
-    if (parts.length === 0 || kind === "none") return parts;
+    if (parts.length === 0) return undefined;
+    const refusal = `Not run: the user has not allowed ${parts.join(", ")}. Do without it.`;
+    if (kind === "none") return refusal;
 
     const prefixes = [...new Set(parts.map(prefixOf))];
     const answer = await this.#run.ask({ kind: "command", task, command, prefixes }, signal);
     signal.throwIfAborted();
     if (answer === "always") await this.#decisions.add("commandPrefixes", prefixes);
-    return answer === "always" || answer === "once" ? [] : parts;
+    if (answer === "always" || answer === "once") return undefined;
+    return answer && answer !== "no" ? `${refusal} The user says: ${answer}` : refusal;
   }
 
   #refuse(what: string, task?: string): void {

@@ -63,7 +63,10 @@ export class Models {
     if (state.iteration >= maxIterations) {
       this.#run.windDown({
         outcome: "limit-reached",
-        reason: l10n.t("The limit of {0} iterations was reached.", maxIterations),
+        reason:
+          maxIterations === 1
+            ? l10n.t("The limit of 1 iteration was reached.")
+            : l10n.t("The limit of {0} iterations was reached.", maxIterations),
       });
       throw new Interrupted();
     }

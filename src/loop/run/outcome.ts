@@ -30,6 +30,8 @@ export interface Outcome extends End {
   refused: string[];
   /** Checks that were allowed to fail, and still do. */
   failingChecks: string[];
+  /** The manifests whose dependencies changed, which the user's checkout has yet to install, and how if that is known. */
+  staleInstall?: { manifests: string[]; command?: string | undefined } | undefined;
   /** Its URL, when the run was asked for one. */
   pullRequest?: string | undefined;
   /** Only for a fault of our own. */

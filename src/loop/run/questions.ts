@@ -19,7 +19,7 @@ export type Question =
       ignored: string[];
       confined: boolean;
     }
-  /** `once`, `always` or `no`. */
+  /** `once`, `always`, `no`, or any other text as the reason for a no. */
   | { kind: "command"; task?: string; command: string; prefixes: string[] }
   /** `once`, `always` or `no`. */
   | { kind: "host"; task?: string; host: string }

@@ -44,6 +44,7 @@ export class Run {
   readonly orders: Order[] = [];
   /** For the outcome. */
   failingChecks: string[] = [];
+  staleInstall: Outcome["staleInstall"];
   readonly #stopped = new AbortController();
   readonly #ending = new AbortController();
   readonly #cleanups: ((last: RunEvent) => unknown)[] = [];
@@ -211,6 +212,7 @@ export class Run {
       ),
       refused: [...refused],
       failingChecks: this.failingChecks,
+      staleInstall: this.staleInstall,
       stack: this.#stack && mask(this.#stack),
     };
   }

@@ -61,7 +61,7 @@ async function stopFor(red: CheckResult, job: Job, result: Result | Objection): 
   if (result.kind === "blocked") await job.save({ report: undefined, feedback: result.reason });
   else if (result.kind === "objection" && !result.redCheck) await job.sendBack(result);
   const reason = [
-    `\`${red.command}\` was red before the run, and one attempt at ${job.task.id} did not mend it.`,
+    `\`${red.command}\` was red before the run, and one attempt at task ${job.task.id} did not mend it.`,
     ...(result.kind === "blocked" ? [result.reason] : []),
     red.output,
     "Mend it and commit, or go on without it (--allow-failing-checks). If it needs an ignored file such as .env, name that in .worktreeinclude. If it needs a local service, start where you can answer, and let it run outside the sandbox.",

@@ -47,10 +47,14 @@ describe("a model's commands without a sandbox", () => {
 
   it("are approved once, always or not at all, and the answers are remembered", async () => {
     const cwd = projectWith(["A-1", "A-2"]);
-    const { ask, asked } = person({ "command-policy": ["ask"], command: ["once", "no", "always"] });
+    const { ask, asked } = person({
+      "command-policy": ["ask"],
+      command: ["once", "no, b is mine", "always"],
+    });
     const first = await run(cwd, running("touch a", "touch b", "mkdir c", "mkdir d"), { ask, task: "A-1" });
     const second = await run(cwd, running("mkdir e"), { ask });
     assert.deepEqual([first.refused, second.refused], [["touch b"], []]);
+    assert.match(JSON.stringify(first.requests), /The user says: no, b is mine/);
     assert.deepEqual(
       asked.map((question) =>
         "commands" in question ? question.commands : "command" in question && question.command,
