@@ -22,6 +22,7 @@ function userDataFor(locale: string) {
     folder,
     script: diligent,
     settings: { "ralph.allowAllCommands": true, "ralph.model": "scripted" },
+    // In the scratch profile, the user data lies beside the extensions.
     extensions: { "../user-data": userDataFor("zh-tw") },
   }));
 
