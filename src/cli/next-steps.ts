@@ -34,7 +34,7 @@ function afterHalt({ blocked, remaining }: Outcome, flags: Flags, unapproved: st
   return [
     approve,
     ...blocked.map(({ id, branch }) => branch && `To mend ${id} by hand, commit to ${branch}.`),
-    `Add what was missing to the plan, or answer in a terminal, and try again: ${start(flags)}`,
+    `Add what was missing to the plan, or answer its question in a terminal, and try again: ${start(flags)}`,
     `Or split ${which}: ${commandLine("split", first.id, flags)}`,
     `Or skip ${which}: ${commandLine("skip", first.id, flags)}`,
   ].filter((step) => typeof step === "string");

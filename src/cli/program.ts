@@ -24,7 +24,7 @@ export async function perform(args: readonly string[]): Promise<number> {
     const command = addCommand(program, row).action(async () => {
       const flags = command.optsWithGlobals<Flags>();
       const { perform } = await row.load();
-      exitCode = await perform({ operand: command.args[0], flags, output: new Output(flags) });
+      exitCode = await perform({ operand: command.args[0], flags, output: await Output.open(flags) });
     });
   }
   try {
@@ -32,7 +32,7 @@ export async function perform(args: readonly string[]): Promise<number> {
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError && /help|version/.test(error.code)) return error.exitCode;
-    const output = new Output({ ...program.opts<Flags>(), json: args.includes("--json") });
+    const output = await Output.open({ ...program.opts<Flags>(), json: args.includes("--json") });
     const outcome = refusal(error instanceof CommanderError ? misuse(error, program.args[0]) : error);
     output.complain(outcome);
     if (output.json) output.data({ type: "run.finished", at: Date.now(), ...outcome });

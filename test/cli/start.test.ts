@@ -111,7 +111,7 @@ describe("copilot-ralph start, and the commands around it", () => {
     assert.deepEqual([code, requests], [1, []]);
     assert.match(
       stdout,
-      /✗ Git +HEAD is detached.*\n✓ Runtime .*\n✓ Provider [^]*Sandbox [^]*✓ Plan +PRD\.md: 1 of 1/,
+      /✗ Git +HEAD is detached.*\n✓ Runtime .*\n! Provider .*does not list gpt-5-mini[^]*Sandbox [^]*✓ Plan +PRD\.md: 1 of 1/,
     );
   });
 

@@ -62,17 +62,16 @@ describe("the live list", () => {
 });
 
 describe("a line of prose", () => {
-  it("breaks between words, under its own start", () => {
+  it("breaks between words, and keeps its indent", () => {
     assert.equal(
-      wrapped("Cost  ", "one two three four five six seven\n\n  eight nine ten eleven twelve", 28),
-      "Cost  one two three four\n      five six seven\n\n        eight nine ten\n        eleven twelve",
+      wrapped("one two three four five six seven\n\n  eight nine ten eleven twelve", 22),
+      "one two three four\nfive six seven\n\n  eight nine ten\n  eleven twelve",
     );
   });
 
-  it("keeps a command whole, and is left alone in a pipe", () => {
-    const text = "Carry on: copilot-ralph start --no-sandbox --task A-1";
-    assert.equal(wrapped("> ", text, 30), "> Carry on:\n  copilot-ralph start --no-sandbox --task A-1");
-    assert.equal(wrapped("> ", text), `> ${text}`);
+  it("keeps a command whole, so that it can be copied", () => {
+    const command = "copilot-ralph start --no-sandbox --task A-1";
+    assert.equal(wrapped(`Carry on: ${command}`, 30), `Carry on:\n${command}`);
   });
 });
 
@@ -148,6 +147,7 @@ describe("in a terminal", () => {
     const { code, stdout } = await ended;
     assert.deepEqual([code, landed(cwd)], [1, ["A-1"]]);
     assert.match(stdout, /0\/2 done/);
+    assert.match(stdout, /Not confined.*\r\n {10}[\w ]*turned off/);
     assert.match(stdout, /\+A-1\r\n/);
   });
 

@@ -1,7 +1,6 @@
-import { styleText } from "node:util";
+import { stripVTControlCharacters, styleText } from "node:util";
 import { mask } from "../../shell/secrets.ts";
 import { plainText } from "../../shell/plain-text.ts";
-import { wrapped } from "./wrap.ts";
 
 export const LEVELS = ["debug", "info", "warn", "error"] as const;
 export type Level = (typeof LEVELS)[number];
@@ -10,6 +9,8 @@ export type Tone = "bold" | "dim" | "green" | "yellow" | "red" | "cyan";
 export type Span = string | { tone: Tone; text: string };
 /** Text stays data until `render`, so that nothing from a model or a plan can command the terminal. */
 export type Line = string | readonly Span[] | Prose;
+
+type Wrap = (text: string, columns: number) => string;
 
 /** The only kind of line that is wrapped to fit a terminal. */
 interface Prose {
@@ -41,8 +42,15 @@ export class Output {
   readonly attended: boolean;
   readonly #level: Level;
   readonly #closed = new AbortController();
+  readonly #wrap: Wrap;
 
-  constructor({ json = false, color = true, logLevel = "info" }: OutputFlags) {
+  /** Measuring text takes a while to load, and a pipe has no width to fit. */
+  static async open(flags: OutputFlags): Promise<Output> {
+    return new Output(flags, process.stdout.isTTY ? (await import("./wrap.ts")).wrapped : (text) => text);
+  }
+
+  private constructor({ json = false, color = true, logLevel = "info" }: OutputFlags, wrap: Wrap) {
+    this.#wrap = wrap;
     const onScreen = process.stdout.isTTY === true && !json;
     this.json = json;
     this.rich = onScreen && color && !process.env.NO_COLOR && process.env.TERM !== "dumb";
@@ -66,9 +74,11 @@ export class Output {
       return this.rich ? styleText(span.tone, plainText(span.text)) : plainText(span.text);
     };
     const painted = (spans: string | readonly Span[]): string => mask([spans].flat().map(paint).join(""));
-    return typeof line === "object" && "lead" in line
-      ? wrapped(painted(line.lead), painted(line.body), process.stdout.columns)
-      : painted(line);
+    if (typeof line === "string" || !("lead" in line)) return painted(line);
+    const lead = painted(line.lead);
+    const margin = stripVTControlCharacters(lead).length;
+    const body = this.#wrap(painted(line.body), process.stdout.columns - margin);
+    return lead + body.replaceAll(/\n(?=.)/g, `\n${" ".repeat(margin)}`);
   }
 
   print(lines: readonly Line[]): void {
@@ -91,6 +101,6 @@ export class Output {
   complain({ reason, stack }: { reason: string; stack?: string | undefined }): void {
     const more = this.shows("debug") ? stack : "This is a fault of ours. --log-level debug shows where.";
     const text = mask(plainText(stack ? `${reason}\n${more}` : reason));
-    process.stderr.write(`${wrapped("", text, process.stderr.columns)}\n`);
+    process.stderr.write(`${this.#wrap(text, process.stderr.columns ?? Infinity)}\n`);
   }
 }

@@ -6,20 +6,18 @@ const COMMAND = /(?<=: )(copilot-ralph|git) .*/;
 const GLUE = "\u00A0";
 const MIN_ROOM = 20;
 
-/** Puts `text` beside `lead`, and each further line under its start. Lines break between words to fit `columns`. */
-export function wrapped(lead: string, text: string, columns = Infinity): string {
-  const margin = " ".repeat(stringWidth(lead));
+/** Breaks long lines between words, and keeps their indent. */
+export function wrapped(text: string, columns: number): string {
   return text
     .split("\n")
-    .flatMap((line) => broken(line, columns - margin.length))
-    .map((line, index) => (index === 0 ? lead : line && margin) + line)
+    .flatMap((line) => broken(line, columns))
     .join("\n");
 }
 
 function broken(line: string, columns: number): string[] {
   const indent = line.slice(0, line.length - line.trimStart().length);
   const room = columns - indent.length;
-  if (room < MIN_ROOM || room === Infinity || stringWidth(line) <= columns) return [line];
+  if (room < MIN_ROOM || stringWidth(line) <= columns) return [line];
   const glued = line.replace(COMMAND, (command) => command.replaceAll(" ", GLUE));
   return wrapAnsi(glued, room)
     .split("\n")
