@@ -1,5 +1,5 @@
 // Seeded mixes of tasks, and the time that they would take a loop that costs nothing.
-import { sum, times } from "./table.ts";
+import { times } from "./table.ts";
 
 /** It may wait only for tasks before it, by their index. */
 export interface Piece {
@@ -22,11 +22,14 @@ export function mix(seed: number, density: number): Piece[] {
  * each started as early as it can be. Any schedule, sorted by its starts, is such an order, so none is missed.
  */
 export function bestSeconds(pieces: Piece[], jobs: number) {
-  const floor = sum(pieces.map(({ seconds }) => seconds)) / jobs;
+  const tried = new Set<string>();
   const ends = new Map<number, number>();
   let best = Infinity;
   const extend = (freeAt: number[], lastStart: number) => {
-    if (Math.max(...freeAt, floor) >= best) return;
+    // What is left to decide depends only on which tasks have begun, and on when those still running end.
+    const situation = `${lastStart} ${pieces.map((_, at) => ends.has(at) && Math.max(ends.get(at) ?? 0, lastStart)).join()}`;
+    if (Math.max(...freeAt) >= best || tried.has(situation)) return;
+    tried.add(situation);
     if (ends.size === pieces.length) best = Math.max(...freeAt);
     for (const [at, { seconds, after }] of pieces.entries()) {
       if (ends.has(at) || !after.every((each) => ends.has(each))) continue;
