@@ -78,7 +78,11 @@ async function whileStreaming(editor: Editor, folder: string): Promise<Figure[]>
   await editor.execute("workbench.action.newGroupRight");
   await editor.execute("ralph.showTranscript", { task: newest });
   const [before, landedBefore] = [await editor.vitals(), landed(folder).length];
+  const requestsBefore = editor.requests.length;
   await sleep(STREAMING.forMs);
+  const replies = editor.requests.length - requestsBefore;
+  if (replies === 0)
+    throw new Error(`Nothing streamed: ${(await editor.invokeTool("ralph_status")).slice(0, 2000)}`);
   const [after, landedAfter] = [await editor.vitals(), landed(folder).length];
   await editor.invokeTool("ralph_stop");
   const load = `${STREAMING.tasks} tasks, ${STREAMING.jobs} jobs streaming for ${STREAMING.forMs / 1000} s`;
@@ -95,6 +99,7 @@ async function whileStreaming(editor: Editor, folder: string): Promise<Figure[]>
       value: Number(((after.heapBytes - before.heapBytes) / 1e6).toFixed(1)),
       unit: "MB",
     },
+    { name: "Replies streamed meanwhile", value: replies, unit: "replies" },
     { name: "Tasks landed meanwhile", value: landedAfter - landedBefore, unit: "tasks" },
   ];
 }
