@@ -1,4 +1,4 @@
-// What the four `ralph_` tools do and say. Their text is for a model, so it is not translated.
+// What the four `ralph_` tools do and say. Their own text is for a model, so it is not translated.
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { describeProblem } from "../plan/problems.ts";
