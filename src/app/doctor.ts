@@ -1,17 +1,14 @@
 import { loadRoles } from "../agent/roles.ts";
-import type { Finding, Seen } from "../copilot/diagnose.ts";
 import { isClosed } from "../loop/live-plan.ts";
 import { planOf } from "../plan/parse.ts";
 import { describeProblem, requireSound } from "../plan/problems.ts";
 import { git } from "../repo/git.ts";
 import { readPlanFiles } from "../repo/plan-store.ts";
 import { findRepo, requireReady } from "../repo/repo.ts";
+import { type Finding, finding, type Seen } from "../shell/finding.ts";
 import { openSandbox } from "../shell/sandbox.ts";
-import { mask } from "../shell/secrets.ts";
 import { messageOf } from "../user-error.ts";
 import { choosePlan } from "./find-plans.ts";
-
-export type { Finding };
 
 /** Looks at all that a run needs, and spends no tokens. Each face knows its own way to a model. */
 export async function examine(
@@ -27,14 +24,6 @@ export async function examine(
     finding("Plan", () => lookAtPlan(cwd, plan)),
   ]);
   return findings.flat();
-}
-
-async function finding(subject: string, look: () => Promise<Seen>): Promise<Finding> {
-  try {
-    return { subject, ok: true, ...(await look()) };
-  } catch (error) {
-    return { subject, ok: false, detail: mask(messageOf(error)) };
-  }
 }
 
 async function lookAtGit(cwd: string): Promise<Seen> {

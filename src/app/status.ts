@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { AskedQuestion } from "../loop/run/questions.ts";
-import { isUnderWay, type RunState, type TaskActivity, type TaskState } from "../loop/run/state.ts";
+import { closes, isUnderWay, type RunState, type TaskActivity, type TaskState } from "../loop/run/state.ts";
 import { planOf } from "../plan/parse.ts";
 import type { Plan, Task } from "../plan/plan.ts";
 import { exists } from "../repo/disk.ts";
@@ -49,7 +49,7 @@ export function statusOf(plan: Plan, run?: RunState, unapproved: readonly Task[]
     plan,
     run: live,
     tasks,
-    closed: tasks.filter(({ state }) => state === "done" || state === "skipped").length,
+    closed: tasks.filter(({ state }) => closes(state)).length,
   };
 }
 

@@ -1,21 +1,11 @@
 import * as z from "zod";
+import { type Finding, finding, type Seen } from "../shell/finding.ts";
 import { keepSecret, mask } from "../shell/secrets.ts";
 import { messageOf, UserError } from "../user-error.ts";
 import { answered, Connection } from "./connection.ts";
 import { failureOf } from "./failure.ts";
 import { pickCopilotModel, pickProviderModel } from "./models.ts";
 import { describeProvider, type Provider, settle } from "./provider.ts";
-
-/** What is not `ok` would stop a run. Its detail names the cause and the remedy. */
-export interface Finding {
-  subject: string;
-  ok: boolean;
-  detail: string;
-  /** Worth knowing, though a run can do without. */
-  warning?: boolean;
-}
-
-export type Seen = Pick<Finding, "detail" | "warning">;
 
 const listingSchema = z.object({ data: z.array(z.object({ id: z.string() })).min(1) });
 const MAX_NAMED = 8;
@@ -46,15 +36,6 @@ export async function diagnose(
     ];
   } finally {
     await connection.close();
-  }
-}
-
-async function finding(subject: string, look: () => Promise<string | Seen>): Promise<Finding> {
-  try {
-    const seen = await look();
-    return { subject, ok: true, ...(typeof seen === "string" ? { detail: seen } : seen) };
-  } catch (error) {
-    return { subject, ok: false, detail: mask(messageOf(error)) };
   }
 }
 

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { examine, type Finding } from "../app/doctor.ts";
+import { examine } from "../app/doctor.ts";
+import type { Finding } from "../shell/finding.ts";
 import { type Block, heading, message, paragraph } from "../app/history/document.ts";
 import { mask } from "../shell/secrets.ts";
 import { messageOf } from "../user-error.ts";

@@ -3,6 +3,7 @@ import prettyMs from "pretty-ms";
 import type { CommandPolicy, Preflight } from "../../loop/run/events.ts";
 import type { Outcome } from "../../loop/run/outcome.ts";
 import { wordCount } from "./activity.ts";
+import { namesOf } from "./names.ts";
 
 const MAX_NAMED = 8;
 
@@ -53,7 +54,18 @@ export function wordOutcome(outcome: Outcome): Row[] {
       items: blocked.map(({ id, reason, branch }) => `${id}: ${reason}${kept(branch)}`),
       warning: true,
     },
-    { label: l10n.t("Not done"), items: remaining.length > 0 ? [some(remaining.map(({ id }) => id))] : [] },
+    {
+      label: l10n.t("Not done"),
+      items:
+        remaining.length > 0
+          ? [
+              namesOf(
+                remaining.map(({ id }) => id),
+                MAX_NAMED,
+              ),
+            ]
+          : [],
+    },
     warning(l10n.t("Unverified"), unchecked, (ids) =>
       l10n.t("No check passed on {0}: only a model's review judged that work.", ids),
     ),
@@ -74,8 +86,8 @@ function wordStaleInstall({ staleInstall }: Outcome): string[] {
   const { manifests, command } = staleInstall;
   return [
     command
-      ? l10n.t("They changed in {0}. Run `{1}` in your own folder.", some(manifests), command)
-      : l10n.t("They changed in {0}. Install them in your own folder.", some(manifests)),
+      ? l10n.t("They changed in {0}. Run `{1}` in your own folder.", namesOf(manifests, MAX_NAMED), command)
+      : l10n.t("They changed in {0}. Install them in your own folder.", namesOf(manifests, MAX_NAMED)),
   ];
 }
 
@@ -112,12 +124,7 @@ function wordPolicy(policy: CommandPolicy): string {
 }
 
 function warning(label: string, names: readonly string[], word: (names: string) => string): Row {
-  return { label, items: names.length > 0 ? [word(some(names))] : [], warning: true };
-}
-
-function some(names: readonly string[]): string {
-  const named = names.slice(0, MAX_NAMED).join(", ");
-  return names.length > MAX_NAMED ? l10n.t("{0} and {1} more", named, names.length - MAX_NAMED) : named;
+  return { label, items: names.length > 0 ? [word(namesOf(names, MAX_NAMED))] : [], warning: true };
 }
 
 function rows(all: Row[]): Row[] {

@@ -1,4 +1,5 @@
-import { examine, type Finding } from "../../app/doctor.ts";
+import { examine } from "../../app/doctor.ts";
+import type { Finding } from "../../shell/finding.ts";
 import { modelSourceFrom } from "../../app/model-source.ts";
 import { workingFolder } from "../../app/settings.ts";
 import { diagnose } from "../../copilot/diagnose.ts";

@@ -3,7 +3,13 @@ import prettyMs from "pretty-ms";
 import stringWidth from "string-width";
 import { tokensOf } from "../../agent/usage.ts";
 import { wordCount, wordDoing, wordState, wordTokens } from "../../app/wording/activity.ts";
-import { isUnderWay, type RunState, type TaskActivity, type TaskState } from "../../loop/run/state.ts";
+import {
+  closes,
+  isUnderWay,
+  type RunState,
+  type TaskActivity,
+  type TaskState,
+} from "../../loop/run/state.ts";
 import { MARKS, oneLine } from "./layout.ts";
 import { type Span, toned } from "./output.ts";
 import type { Size } from "./screen.ts";
@@ -91,7 +97,7 @@ function hasBegun({ startedAt }: TaskActivity): boolean {
 }
 
 function isClosed({ state }: TaskActivity): boolean {
-  return state === "done" || state === "skipped";
+  return closes(state);
 }
 
 function spinner(now: number): Span {

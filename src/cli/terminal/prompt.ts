@@ -1,9 +1,10 @@
 import { createInterface } from "node:readline";
+import { answerIn } from "../../app/wording/open-questions.ts";
 import type { Worded } from "../../app/wording/questions.ts";
 import { oneLine } from "./layout.ts";
 import { type Line, type Output, prose, toned } from "./output.ts";
 
-const SHORT_FORMS: Record<string, string[]> = { yes: ["y"], once: ["y", "yes"], no: ["n"] };
+const SHORT_FORMS = new Map(Object.entries({ yes: ["y"], once: ["y", "yes"], no: ["n"] }));
 
 /** Asks until it is answered. Undefined at the end of input, or when the signal fires. */
 export async function prompt(
@@ -35,15 +36,12 @@ export async function prompt(
   }
 }
 
-/** A choice by its word or number, else the text itself where any text will do. */
-export function answerTo({ choices, freeText }: Worded, typed: string): string | undefined {
-  const named = choices.find(({ answer, label }) =>
-    [answer, label, ...(Object.hasOwn(SHORT_FORMS, answer) ? (SHORT_FORMS[answer] ?? []) : [])].some(
-      (word) => word.toLowerCase() === typed.toLowerCase(),
-    ),
-  );
+/** Besides its name and its label, a choice has a number here, and some have a short form. */
+export function answerTo(question: Worded, typed: string): string | undefined {
+  const { choices } = question;
+  const short = choices.find(({ answer }) => SHORT_FORMS.get(answer)?.includes(typed.toLowerCase()));
   const numbered = /^\d+$/.test(typed) ? choices[Number(typed) - 1] : undefined;
-  return (named ?? numbered)?.answer ?? (freeText && typed ? typed : undefined);
+  return answerIn(typed, question, short ?? numbered);
 }
 
 function questionLines(question: Worded): Line[] {

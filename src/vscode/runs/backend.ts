@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { Backend } from "../../agent/backend.ts";
 import { namesOf } from "../../app/wording/names.ts";
-import type { Finding } from "../../copilot/diagnose.ts";
+import type { Finding } from "../../shell/finding.ts";
 import { originOf } from "../../copilot/origin.ts";
 import type { Provider } from "../../copilot/provider.ts";
 import { lmBackend } from "../lm/backend.ts";
