@@ -112,4 +112,10 @@ describe("the agent files", () => {
     assert.equal(readdirSync(personal).length, 4);
     await offersEachOnce();
   });
+
+  it("write a plan to a new path through ralph_plan, if plans are kept there", async () => {
+    const planTo = (plan: string) => editor.invokeTool("ralph_plan", { goal: "add it", plan });
+    assert.match(await planTo("AGENTS.md"), /is not a plan of this project/);
+    assert.match(await planTo("specs/health/tasks.md"), /Wrote specs\/health\/tasks\.md with 3 tasks/);
+  });
 });

@@ -151,6 +151,8 @@ describe("steering the loop", () => {
     told.open();
     await notified(/Paused/);
     assert.deepEqual(statuses(folder), { "D-1": "done", "D-2": "done", "D-3": "pending", "D-4": "pending" });
+    await editor.sendChat("@RalphCoordinator run the tests");
+    await chatSays(/I understand: status/);
     await editor.sendChat("@RalphCoordinator /status");
     await chatSays(/2 of 4 done/);
   });

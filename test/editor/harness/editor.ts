@@ -34,6 +34,7 @@ const usualModels: TestModel[] = [
     family: "large",
     maxInputTokens: 400_000,
     reportsUsage: true,
+    signsCalls: true,
   },
   { id: "scripted-small", name: "Scripted Small", family: "small", maxInputTokens: 12_000 },
 ];

@@ -9,6 +9,8 @@ export interface TestModel {
   maxInputTokens?: number;
   /** Ends each reply with a usage part, in which half of the input is cached. */
   reportsUsage?: boolean;
+  /** Signs its tool calls, as Gemini does, and refuses a request that has lost a signature. */
+  signsCalls?: boolean;
 }
 
 export interface Offer {
@@ -21,6 +23,8 @@ export interface Offer {
 type Messages = readonly vscode.LanguageModelChatRequestMessage[];
 
 const { User, Assistant } = vscode.LanguageModelChatMessageRole;
+const ThinkingPart: new (text: string, id: undefined, metadata: object) => vscode.LanguageModelTextPart =
+  Reflect.get(vscode, "LanguageModelThinkingPart");
 const named = (error: Error, name: string) => Object.assign(error, { name });
 const tokensIn = (text: string) => Math.ceil(text.length / 4);
 
@@ -52,6 +56,7 @@ export function provider(offer: Offer, script: Script) {
     provideTokenCount: async (_model, text) => tokensIn(typeof text === "string" ? text : firstText(text)),
     async provideLanguageModelChatResponse(model, messages, { tools = [] }, progress) {
       checkRequest(messages);
+      if (model.signsCalls) checkSignatures(messages);
       const seen = seenIn(model.id, messages, tools);
       const { text, calls, trouble } = spell(await script(seen));
       if (trouble === "silent") return await new Promise<never>(() => {});
@@ -60,6 +65,8 @@ export function provider(offer: Offer, script: Script) {
 
       for (const word of text.match(/\S+\s*|\s+/g) ?? [])
         progress.report(new vscode.LanguageModelTextPart(word));
+      if (model.signsCalls && calls.length > 0)
+        progress.report(new ThinkingPart("", undefined, { signature: "signed" }));
       for (const [index, { name, args }] of calls.entries()) {
         progress.report(
           new vscode.LanguageModelToolCallPart(`call_${seen.step}_${index}`, name, inputOf(args)),
@@ -78,6 +85,14 @@ function checkRequest(messages: Messages) {
   const calls = partsOf(messages, vscode.LanguageModelToolCallPart).map((part) => part.callId);
   const results = partsOf(messages, vscode.LanguageModelToolResultPart).map((part) => part.callId);
   if (calls.join() !== results.join()) throw new Error("Request Failed: 400 Each tool call needs a result.");
+}
+
+function checkSignatures(messages: Messages) {
+  const calling = messages.filter(
+    (message) => partsOf([message], vscode.LanguageModelToolCallPart).length > 0,
+  );
+  if (calling.some((message) => Object(message.content[0]).metadata?.signature !== "signed"))
+    throw new Error("Request Failed: 400 A function call is missing its thought signature.");
 }
 
 function seenIn(model: string, messages: Messages, tools: readonly vscode.LanguageModelChatTool[]) {
