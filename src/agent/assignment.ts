@@ -1,12 +1,13 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { clip } from "../shell/clip.ts";
+import { pause } from "../shell/pause.ts";
 import { mask } from "../shell/secrets.ts";
 import { messageOf } from "../user-error.ts";
 import type { Backend, Conversation, Ending, Failure, ModelEvent, Tool, ToolResult } from "./backend.ts";
-import { type Pacer, pause } from "./pacer.ts";
-import { Progress } from "./progress.ts";
+import { type Pacer } from "./pacer.ts";
+import { Headway } from "./headway.ts";
 import { asksQuestion } from "./question.ts";
 import { ASK_USER } from "./tools/ask-user.ts";
-import { clip } from "./tools/text-file.ts";
 import { defineTool, type Loan, type TerminalTool, type ToolDefinition } from "./tools/tool.ts";
 import { Trail } from "./trail.ts";
 
@@ -64,13 +65,13 @@ const FEW_REPLIES = 4;
 
 /** Sees an assignment through provider trouble, overflow, prose in place of a result, and going in circles. */
 export function carryOut<Result>(assignment: Assignment<Result>, venue: Venue): Promise<Conclusion<Result>> {
-  return new Work(assignment, venue).run().finally(() => assignment.loan?.end());
+  return new Supervision(assignment, venue).run().finally(() => assignment.loan?.end());
 }
 
-class Work<Result> {
+class Supervision<Result> {
   readonly #assignment: Assignment<Result>;
   readonly #venue: Venue;
-  readonly #progress = new Progress();
+  readonly #headway = new Headway();
   readonly #trail = new Trail();
   readonly #limit = new AbortController();
   readonly #signal: AbortSignal;
@@ -184,8 +185,8 @@ class Work<Result> {
     this.#replies++;
     this.#trail.replied();
     this.#failuresInARow.clear();
-    this.#progress.replied(event.usage);
-    if (this.#progress.exhausted) this.#limit.abort(this.#progress.exhausted);
+    this.#headway.replied(event.usage);
+    if (this.#headway.exhausted) this.#limit.abort(this.#headway.exhausted);
   }
 
   #tools(): Tool[] {
@@ -212,7 +213,7 @@ class Work<Result> {
   #bind(definition: ToolDefinition, terminal: boolean): Tool {
     const { name, description, parameters } = definition;
     const run = async (args: unknown): Promise<ToolResult> => {
-      const isNew = this.#progress.called(name, args);
+      const isNew = this.#headway.called(name, args);
       if (isNew) this.#reminded = false;
       const { ok, text } = await this.#call(definition, args);
       if (terminal && ok) return { ok, text };
@@ -220,7 +221,7 @@ class Work<Result> {
       // The result sets off the next request, so this is where another conversation's rate limit is waited out.
       await this.#venue.pacer.clear(this.#signal);
       const warning =
-        this.#progress.circling && "You have made this call before. Try something else, or finish.";
+        this.#headway.circling && "You have made this call before. Try something else, or finish.";
       return { ok, text: [text, warning, this.#assignment.news?.()].filter(Boolean).join("\n\n") };
     };
     return { name, description, parameters, terminal, run };
@@ -228,7 +229,7 @@ class Work<Result> {
 
   /** The back end is given a turn to hear of it, or the result would set off one more request. */
   async #shed(): Promise<void> {
-    this.#progress.forget("read_file");
+    this.#headway.forget("read_file");
     this.#shedding.abort();
     await nextTurn();
   }

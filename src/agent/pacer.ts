@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { pause } from "../shell/pause.ts";
 import type { Failure } from "./backend.ts";
 
 const MINUTE = 60_000;
@@ -48,8 +48,4 @@ export class Pacer {
     while (Date.now() < this.#pausedUntil && !signal.aborted)
       await pause(this.#pausedUntil - Date.now(), signal);
   }
-}
-
-export async function pause(ms: number, signal: AbortSignal): Promise<void> {
-  await sleep(Math.min(ms, 2 ** 31 - 1), undefined, { signal }).catch(() => {});
 }

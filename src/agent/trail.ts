@@ -1,7 +1,7 @@
+import { clip } from "../shell/clip.ts";
 import { excerpt } from "../shell/excerpt.ts";
 import type { ToolResult } from "./backend.ts";
 import { ASK_USER } from "./tools/ask-user.ts";
-import { clip } from "./tools/text-file.ts";
 
 const SHORT = 200;
 const MAX_EDIT_CHARS = 2000;

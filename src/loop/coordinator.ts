@@ -1,6 +1,6 @@
 import * as l10n from "@vscode/l10n";
-import { pause } from "../agent/pacer.ts";
 import type { Plan, Task } from "../plan/plan.ts";
+import { pause } from "../shell/pause.ts";
 import type { Bell } from "./bell.ts";
 import { stillInTheWay } from "./in-the-way.ts";
 import { isClosed } from "./live-plan.ts";

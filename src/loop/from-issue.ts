@@ -4,10 +4,11 @@ import type { Plan } from "../plan/plan.ts";
 import { unapprovedParts } from "../shell/approval.ts";
 import { spelledOut } from "../shell/plain-text.ts";
 import { UserError } from "../user-error.ts";
+import { digest } from "./digest.ts";
 import type { Loop } from "./loop.ts";
-import { bullets, fenced, joined } from "./project/instructions.ts";
-import { digest, setupCommands } from "./project/setup.ts";
+import { setupCommands } from "./project/setup.ts";
 import { infer } from "./project/toolchains.ts";
+import { bullets, fenced, joined } from "./prompt-parts.ts";
 
 export const ISSUE_URL = /https?:\/\/[\w.:-]+\/[\w.-]+\/[\w.-]+\/issues\/\d+/;
 

@@ -1,7 +1,7 @@
-import { pause } from "../agent/pacer.ts";
 import { planOf } from "../plan/parse.ts";
 import type { Plan, PlanFiles, Task } from "../plan/plan.ts";
 import { describeProblem, requireSound } from "../plan/problems.ts";
+import { pause } from "../shell/pause.ts";
 import type { PlannedTask } from "./run/events.ts";
 import type { Run } from "./run/run.ts";
 import { closes, isUnderWay } from "./run/state.ts";

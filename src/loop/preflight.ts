@@ -5,11 +5,11 @@ import { pathsAt, uncommittedPaths } from "../repo/repo.ts";
 import { UserError } from "../user-error.ts";
 import type { Loop } from "./loop.ts";
 import { installsApart } from "./project/installation.ts";
-import { joined } from "./project/instructions.ts";
 import { isNewProject, isPremature } from "./project/new-project.ts";
 import { setupCommands } from "./project/setup.ts";
 import { infer } from "./project/toolchains.ts";
 import { inWorkspace, type WorkspaceSite } from "./project/workspace-site.ts";
+import { joined } from "./prompt-parts.ts";
 import { settleRedChecks } from "./red-check.ts";
 import type { Preflight } from "./run/events.ts";
 

@@ -1,8 +1,8 @@
 import { dependentsOf, findTask, upTo } from "../plan/graph.ts";
 import type { Plan, Task } from "../plan/plan.ts";
 import { UserError } from "../user-error.ts";
+import { digest } from "./digest.ts";
 import { isClosed } from "./live-plan.ts";
-import { digest } from "./project/setup.ts";
 import type { Settings } from "./run/settings.ts";
 
 export function requireTask(plan: Plan, id: string): Task {

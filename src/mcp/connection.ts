@@ -10,7 +10,7 @@ import {
   type Tool,
 } from "@modelcontextprotocol/sdk/types.js";
 import prettyMs from "pretty-ms";
-import { clip } from "../agent/tools/text-file.ts";
+import { clip } from "../shell/clip.ts";
 import { messageOf } from "../user-error.ts";
 import { type Channel, openChannel } from "./channel.ts";
 import type { Launch } from "./launch.ts";

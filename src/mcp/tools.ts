@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import type { CallToolResult, ContentBlock, Tool } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
-import { clip } from "../agent/tools/text-file.ts";
 import type { ToolDefinition } from "../agent/tools/tool.ts";
+import { clip } from "../shell/clip.ts";
 import { mask } from "../shell/secrets.ts";
 import { messageOf } from "../user-error.ts";
 import type { Connection } from "./connection.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
+import { clip } from "../../shell/clip.ts";
 import { messageOf } from "../../user-error.ts";
-import { clip } from "./text-file.ts";
 import { defineTool, type ToolDefinition } from "./tool.ts";
 
 const MAX_REDIRECTS = 5;

@@ -2,9 +2,10 @@ import { resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { runInNewContext } from "node:vm";
 import * as z from "zod";
+import { clip } from "../../shell/clip.ts";
 import { type Folder, isHidden } from "./folder.ts";
 import { filesMatching } from "./list-files.ts";
-import { clip, linesWithin, literal, readForShowing } from "./text-file.ts";
+import { linesWithin, literal, readForShowing } from "./text-file.ts";
 import { defineTool, type ToolDefinition } from "./tool.ts";
 
 const MAX_HITS = 100;

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { writeFile } from "atomically";
+import { clip } from "../../shell/clip.ts";
 
 const MAX_BYTES = 100 * 2 ** 20;
 /** Git looks this far for a NUL before it calls a file binary. */
@@ -34,10 +35,6 @@ export function withLineEndsOf(original: string, text: string): string {
 
 export function withBomOf(original: string, text: string): string {
   return original.startsWith(BOM) && !text.startsWith(BOM) ? BOM + text : text;
-}
-
-export function clip(text: string, maxChars: number): string {
-  return text.length > maxChars ? `${text.slice(0, maxChars).toWellFormed()}…` : text;
 }
 
 /** The leading lines that fit, and always the first. The fewer are asked for, the longer each may be. */

@@ -1,6 +1,6 @@
 import { homedir, tmpdir } from "node:os";
 import * as l10n from "@vscode/l10n";
-import { clip } from "../../agent/tools/text-file.ts";
+import { clip } from "../../shell/clip.ts";
 import { platform } from "../../shell/platform.ts";
 import { mask } from "../../shell/secrets.ts";
 import { asMarkdown } from "../history/as-text.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { clip } from "../../agent/tools/text-file.ts";
 import { ISSUE_URL, issueRequest } from "../../loop/from-issue.ts";
 import type { Run } from "../../loop/run/run.ts";
+import { clip } from "../../shell/clip.ts";
 import { UserError } from "../../user-error.ts";
 import { Gh } from "./gh.ts";
 import { visibleText, withoutInvisibles } from "./visible-text.ts";

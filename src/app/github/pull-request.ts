@@ -3,7 +3,7 @@ import { issueOf } from "../../loop/from-issue.ts";
 import { isClosed } from "../../loop/live-plan.ts";
 import type { Loop } from "../../loop/loop.ts";
 import { openLoop, type PlanLocation } from "../../loop/open-loop.ts";
-import { joined } from "../../loop/project/instructions.ts";
+import { joined } from "../../loop/prompt-parts.ts";
 import { runPlan } from "../../loop/run-plan.ts";
 import { type End, EXIT_CODES, type Outcome } from "../../loop/run/outcome.ts";
 import type { Run } from "../../loop/run/run.ts";

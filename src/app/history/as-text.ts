@@ -1,5 +1,5 @@
 import stringWidth from "string-width";
-import { fenced } from "../../loop/project/instructions.ts";
+import { fenced } from "../../loop/prompt-parts.ts";
 import { plainText } from "../../shell/plain-text.ts";
 import type { Block, Phase } from "./document.ts";
 

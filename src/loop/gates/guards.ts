@@ -1,8 +1,8 @@
 import type { Report } from "../../agent/tools/finish-task.ts";
 import type { FileChange } from "../../repo/change.ts";
 import { pathsAt, type Repo } from "../../repo/repo.ts";
-import { bullets } from "../project/instructions.ts";
-import { digest } from "../project/setup.ts";
+import { digest } from "../digest.ts";
+import { bullets } from "../prompt-parts.ts";
 import type { Candidate } from "./checks.ts";
 import { type Objection, objection } from "./objection.ts";
 import { addedLines, leaksIn, secretIn } from "./secrets.ts";

@@ -1,10 +1,10 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { clip } from "../../agent/tools/text-file.ts";
 import type { Task } from "../../plan/plan.ts";
 import type { FileChange } from "../../repo/change.ts";
+import { clip } from "../../shell/clip.ts";
 import { excerpt } from "../../shell/excerpt.ts";
-import { bullets, fenced, joined, section } from "../project/instructions.ts";
+import { bullets, fenced, joined, section } from "../prompt-parts.ts";
 import type { CheckResult } from "../run/events.ts";
 import { isCheckFile, isTestFile } from "./scripts.ts";
 import { addedLines } from "./secrets.ts";

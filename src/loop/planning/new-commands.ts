@@ -6,7 +6,7 @@ import { lockHolder } from "../../repo/lock.ts";
 import { findStateDir } from "../../repo/state-dir.ts";
 import { spelledOut } from "../../shell/plain-text.ts";
 import { UserError } from "../../user-error.ts";
-import { bullets } from "../project/instructions.ts";
+import { bullets } from "../prompt-parts.ts";
 import { journalPieces } from "../run/journal.ts";
 import type { Run } from "../run/run.ts";
 

@@ -15,7 +15,7 @@ import { UserError } from "../../user-error.ts";
 import { issueOf } from "../from-issue.ts";
 import { isClosed } from "../live-plan.ts";
 import type { PlanLocation } from "../open-loop.ts";
-import { section } from "../project/instructions.ts";
+import { section } from "../prompt-parts.ts";
 import type { End } from "../run/outcome.ts";
 import type { Run } from "../run/run.ts";
 import { archive, progressWithout } from "./archive.ts";

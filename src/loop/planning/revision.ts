@@ -1,13 +1,13 @@
 import type { Submission } from "../../agent/tools/submit-plan.ts";
-import { clip } from "../../agent/tools/text-file.ts";
 import { faultsOf } from "../../plan/draft.ts";
 import { planOf } from "../../plan/parse.ts";
 import type { Plan, PlanFiles } from "../../plan/plan.ts";
 import { revise } from "../../plan/revise.ts";
 import { readPlanFiles, writePlanFiles } from "../../repo/plan-store.ts";
+import { clip } from "../../shell/clip.ts";
 import { plannedTasks } from "../live-plan.ts";
 import type { PlanLocation } from "../open-loop.ts";
-import { fenced, joined, section } from "../project/instructions.ts";
+import { fenced, joined, section } from "../prompt-parts.ts";
 import type { Run } from "../run/run.ts";
 import { commandsNeedingConsent, requireConsent } from "./new-commands.ts";
 import type { Commission } from "./planner.ts";

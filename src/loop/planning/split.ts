@@ -12,7 +12,7 @@ import { excerpt } from "../../shell/excerpt.ts";
 import { UserError } from "../../user-error.ts";
 import { taskSection } from "../gates/review-brief.ts";
 import type { PlanLocation } from "../open-loop.ts";
-import { joined, section } from "../project/instructions.ts";
+import { joined, section } from "../prompt-parts.ts";
 import { journalPieces, recordedRuns } from "../run/journal.ts";
 import type { End } from "../run/outcome.ts";
 import type { Run } from "../run/run.ts";

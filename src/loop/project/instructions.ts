@@ -1,32 +1,13 @@
 import { join } from "node:path";
 import type { Role } from "../../agent/roles.ts";
-import { clip } from "../../agent/tools/text-file.ts";
 import type { Plan } from "../../plan/plan.ts";
+import { clip } from "../../shell/clip.ts";
+import { section, joined } from "../prompt-parts.ts";
 import { textIfAny } from "./manifest.ts";
 import { foldersUp, type Place } from "./toolchains.ts";
 
 const MAX_RULES_CHARS = 24_000;
 const MAX_CONTEXT_CHARS = 16_000;
-
-/** A titled part of a prompt, or nothing when there is nothing to say. */
-export function section(title: string, body: string | undefined): string {
-  return body?.trim() ? `# ${title}\n\n${body.trim()}` : "";
-}
-
-export function joined(parts: readonly (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join("\n\n");
-}
-
-export function bullets(items: readonly string[]): string {
-  return items.map((item) => `- ${item}`).join("\n");
-}
-
-/** In a fence that the text cannot close. */
-export function fenced(text: string, language = ""): string {
-  const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}${language}\n${text.replace(/\n$/, "")}\n${fence}`;
-}
 
 /**
  * The text that is the same for every task. The repository's rules come from the user's checkout, so that a

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import { join, posix } from "node:path";
 import type { Plan } from "../../plan/plan.ts";
@@ -6,6 +5,7 @@ import { codeId } from "../../repo/change.ts";
 import { pathWithin } from "../../repo/disk.ts";
 import type { PlanSource } from "../../repo/plan-source.ts";
 import { pathsAt } from "../../repo/repo.ts";
+import { digest } from "../digest.ts";
 import type { CheckRunner } from "../gates/check-runner.ts";
 import type { Decisions } from "../run/decisions.ts";
 import type { CheckResult } from "../run/events.ts";
@@ -141,8 +141,4 @@ export class Setup {
 
 function changedAmong(declared: Declarations, { root }: Place): string[] {
   return [...declared].flatMap(([path, before]) => (declaredIn(root, path) === before ? [] : [path]));
-}
-
-export function digest(value: unknown): string {
-  return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 20);
 }

@@ -1,12 +1,13 @@
 import { join, relative } from "node:path";
 import { type Folder, locate } from "../../agent/tools/folder.ts";
 import { outline } from "../../agent/tools/list-files.ts";
-import { clip, readForShowing } from "../../agent/tools/text-file.ts";
+import { readForShowing } from "../../agent/tools/text-file.ts";
 import { pathWithin } from "../../repo/disk.ts";
 import { pathsAt } from "../../repo/repo.ts";
+import { clip } from "../../shell/clip.ts";
 import { excerpt } from "../../shell/excerpt.ts";
 import { taskSection } from "../gates/review-brief.ts";
-import { bullets, fenced, joined, section } from "../project/instructions.ts";
+import { bullets, fenced, joined, section } from "../prompt-parts.ts";
 import { companionsLine } from "./companions.ts";
 import type { Job } from "./job.ts";
 

@@ -1,6 +1,6 @@
 import type { Report } from "../../agent/tools/finish-task.ts";
-import { clip } from "../../agent/tools/text-file.ts";
 import type { Task } from "../../plan/plan.ts";
+import { clip } from "../../shell/clip.ts";
 import { plainText } from "../../shell/plain-text.ts";
 
 export const TASK_TRAILER = "Ralph-Task";

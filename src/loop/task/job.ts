@@ -1,11 +1,11 @@
 import { upTo } from "../../plan/graph.ts";
 import type { Plan, Task } from "../../plan/plan.ts";
 import { type Change, diffOf } from "../../repo/change.ts";
+import { digest } from "../digest.ts";
 import type { Candidate } from "../gates/checks.ts";
 import { type Objection, objection } from "../gates/objection.ts";
 import { isClosed } from "../live-plan.ts";
 import type { Loop } from "../loop.ts";
-import { digest } from "../project/setup.ts";
 import type { WorkspaceSite } from "../project/workspace-site.ts";
 import type { Step } from "../run/events.ts";
 import type { Turn } from "../scheduler.ts";

@@ -12,8 +12,9 @@ import {
   testsSection,
   verdictSection,
 } from "../gates/review-brief.ts";
-import { bullets, instructionsFor, joined, section } from "../project/instructions.ts";
+import { instructionsFor } from "../project/instructions.ts";
 import { folderOf } from "../project/workspace-site.ts";
+import { bullets, joined, section } from "../prompt-parts.ts";
 import { filesSection, guidanceSection } from "./brief.ts";
 import { companionsLine, companionsOf } from "./companions.ts";
 import { commandTool } from "./execute.ts";

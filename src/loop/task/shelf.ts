@@ -9,7 +9,7 @@ import { dropBlockedWork, pin, unpin } from "../../repo/kept-work.ts";
 import { hasCommit } from "../../repo/hand-work.ts";
 import { landedCommits, type Repo } from "../../repo/repo.ts";
 import type { Workspaces } from "../../repo/workspaces.ts";
-import { digest } from "../project/setup.ts";
+import { digest } from "../digest.ts";
 import { readStored, writeStored } from "../run/stored.ts";
 import { TASK_TRAILER } from "./commit-message.ts";
 
