@@ -1,13 +1,14 @@
 import { forEachChild, parse, type Script, type SyntaxNode } from "unbash";
 import { LIMITS } from "./limits.ts";
 import { codeSpansOf, readInline } from "./markdown/inline.ts";
+import type { Problem } from "./plan.ts";
 import { doubtsSuccess, isProse, isSentence, startsWithProgram } from "./prose.ts";
 import { type Obstacle, obstacleIn } from "./unattended.ts";
 
 /** One step of a verification. With no obstacle, it is a check. */
 export interface Step {
   text: string;
-  obstacle?: Obstacle | "is not a command" | undefined;
+  obstacle?: Obstacle | "is not a command" | "is outside the fence" | undefined;
 }
 
 /** The info string of a fence that is one command, however many lines it has. */
@@ -45,6 +46,23 @@ export function stepOf(text: string): Step {
   const script = scriptOf(text);
   if (!script?.commands.length || isProse(text)) return { text, obstacle: "is not a command" };
   return { text, obstacle: script.commands.at(-1)?.background ? "never ends" : obstacleIn(script) };
+}
+
+/** A warning for each command of a plan's Setup or Checks that will not be run. Mere words get none. */
+export function doubtsAboutSteps(steps: readonly Step[], heading: string, line: number): Problem[] {
+  return steps
+    .filter(({ text, obstacle }) => obstacle && [text, ...codeSpansOf(text)].some(mayBeCommand))
+    .map(({ text, obstacle }) => ({
+      severity: "warning",
+      line,
+      message: `"${text}" under ${heading} ${obstacle}, so it will not be run. Run it yourself, or replace it.`,
+    }));
+}
+
+function mayBeCommand(text: string): boolean {
+  if (startsWithProgram(text)) return true;
+  const { obstacle } = stepOf(text);
+  return obstacle ? obstacle !== "is not a command" : /^[a-z][\w./-]* \S/.test(text) && !isSentence(text);
 }
 
 export function sorted(steps: readonly Step[]): { checks: string[]; manual: string[] } {

@@ -1,7 +1,8 @@
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
-import { sorted, type Step, stepOf, stepsOfSentence } from "./commands.ts";
+import { doubtsAboutSteps, sorted, type Step, stepOf, stepsOfSentence } from "./commands.ts";
 import { type Field, fieldNamed, isYes } from "./labels.ts";
 import { requireWithin, Unreadable } from "./limits.ts";
+import type { Problem } from "./plan.ts";
 import { boundedContext, type Reading, type Written } from "./reading.ts";
 import { type Sign, signOfValue } from "./signs.ts";
 import type { Source } from "./source.ts";
@@ -39,15 +40,31 @@ export function readJson(source: Source): JsonReading {
   const find = (key: RegExp): Node | undefined =>
     properties.find((property) => key.test(property.key))?.value;
   const context = properties.filter(({ key }) => !/^(?:metadata|request|branch_?name)$/i.test(key));
+  const [setup, checks] = [
+    commandsOf(find(/^setup$/), "setup", source),
+    commandsOf(find(/^checks$/), "checks", source),
+  ];
   return {
     root,
     title: stringsOf(find(TITLE_KEY))[0] ?? "",
     context: boundedContext(context.map(describe).join("\n\n")),
     request: stringsOf(find(/^request$/))[0],
-    setup: sorted(stringsOf(find(/^setup$/)).map(stepOf)).checks,
-    checks: sorted(stringsOf(find(/^checks$/)).map(stepOf)).checks,
+    setup: setup.commands,
+    checks: checks.commands,
     tasks: nodes.map((node) => readTask(node, source)),
-    problems: [],
+    problems: [...setup.doubts, ...checks.doubts],
+  };
+}
+
+function commandsOf(
+  node: Node | undefined,
+  key: string,
+  source: Source,
+): { commands: string[]; doubts: Problem[] } {
+  const steps = stringsOf(node).map(stepOf);
+  return {
+    commands: sorted(steps).checks,
+    doubts: doubtsAboutSteps(steps, key, source.lineAt(node?.offset ?? 0) + 1),
   };
 }
 

@@ -42,6 +42,9 @@ const PRIORITY =
 const NOT_A_TASK =
   /^(?:n?fr|req|r|ac|sc|q|oq|adr|d|dec|risk|chk|v|tc|ec|g|kpi|uc|br|iteration|loop)(?![a-z])/i;
 
+const REFERENCE =
+  /requi[rs]|decisi|risk|goal|question|rules|(?:use|test|edge) cases|anforderung|需求|要件|[决決][策定]|[风風][险險]|目[标標]/i;
+
 export function isPhaseName(heading: string): boolean {
   return PHASE.test(heading);
 }
@@ -57,6 +60,16 @@ export function isGroupName(heading: string): boolean {
 
 export function isTaskId(id: string | undefined): id is string {
   return id !== undefined && !NOT_A_TASK.test(id) && !isGroupName(id);
+}
+
+/** Whether an id has letters before its number, as `A-1` and `FR-2` do, and is no step's or group's. */
+export function isCode(id: string | undefined): id is string {
+  return id !== undefined && !/^(?:\d|step|步|feature[ _-]?\d)/i.test(id) && !isGroupName(id);
+}
+
+/** Whether a heading is over things that are numbered like tasks and are none. */
+export function isReferenceName(heading: string): boolean {
+  return REFERENCE.test(heading);
 }
 
 export const fieldNamed = lookUp(FIELDS);

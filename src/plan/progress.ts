@@ -1,5 +1,5 @@
 import { indexById, stemOf } from "./ids.ts";
-import { isTaskId, type Section, sectionNamed } from "./labels.ts";
+import { isCode, type Section, sectionNamed } from "./labels.ts";
 import { sentenceOf } from "./markdown/blocks.ts";
 import { partsOf, statusesOf } from "./markdown/fields.ts";
 import { type Head, headOf } from "./markdown/head.ts";
@@ -110,8 +110,7 @@ function listingsIn(section: Block, source: Source): Listing[] {
     const head = headOf({ ...block, text: block.text.replace(LOG_PREFIX, "") }, source);
     if (block.kind === "section" && head.id !== undefined)
       head.signs.push(...statusesOf(partsOf(block), source));
-    const isLogged =
-      isTaskId(head.id) && /^\D/.test(head.id) && (block.kind === "section" || name === "done");
+    const isLogged = isCode(head.id) && (block.kind === "section" || name === "done");
     return head.signs.length > 0 || isLogged ? [{ block, head, section }] : [];
   });
 }

@@ -1,7 +1,7 @@
 /** Telling commands from the sentences that people write in their place. */
 
 const PROGRAM =
-  /^(?:\w+=\S* )*(?:\.{1,2}\/\S+|(?:npm|npx|pnpm|yarn|bunx?|deno|node|python3?|pip3?|uv|poetry|go|cargo|just|mvn|gradle|dotnet|bundle|composer|php|ruby|mix|swift|flutter|dart|bash|sh|test|grep|rg|git|docker|curl|cd|cmake|terraform|ruff|mypy|eslint|diff|ls|echo|sudo|zig|bazel|xcodebuild|sbt|rake|nx|turbo|conda|pipenv|pdm|hatch|kubectl|helm|openspec) |(?:make|pytest|tsc|jest|vitest|mocha|rspec|tox|ctest)(?: |$))/;
+  /^(?:\w+=\S* )*(?:\.{1,2}\/\S+|(?:npm|npx|pnpm|yarn|bunx?|deno|node|python3?|pip3?|uv|poetry|go|cargo|just|mvn|gradle|dotnet|bundle|composer|php|ruby|mix|swift|flutter|dart|bash|sh|test|grep|rg|git|docker|curl|cd|cmake|terraform|ruff|mypy|eslint|diff|ls|rm|cp|mv|mkdir|chmod|echo|sudo|zig|bazel|xcodebuild|sbt|rake|nx|turbo|conda|pipenv|pdm|hatch|kubectl|helm|openspec) |(?:make|pytest|tsc|jest|vitest|mocha|rspec|tox|ctest)(?: |$))/;
 const OPENS_AS_PROSE =
   /^(?:(?!Rscript)[A-Z][a-z]+(?:[-:,]\w*)?(?: |$)|[A-Z/]{2,}(?: |$)|[^\p{ASCII}]|[-*] |\d+[.)] |(?:verify|check|click|visit|ensure|confirm|navigate|should|manual(?:ly)?|then|run|see|all|tests|none|n\/a)(?: |$))/u;
 const PROSE_WORD =

@@ -96,6 +96,39 @@ describe("verification steps", () => {
     assert.match(plan.problems[0].message, /sudo apt install jq.*will not be run/);
   });
 
+  it("Setup and Checks run ordinary commands and warn of the others, however they are written", () => {
+    const plansWith = (command) => [
+      ...[fence(command), `- ${command}`, `Run \`${command}\` first.`].flatMap((body) =>
+        ["Setup", "Checks"].map((heading) => parsePlan(`## ${heading}\n\n${body}\n\n## Tasks\n\n- [ ] Work`)),
+      ),
+      ...["setup", "checks"].map((key) =>
+        parsePlan(JSON.stringify({ [key]: [command], tasks: [{ title: "Work" }] })),
+      ),
+    ];
+    const outcomesOf = (command) =>
+      new Set(
+        plansWith(command).map(
+          ({ setup, checks, problems }) => `${[...setup, ...checks].join()}, ${problems.length} warned`,
+        ),
+      );
+    for (const command of [
+      "rm -rf dist",
+      "npm run db:migrate",
+      "docker compose run --rm test",
+      "test -f x",
+      "./run-tests",
+    ])
+      assert.deepEqual(outcomesOf(command), new Set([`${command}, 0 warned`]));
+    for (const command of ["git push", "npm run dev", "open index.html", "vercel", "curl localhost:3000"])
+      assert.deepEqual(outcomesOf(command), new Set([", 1 warned"]), command);
+  });
+
+  it("a command beside the fence of Setup gives a warning, and mere words give none", () => {
+    const setup = `You need Node.\n\n${fence("npm ci")}\n\nThen run \`npm run seed\`.`;
+    const plan = parsePlan(`## Setup\n\n${setup}\n\n## Tasks\n\n- [ ] Work`);
+    assert.match(plan.problems.map(({ message }) => message).join(), /^"Then run.*is outside the fence/);
+  });
+
   it("comments go, and continued lines, heredocs and loops stay whole", () => {
     const commands = [
       "node a.js \\\n  --fast",

@@ -201,6 +201,19 @@ describe("plans as people write them", () => {
       "## Tier 1\n### 1. Read\n## Tier 2\n### 2. Write\n**Status**: Later",
       ["1 Read", "2 Write"],
     ],
+    "ids that elsewhere number requirements, among those of tasks": [
+      "## Server\n### B1: Route\n### R-2: Retry\n## Docs\n### D1: Guide\n## Design decisions\n### D2: Use SQL",
+      ["B1 Route", "R-2 Retry", "D1 Guide"],
+    ],
+    "such ids in a table": [
+      "| ID | Title | Status |\n|--|--|--|\n| B1 | Route | done |\n| D1 | Guide | todo |",
+      ["x B1 Route", "D1 Guide"],
+    ],
+    "such an id with a task's fields": ["### R-1: Retry\n**Depends on**: none", ["R-1 Retry"]],
+    "a heading with a task's fields and no id, beside tasks": [
+      "### A-1: Route\n### Tidy up\n**Depends on**: A-1",
+      ["A-1 Route", "2 Tidy up"],
+    ],
     "a document with no task": [
       "# Idea\n## Document status\n- Status: Draft\n## Features\n### P0 — Must have\n1. Speed\n## Open questions\n- [ ] Why?",
       [],
@@ -252,10 +265,12 @@ describe("plans as people write them", () => {
     assert.deepEqual(summary(planOf(reopened)), ["T-1 Read", "T-2 Write", "T-3 Print"]);
   });
 
-  it("says so when it had to guess, or passed over an open box", () => {
+  it("says so when it had to guess, or passed over what looks like a task", () => {
     const warnings = (text) => parsePlan(text).problems.map(({ severity, line }) => `${severity} ${line}`);
     assert.deepEqual(warnings("## Tasks\n\n1. Read\n2. Write"), ["warning 3"]);
     assert.deepEqual(warnings("### T-1: Read\n\n## Later\n\n- [ ] Write"), ["warning 5"]);
+    assert.deepEqual(warnings("### T-1: Read\n### Tidy up\n### T-2: Write\n### Notes"), ["warning 2"]);
+    assert.deepEqual(warnings("### T-1: Read\n## Later\n#### G-1: Write"), ["warning 3"]);
     const table = "| # | Task |\n|--|--|\n| 1 | Read |\n| 2 | Write |";
     assert.deepEqual(warnings(`${table}\n\n### Task 2: Write`), ["warning 3"]);
   });

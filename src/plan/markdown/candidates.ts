@@ -1,5 +1,13 @@
 import { leadingId, stemOf } from "../ids.ts";
-import { type Field, isGroupName, isPhaseName, isPriorityName, isTaskId, sectionNamed } from "../labels.ts";
+import {
+  type Field,
+  isCode,
+  isGroupName,
+  isPhaseName,
+  isPriorityName,
+  isTaskId,
+  sectionNamed,
+} from "../labels.ts";
 import { requireWithin } from "../limits.ts";
 import type { Source } from "../source.ts";
 import { type Parts, partsOf } from "./fields.ts";
@@ -27,6 +35,8 @@ interface Subject extends Place {
 
 interface Place {
   parent: Block;
+  /** Blocks that are tasks by the company that they keep. */
+  kin: Set<Block>;
   /** What the nearest heading that says so holds: tasks, or an aside such as open questions. */
   within?: "tasks" | "aside" | undefined;
   /** The parent is a heading such as Tasks, or a priority that divides one. */
@@ -71,7 +81,7 @@ function consider(block: Block, place: Place, source: Source): Candidate[] {
   const within = (isHeading && !dividesAside ? holds(block.text) : undefined) ?? place.within;
   const rest = block.kind === "section" && !evidence ? outsideCriteria(subject) : parts.prose;
   const inTaskList = sectionNamed(block.text) === "tasks" || (place.inTaskList && isPriorityName(block.text));
-  const inner = candidatesIn(rest, { parent: block, within, inTaskList }, source);
+  const inner = candidatesIn(rest, { parent: block, kin: place.kin, within, inTaskList }, source);
   return self && !isGroup(self, inner) ? [self] : inner;
 }
 
@@ -109,7 +119,7 @@ function evidenceFor(subject: Subject): Evidence | undefined {
 function evidenceForHeading(subject: Subject): Evidence | undefined {
   const { block, head, within, parent } = subject;
   const stem = stemOf(head.id ?? "");
-  const isNamed = isTaskId(head.id) && !/^\d/.test(head.id) && !STEP.test(stem) && stem !== "feature";
+  const isNamed = isCode(head.id) && (hasTaskId(subject) || isListed(subject));
   if (isNamed || (isListed(subject) && head.id !== undefined && has(subject, "criteria"))) {
     return STORY.test(stem) ? "story" : "id";
   }
@@ -121,6 +131,7 @@ function evidenceForHeading(subject: Subject): Evidence | undefined {
   }
   if (isTaskId(head.id) && has(subject, "criteria", "status")) return "story";
   if (has(subject, "criteria", "status", "id") || hasForeignCriteria(block)) return "fields";
+  if (subject.kin.has(block) || (isCode(head.id) && has(subject, "depends", "verification"))) return "fields";
   if (isListed(subject) || (within === "tasks" && isTaskId(head.id) && isGroupName(parent.text)))
     return "listed";
   return STEP.test(stem) || (head.id !== undefined && head.signs.length > 0) ? "phase" : undefined;
@@ -129,9 +140,9 @@ function evidenceForHeading(subject: Subject): Evidence | undefined {
 function evidenceForRow(subject: Subject): Evidence | undefined {
   const { head, within, block } = subject;
   const namesTasks = within === "tasks" || block.columns?.some((column) => sectionNamed(column) === "tasks");
-  if (head.signs.length > 0) return isTaskId(head.id) || namesTasks ? "fields" : undefined;
-  if (!namesTasks || !isTaskId(head.id)) return undefined;
-  return STORY.test(stemOf(head.id)) ? "named" : "listed";
+  if (head.signs.length > 0) return hasTaskId(subject) || namesTasks ? "fields" : undefined;
+  if (!namesTasks || !hasTaskId(subject)) return undefined;
+  return STORY.test(stemOf(head.id ?? "")) ? "named" : "listed";
 }
 
 function evidenceForItem(subject: Subject): Evidence | undefined {
@@ -150,6 +161,10 @@ function evidenceForItem(subject: Subject): Evidence | undefined {
   if (within === "aside" || parent.kind === "item") return undefined;
   if (has(subject, "criteria", "status", "depends", "verification")) return "fields";
   return isListed(subject) || (within === "tasks" && head.signs.length > 0) ? "listed" : undefined;
+}
+
+function hasTaskId({ head, block, kin, within }: Subject): boolean {
+  return isTaskId(head.id) || (kin.has(block) && within !== "aside");
 }
 
 function has({ parts }: Subject, ...names: Field[]): boolean {

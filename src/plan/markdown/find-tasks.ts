@@ -1,22 +1,23 @@
 import { canonical, stemOf } from "../ids.ts";
-import { isGroupName, sectionNamed } from "../labels.ts";
+import { isCode, isGroupName, sectionNamed } from "../labels.ts";
 import type { Problem } from "../plan.ts";
 import type { Source } from "../source.ts";
-import { type Candidate, candidatesIn, EVIDENCE, isGuess } from "./candidates.ts";
+import { type Candidate, candidatesIn, EVIDENCE } from "./candidates.ts";
+import { doubtsAbout } from "./doubts.ts";
 import { BOX } from "./head.ts";
+import { kinOfTasks } from "./kin.ts";
 import { type Block, descendantsOf } from "./outline.ts";
 
 /** Picks the blocks that are tasks: those with the best evidence that the document offers, and their like. */
 export function findTasks(root: Block, source: Source): { tasks: Candidate[]; problems: Problem[] } {
-  const candidates = withEchoesFolded(candidatesIn(root.children, { parent: root }, source));
+  const candidates = withEchoesFolded(
+    candidatesIn(root.children, { parent: root, kin: kinOfTasks(root) }, source),
+  );
   const isTask = likeness(bestOf(candidates), candidates);
   const tasks = candidates.filter(isTask);
   const others = candidates.filter((candidate) => !isTask(candidate));
-  // A table mostly sums the tasks up, but not when it has more rows than there are tasks.
-  const rows = others.filter(({ block, evidence }) => block.kind === "row" && evidence === "listed");
-  const passedOver = [...others.filter(mayBeMissed), ...(rows.length > tasks.length ? rows : [])];
   forgetFalseIds(tasks);
-  return { tasks, problems: doubtsAbout(tasks, passedOver) };
+  return { tasks, problems: doubtsAbout(root, tasks, others) };
 }
 
 /** A checklist or table that repeats the ids of the tasks is their status, and no further task. */
@@ -60,7 +61,7 @@ function bestOf(candidates: Candidate[]): Candidate[] {
 /** One unnumbered section with a status or criteria is about the document, not a task. */
 function isLoneSection([first, second]: Candidate[]): boolean {
   if (second || first?.evidence !== "fields" || first.block.kind === "row") return false;
-  return first.within !== "tasks" && !isGroupName(first.block.text);
+  return first.within !== "tasks" && !isGroupName(first.block.text) && !isCode(first.head.id);
 }
 
 /** Stories and numbered sections with nothing to tick only explain the checklist that comes with them. */
@@ -96,11 +97,6 @@ function continuesSeries({ block, head, evidence }: Candidate, model: Candidate)
   return head.id !== undefined && model.head.id !== undefined && stemOf(head.id) === stemOf(model.head.id);
 }
 
-function mayBeMissed({ evidence, head, block }: Candidate): boolean {
-  if (head.signs.some(({ status }) => status !== "pending")) return false;
-  return evidence === "box" || (block.kind === "section" && evidence !== "phase" && evidence !== "fields");
-}
-
 /** Numbers that start again from 1 in each phase are no ids, and nor is a tag such as `P1` that many tasks share. */
 function forgetFalseIds(tasks: Candidate[]): void {
   const ones = tasks.filter(({ head }) => /^(?:task|step|story|任务|任務)?1$/.test(canonical(head.id ?? "")));
@@ -109,19 +105,4 @@ function forgetFalseIds(tasks: Candidate[]): void {
   const isShared = new Set(tags).size < tags.length;
   const shared = new Set(isShared ? tags : []);
   for (const { head } of tasks) if (restarts || shared.has(head.id ?? "")) head.id = undefined;
-}
-
-function doubtsAbout(tasks: Candidate[], passedOver: Candidate[]): Problem[] {
-  const doubts: Problem[] = [];
-  const [first, missed] = [tasks[0], passedOver[0]];
-  if (first && tasks.every(isGuess)) {
-    const message = `Nothing here is plainly a task, so "${first.head.title}" and the entries like it were taken as the tasks. If that is wrong, write each task as "- [ ] Title".`;
-    doubts.push({ severity: "warning", line: first.block.start + 1, message });
-  }
-  if (missed) {
-    const others = passedOver.length > 1 ? ` (with ${passedOver.length - 1} more like it)` : "";
-    const message = `"${missed.head.title}"${others} was not taken as a task, since it is not written like the others. To run it, give it their form and an id.`;
-    doubts.push({ severity: "warning", line: missed.block.start + 1, message });
-  }
-  return doubts;
 }

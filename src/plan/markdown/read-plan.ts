@@ -1,5 +1,4 @@
-import { sorted } from "../commands.ts";
-
+import { doubtsAboutSteps, sorted } from "../commands.ts";
 import { type Section, sectionNamed } from "../labels.ts";
 import { requireWithin } from "../limits.ts";
 import type { Problem } from "../plan.ts";
@@ -114,11 +113,11 @@ function contextOf(block: Block, taken: Set<Block>, holders: Set<Block>, source:
 function commandsIn(section: Block | undefined, problems: Problem[]): string[] {
   if (!section) return [];
   const hasFence = section.children.some(({ kind }) => kind === "code");
-  const steps = stepsIn(section.children.filter(({ kind }) => kind !== "line" || !hasFence));
-  for (const { text, obstacle } of steps) {
-    if (!obstacle || obstacle === "is not a command" || obstacle === "needs a person") continue;
-    const message = `"${text}" under ${section.text} ${obstacle}, so it will not be run. Run it yourself, or replace it.`;
-    problems.push({ severity: "warning", line: section.start + 1, message });
-  }
+  const steps = section.children.flatMap((block) =>
+    hasFence && block.kind === "line"
+      ? [{ text: block.text, obstacle: "is outside the fence" as const }]
+      : stepsIn([block]),
+  );
+  for (const doubt of doubtsAboutSteps(steps, section.text, section.start + 1)) problems.push(doubt);
   return sorted(steps).checks;
 }
