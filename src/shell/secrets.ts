@@ -23,7 +23,13 @@ export function lendSecret(value: string): void {
 
 /** The text with every registered key, and the value of every provider variable, hidden. */
 export function mask(text: string): string {
-  return secrets(lent).reduce((masked, secret) => masked.replaceAll(secret, "***"), text);
+  return masker()(text);
+}
+
+/** `mask` with the secrets known now. Reading the environment is too dear to do for each streamed word. */
+export function masker(): (text: string) => string {
+  const known = secrets(lent);
+  return (text) => known.reduce((masked, secret) => masked.replaceAll(secret, "***"), text);
 }
 
 /** The variables that neither are a provider's key nor hold a copy of one. */

@@ -5,7 +5,7 @@ import { Pacer } from "../../agent/pacer.ts";
 import type { Role } from "../../agent/roles.ts";
 import { tokensOf } from "../../agent/usage.ts";
 import { excerpt } from "../../shell/excerpt.ts";
-import { mask } from "../../shell/secrets.ts";
+import { mask, masker } from "../../shell/secrets.ts";
 import type { Happening, Speaker } from "./events.ts";
 import { type End, Interrupted } from "./outcome.ts";
 import type { Settings } from "./settings.ts";
@@ -80,12 +80,18 @@ export class Models {
     signal: AbortSignal,
   ): Promise<Exclude<Conclusion<Result>, { kind: "aborted" | "failed" }>> {
     this.#closed.signal.throwIfAborted();
+    const hide = masker();
     const conclusion = await carryOut(assignment, {
       backend: this.#run.host.backend,
       pacer: this.pacer,
       stallMs: this.#run.settings.stallTimeout,
       signal: AbortSignal.any([signal, this.#closed.signal]),
-      onEvent: (event) => this.#observe(event, speaker, assignment.model),
+      onEvent: (event) =>
+        this.#observe(
+          event.type === "text" ? { ...event, text: hide(event.text) } : event,
+          speaker,
+          assignment.model,
+        ),
     });
     if (conclusion.kind === "failed") this.#close({ outcome: "failed", reason: conclusion.failure.message });
     if (conclusion.kind === "failed" || conclusion.kind === "aborted") throw new Interrupted();
@@ -113,7 +119,7 @@ export class Models {
 function happeningOf(event: AgentEvent, speaker: Speaker, model: string): Happening {
   switch (event.type) {
     case "text":
-      return { type: "model.text", ...speaker, text: mask(event.text) };
+      return { type: "model.text", ...speaker, text: event.text };
     case "usage":
       return { type: "model.usage", ...speaker, model, usage: event.usage };
     case "tool-started":
