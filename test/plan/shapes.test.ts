@@ -214,6 +214,18 @@ describe("plans as people write them", () => {
       "### A-1: Route\n### Tidy up\n**Depends on**: A-1",
       ["A-1 Route", "2 Tidy up"],
     ],
+    "phases of which only the first has steps": [
+      "## Phase 1: Read\n### Step 1: Open\n### Step 2: Close\n## Phase 2: Write\n## Phase 3: Print",
+      ["1 Phase 1: Read", "2 Phase 2: Write", "3 Phase 3: Print"],
+    ],
+    "a table of tasks with details for only some": [
+      "| ID | Task | Status |\n|--|--|--|\n| T1 | Read | done |\n| T2 | Write | todo |\n\n### T2: Write\nTo disk.",
+      ["x T1 Read", "T2 Write"],
+    ],
+    "a table of finished tasks above the open ones": [
+      "## Built\n| # | Name | Status |\n|--|--|--|\n| 1 | Read | Done |\n## Tasks\n### 2. Write\n**Status**: Open",
+      ["x 1 Read", "2 Write"],
+    ],
     "a document with no task": [
       "# Idea\n## Document status\n- Status: Draft\n## Features\n### P0 — Must have\n1. Speed\n## Open questions\n- [ ] Why?",
       [],
@@ -272,6 +284,6 @@ describe("plans as people write them", () => {
     assert.deepEqual(warnings("### T-1: Read\n### Tidy up\n### T-2: Write\n### Notes"), ["warning 2"]);
     assert.deepEqual(warnings("### T-1: Read\n## Later\n#### G-1: Write"), ["warning 3"]);
     const table = "| # | Task |\n|--|--|\n| 1 | Read |\n| 2 | Write |";
-    assert.deepEqual(warnings(`${table}\n\n### Task 2: Write`), ["warning 3"]);
+    assert.deepEqual(warnings(`${table}\n\n### Task 7: Print`), ["warning 3"]);
   });
 });

@@ -25,6 +25,8 @@ export interface Candidate extends Subject {
   evidence: Evidence;
   /** Lines elsewhere that list the same task, as a summary checklist does. */
   echoes: Candidate[];
+  /** The outermost candidate that gave way to this one and its fellows. */
+  group?: Candidate;
 }
 
 interface Subject extends Place {
@@ -82,7 +84,10 @@ function consider(block: Block, place: Place, source: Source): Candidate[] {
   const rest = block.kind === "section" && !evidence ? outsideCriteria(subject) : parts.prose;
   const inTaskList = sectionNamed(block.text) === "tasks" || (place.inTaskList && isPriorityName(block.text));
   const inner = candidatesIn(rest, { parent: block, kin: place.kin, within, inTaskList }, source);
-  return self && !isGroup(self, inner) ? [self] : inner;
+  if (!self) return inner;
+  if (!isGroup(self, inner)) return [self];
+  for (const each of inner) each.group = self;
+  return inner;
 }
 
 function withLabelledId(head: Head, block: Block, { fields }: Parts): Head {

@@ -7,6 +7,7 @@ import { doubtsAbout } from "./doubts.ts";
 import { BOX } from "./head.ts";
 import { kinOfTasks } from "./kin.ts";
 import { type Block, descendantsOf } from "./outline.ts";
+import { widened } from "./widen.ts";
 
 /** Picks the blocks that are tasks: those with the best evidence that the document offers, and their like. */
 export function findTasks(root: Block, source: Source): { tasks: Candidate[]; problems: Problem[] } {
@@ -14,10 +15,18 @@ export function findTasks(root: Block, source: Source): { tasks: Candidate[]; pr
     candidatesIn(root.children, { parent: root, kin: kinOfTasks(root) }, source),
   );
   const isTask = likeness(bestOf(candidates), candidates);
-  const tasks = candidates.filter(isTask);
   const others = candidates.filter((candidate) => !isTask(candidate));
+  const tasks = widened(candidates.filter(isTask), others);
+  const taken = new Set(tasks);
   forgetFalseIds(tasks);
-  return { tasks, problems: doubtsAbout(root, tasks, others) };
+  return {
+    tasks,
+    problems: doubtsAbout(
+      root,
+      tasks,
+      others.filter((other) => !taken.has(other)),
+    ),
+  };
 }
 
 /** A checklist or table that repeats the ids of the tasks is their status, and no further task. */
