@@ -25,6 +25,17 @@ export function stemOf(id: string): string {
   return /^\D*/.exec(canonical(id))?.[0] ?? "";
 }
 
+/** What comes after the letters: `1` for `US-001`. */
+export function numberOf(id: string): string {
+  return canonical(id).replace(/^\D+/, "");
+}
+
+/** Whether `id` numbers a part of `whole`, as `2.1` and `2a` do of `Task 2`. */
+export function isPartOf(id: string, whole: string): boolean {
+  const [part, start] = [numberOf(id), numberOf(whole)];
+  return part.startsWith(start) && /^\D/.test(part.slice(start.length));
+}
+
 /** Finds tasks by an id as people spell it, or by its bare number where that is unambiguous. */
 export function indexById<T extends { id: string; key: string }>(
   tasks: readonly T[],
@@ -34,7 +45,6 @@ export function indexById<T extends { id: string; key: string }>(
     new Map<string, T>(),
     new Map<string, T | undefined>(),
   ];
-  const numberOf = (id: string): string => canonical(id).replace(/^\D+/, "");
   // A given id is set last, so that it wins over another task's position.
   for (const task of tasks.toSorted((a, b) => Number(a.id === a.key) - Number(b.id === b.key))) {
     exact.set(task.id.toLowerCase(), task).set(task.key.toLowerCase(), task);

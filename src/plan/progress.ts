@@ -28,7 +28,7 @@ export interface Progress {
   entries: Map<string, Entry[]>;
   /** Ticks that have a task's id but seem to be another plan's. */
   strangers: Entry[];
-  /** The keys of tasks that are listed, with no mark, under a heading such as Completed. */
+  /** The keys of tasks that are listed, with no mark, under a heading such as Completed, or logged with a commit. */
   completed: Set<string>;
   /** Headings and lines that name a task as if it were finished, and carry no mark. */
   unclear: Entry[];
@@ -45,6 +45,8 @@ const MOST_REWORDED = 20;
 const LOG_PREFIX =
   /^(?:[^\p{L}\d]{0,4}(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:[\d:]+Z?)?|(?:iteration|session|loop) #?\d+)\]?[ :|—–-]+)+/iu;
 
+const NAMES_COMMIT = /^\W{0,2}commit\W{0,2}: ?\W{0,3}(?!none|no\b|not\b|n\/a|pending|tbd|wip|skipped)\w/i;
+
 export function readProgress(text: string, planName: string, tasks: readonly Task[]): Progress {
   const source = new Source(text, "PROGRESS.md");
   const root = outlineOf(source);
@@ -60,7 +62,8 @@ export function readProgress(text: string, planName: string, tasks: readonly Tas
     listings.filter(({ head }) => head.signs.length === 0),
     tasks,
   ).filter(({ alike }) => alike);
-  const isCompleted = ({ section }: Entry): boolean => sectionNamed(section.text) === "done";
+  const isCompleted = ({ section, block }: Entry): boolean =>
+    sectionNamed(section.text) === "done" || block.children.some(({ text }) => NAMES_COMMIT.test(text));
   const believed = [...groupBy(matched, ({ section }) => section).values()].flatMap((some) =>
     believable(some, planName),
   );
@@ -178,6 +181,8 @@ function believable(entries: Entry[], planName: string): Entry[] {
   const file = /[\w.-]+\.(?:md|json)\b/i.exec(first.section.text.slice(0, 200))?.[0].toLowerCase();
   if (file !== undefined) return planName.toLowerCase().split(/[\\/]/).at(-1) === file ? entries : [];
   const isOwnId = entries.length === 1 && !/^(?:task|t|us|story|)$/.test(stemOf(first.task.id));
+  const isEachOnce = new Set(entries.map(({ task }) => task)).size === entries.length;
+  if (isEachOnce && alike.length >= 3 && alike.length * 3 >= entries.length * 2) return entries;
   return isRoll(entries) && (isOwnId || alike.length * 3 >= entries.length) ? entries : alike;
 }
 

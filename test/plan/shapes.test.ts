@@ -226,6 +226,14 @@ describe("plans as people write them", () => {
       "## Built\n| # | Name | Status |\n|--|--|--|\n| 1 | Read | Done |\n## Tasks\n### 2. Write\n**Status**: Open",
       ["x 1 Read", "2 Write"],
     ],
+    "boxes under a task that start with the numbers of other things": [
+      "### T-2: Update the flows\n- [x] 2.9 Import flow\n- [ ] 1.2 Export flow",
+      ["T-2 Update the flows"],
+    ],
+    "a task typed at the wrong level": [
+      "## Task 1 Read\n### Task 2.1 Write\n### Task 3 Print\n#### Task 3.1 Preview",
+      ["Task 1 Read", "Task 2.1 Write", "Task 3.1 Preview"],
+    ],
     "a document with no task": [
       "# Idea\n## Document status\n- Status: Draft\n## Features\n### P0 — Must have\n1. Speed\n## Open questions\n- [ ] Why?",
       [],
@@ -275,6 +283,18 @@ describe("plans as people write them", () => {
       ["T-1", "T-2"].map((key) => ({ key, status: "pending" })),
     );
     assert.deepEqual(summary(planOf(reopened)), ["T-1 Read", "T-2 Write", "T-3 Print"]);
+  });
+
+  it("a log's entry that names its commit closes the task", () => {
+    const progress = "## 2026-03-04 - T-1 Read\n- commit: 1a2b3c4\n## 2026-03-05 - T-2 Write\n- commit: none";
+    const plan = parsePlan("### T-1: Read\n### T-2: Write", { progress });
+    assert.deepEqual(summary(plan), ["x T-1 Read", "T-2 Write"]);
+  });
+
+  it("a reworded tick counts among ticks that fit the plan", () => {
+    const progress = "- [x] T-1: Read\n- [x] T-2: Write\n- [x] T-3: Paper output\n- [x] T-4: Close";
+    const plan = parsePlan("### T-1: Read\n### T-2: Write\n### T-3: Print\n### T-4: Close", { progress });
+    assert.deepEqual(summary(plan), ["x T-1 Read", "x T-2 Write", "x T-3 Print", "x T-4 Close"]);
   });
 
   it("says so when it had to guess, or passed over what looks like a task", () => {

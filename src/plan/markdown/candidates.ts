@@ -1,4 +1,4 @@
-import { leadingId, stemOf } from "../ids.ts";
+import { isPartOf, leadingId, stemOf } from "../ids.ts";
 import {
   type Field,
   isCode,
@@ -196,12 +196,20 @@ function headsNextItem({ block, head }: Candidate, next: Block | undefined): boo
   return leadingId(next?.text.replace(BOX, "").replace(/^\*+/, "") ?? "")?.startsWith(`${head.id}.`) === true;
 }
 
+/** Steps numbered 1, 2, 3 do not make a task a group, and nor do numbers of other things, while T001 and its own 1.1 do. */
+function hasNumberedParts({ evidence, head, block }: Candidate, inner: Candidate[]): boolean {
+  const ids = inner.flatMap((each) =>
+    each.evidence === "id" ? (each.head.id?.match(/^(?!\d+$).+/) ?? []) : [],
+  );
+  const isForeign = (id: string): boolean => /^\d/.test(id) && !isPartOf(id, head.id ?? "");
+  return ids.length > 0 && !(evidence === "id" && block.kind === "section" && ids.some(isForeign));
+}
+
 /** Whether the candidates inside a block are tasks in their own right, and not its steps or criteria. */
 function isGroup(self: Candidate, inner: Candidate[]): boolean {
   const { block, head, evidence } = self;
   const some = (...kinds: Evidence[]): boolean => inner.some((each) => kinds.includes(each.evidence));
-  // Steps that are numbered 1, 2, 3 under every task do not make it a group, while 1.1 and T001 do.
-  if (inner.some((each) => each.evidence === "id" && !/^\d+$/.test(each.head.id ?? ""))) return true;
+  if (hasNumberedParts(self, inner)) return true;
   if (evidence === "id") return false;
   if (evidence === "story") return some("story");
   if (block.kind === "item") return evidence === "listed" && some("box", "id");

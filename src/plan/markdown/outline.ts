@@ -1,5 +1,5 @@
 import MarkdownIt, { type Token } from "markdown-it";
-import { leadingId } from "../ids.ts";
+import { isPartOf, leadingId, stemOf } from "../ids.ts";
 import { requireWithin } from "../limits.ts";
 import type { Source } from "../source.ts";
 
@@ -124,7 +124,7 @@ class Outline {
   }
 
   #addSection(level: number, text: string, start: number): void {
-    while ((this.#parent.level ?? 0) >= level) this.#close(start);
+    while ((this.#parent.level ?? 0) >= level || isNextTask(text, this.#parent.text)) this.#close(start);
     this.#open.push(Object.assign(this.#append("section", text, start, start + 1), { level }));
   }
 
@@ -156,6 +156,14 @@ class Outline {
     }
     return end;
   }
+}
+
+/** `### Task 2.1` under `## Task 1` is the next task, typed at the wrong level. */
+function isNextTask(heading: string, above: string): boolean {
+  const parent = leadingId(above);
+  if (parent === undefined || stemOf(parent) !== "task") return false;
+  const id = leadingId(heading);
+  return id !== undefined && stemOf(id) === "task" && !isPartOf(id, parent);
 }
 
 /** A field or a paragraph with a rule right below it is, to Markdown, an underlined heading. Nobody means that. */

@@ -1,4 +1,4 @@
-import { canonical, stemOf } from "../ids.ts";
+import { canonical, numberOf, stemOf } from "../ids.ts";
 import { type Candidate, isGuess } from "./candidates.ts";
 
 /** The tasks of a plan that spells out only some of its work, and names the rest in a coarser way. */
@@ -20,8 +20,8 @@ function wholeTable(tasks: Candidate[], others: Candidate[]): Candidate[] | unde
   if (!tasks.every(({ block }) => block.kind === "section")) return undefined;
   const rows = [...others, ...tasks.flatMap(({ echoes }) => echoes)].filter(isTaskRow);
   const table = inFileOrder(rows.filter(({ block }) => block.columns === rows[0]?.block.columns));
-  const numbers = new Set(table.map(numberOf));
-  const isCovered = tasks.every((task) => numbers.has(numberOf(task).replace(/-\d+$/, "")));
+  const numbers = new Set(table.map(({ head }) => numberOf(head.id ?? "")));
+  const isCovered = tasks.every(({ head }) => numbers.has(numberOf(head.id ?? "").replace(/-\d+$/, "")));
   return isCovered && tasks.length > 0 && table.length > tasks.length ? table : undefined;
 }
 
@@ -39,10 +39,6 @@ function withEarlierRows(tasks: Candidate[], others: Candidate[]): Candidate[] {
 
 function isTaskRow({ block, head, evidence }: Candidate): boolean {
   return block.kind === "row" && evidence !== "named" && head.id !== undefined;
-}
-
-function numberOf({ head }: Candidate): string {
-  return canonical(head.id ?? "").replace(/^\D+/, "");
 }
 
 function inFileOrder(candidates: Candidate[]): Candidate[] {
