@@ -1,6 +1,5 @@
 import { chmod, lstat, mkdir, readdir, readFile, realpath, rm } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
-import { writeFile } from "atomically";
 import type * as z from "zod";
 import { messageOf, UserError } from "../user-error.ts";
 
@@ -46,7 +45,17 @@ export async function readRecord<T>(path: string, schema: z.ZodType<T>): Promise
 }
 
 export async function writeRecord(path: string, record: unknown): Promise<void> {
-  await writeFile(path, JSON.stringify(record), { fsync: false }).catch(explainDiskError);
+  await writeWhole(path, JSON.stringify(record), { fsync: false });
+}
+
+/** Replaces a file whole or not at all. The library is loaded late, since `status` only reads. */
+export async function writeWhole(
+  path: string,
+  text: string,
+  options: { fsync?: boolean; timeout?: number },
+): Promise<void> {
+  const { writeFile } = await import("atomically");
+  await writeFile(path, text, options).catch(explainDiskError);
 }
 
 /** For the temporary file that a kill in the middle of a write leaves: the path that it was meant for. */

@@ -1,10 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { readFile, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { writeFile } from "atomically";
 import type { PlanFiles } from "../plan/plan.ts";
 import { UserError } from "../user-error.ts";
-import { exists, explainDiskError, ifPresent, namesIn, textOf } from "./disk.ts";
+import { exists, explainDiskError, ifPresent, namesIn, textOf, writeWhole } from "./disk.ts";
 
 const progressName = "PROGRESS.md";
 const maxMegabytes = 20;
@@ -56,5 +55,5 @@ async function readText(path: string, name: string): Promise<string | undefined>
 }
 
 export async function writeIfChanged(path: string, text: string): Promise<void> {
-  if ((await textOf(path)) !== text) await writeFile(path, text, { timeout: 1000 }).catch(explainDiskError);
+  if ((await textOf(path)) !== text) await writeWhole(path, text, { timeout: 1000 });
 }
