@@ -19,7 +19,7 @@ const FIELDS = {
 
 const SECTIONS = {
   tasks:
-    /^(?!completed |finished |done )(?:\S+ ){0,2}(?:tasks|to-?dos?|to do|^task$|backlog|(?:user )?stories|work items|task (?:list|breakdown)|implementation (?:plan|steps|checklist))$|^.{0,4}(?:任务|任務|待办|待辦|用户故事|使用者故事|タスク)(?:列表|清单|清單|事项|事項|分解|一覧)?$|^(?:offene |lista de |liste des )?(?:tarefas|tareas|tâches|aufgaben|задачи)(?: pend\S+| de implementa\S+)?$/,
+    /^(?!completed |finished |done )(?:\S+ ){0,2}(?:tasks|to-?dos?|to do|^task$|backlog|(?:user )?stories|work items|^steps$|^stages$|^etapas$|task (?:list|breakdown)|implementation (?:plan|steps|checklist))$|^.{0,4}(?:任务|任務|待办|待辦|用户故事|使用者故事|タスク)(?:列表|清单|清單|事项|事項|分解|一覧)?$|^(?:offene |lista de |liste des )?(?:tarefas|tareas|tâches|aufgaben|задачи)(?: pend\S+| de implementa\S+)?$/,
   setup: /^(?:set ?up|(?:环境|環境)?(?:准备|準備))$/,
   checks: /^(?:(?:project )?checks|检查|檢查)$/,
   request: /^request$/,
@@ -28,14 +28,14 @@ const SECTIONS = {
   blockers: /^(?:blockers|阻塞|阻碍|阻礙)$/,
   notes: /^(?:notes(?: for .*)?|learnings|codebase patterns|备注|備註|笔记|筆記)$/,
   aside:
-    /^(?:(?:open|unresolved|outstanding|remaining|clarifying|key) )?questions\b|\b(?:open questions|criteria$|(?:success|acceptance|exit|completion) criteria|definition of done|success metrics|non-goals|out of scope|legend|quality gates?|sign-?off)\b|^(?:(?:open |key )?decisions|goals|risks|assumptions|prerequisites|(?:change|progress |work )?log|parallel example.*|(?:validation|review|verification|completion|acceptance|quality) checklist)$|待确认|待確認|(?:开放|開放|未决|未決)(?:问题|問題)|(?:验收|驗收|成功)(?:标准|標準|指标|指標)|非目[标標]|完了条件|crit[eé]rios/,
+    /^(?:(?:open|unresolved|outstanding|remaining|clarifying|key) )?questions\b|\b(?:open questions|criteria$|(?:success|acceptance|exit|completion) criteria|definition of done|success metrics|non-goals|out of scope|legend|quality gates?|sign-?off)\b|^(?:(?:open |key )?decisions|goals|risks|assumptions|prerequisites|(?:change|progress |work )?log|parallel example.*|(?:validation|review|verification|completion|acceptance|quality) checklist)$|待确认|待確認|(?:开放|開放|未决|未決)(?:问题|問題)|(?:验收|驗收|成功|完成)(?:标准|標準|指标|指標)|非目[标標]|完了条件|crit[eé]rios/,
 };
 
 export type Field = keyof typeof FIELDS;
 export type Section = keyof typeof SECTIONS;
 
 const PHASE =
-  /^[^\p{L}\d]*(?:\d+\. )?(?:(?:phase|milestone|sprint|epic|stage|slice|increment|batch|week|day|wave|fase|etapa|étape|этап|阶段|階段|里程碑|フェーズ)[ -]?(?:\d|[a-z]\b|[ivx]+\b|[一二三四五六七八九十])|第.{1,3}[阶階]段|m\d{1,2}(?!\w|[.-]\d|-[^m]))/iu;
+  /^[^\p{L}\d]*(?:\d+\. )?(?:(?:phase|milestone|sprint|epic|stage|slice|increment|batch|week|day|wave|fase|etapa|étape|этап|阶段|階段|里程碑|フェーズ)[ -]?(?:\d|(?!s\b)[a-z]\b|[ivx]+\b|[一二三四五六七八九十])|第.{1,3}[阶階]段|m\d{1,2}(?!\w|[.-]\d|-[^m]))/iu;
 const PRIORITY =
   /^[^\p{L}\d]*(?:(?:(?:high|medium|low|hoch|hohe|mittel|mittlere|niedrige?|alta|m[eé]dia|ba[ij]x?a)[ -])?priori[td]|[高中低]?(?:优先|優先)|tier \d|part \d|p\d(?![\w.-]))/iu;
 /** Ids that number something other than tasks: requirements, risks, questions, versions. */

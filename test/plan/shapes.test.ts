@@ -234,6 +234,18 @@ describe("plans as people write them", () => {
       "## Task 1 Read\n### Task 2.1 Write\n### Task 3 Print\n#### Task 3.1 Preview",
       ["Task 1 Read", "Task 2.1 Write", "Task 3.1 Preview"],
     ],
+    "a table that gives the status of task headings by number alone": [
+      "| # | Task | Status |\n|--|--|--|\n| 1 | Read | done |\n| 2 | Write | open |\n\n### Task 1: Read\n### Task 2: Write",
+      ["x Task 1 Read", "Task 2 Write"],
+    ],
+    "a plain list of steps, beside a heading that only sounds like a phase": [
+      "## Steps\n1. Read\n2. Write\n## Milestones\nSoon.",
+      ["1 Read", "2 Write"],
+    ],
+    "a shorter checklist with no ids after the tasks": [
+      "## Build\n- [x] T001 Read\n- [ ] T002 Write\n- [ ] T003 Print\n## Afterwards\n- [ ] It starts\n- [ ] It stops",
+      ["x T001 Read", "T002 Write", "T003 Print"],
+    ],
     "a document with no task": [
       "# Idea\n## Document status\n- Status: Draft\n## Features\n### P0 — Must have\n1. Speed\n## Open questions\n- [ ] Why?",
       [],
@@ -303,6 +315,7 @@ describe("plans as people write them", () => {
     assert.deepEqual(warnings("### T-1: Read\n\n## Later\n\n- [ ] Write"), ["warning 5"]);
     assert.deepEqual(warnings("### T-1: Read\n### Tidy up\n### T-2: Write\n### Notes"), ["warning 2"]);
     assert.deepEqual(warnings("### T-1: Read\n## Later\n#### G-1: Write"), ["warning 3"]);
+    assert.deepEqual(warnings("## Phase 1\n### T-1: Read\n## Phase 2\nWrite it."), ["warning 3"]);
     const table = "| # | Task |\n|--|--|\n| 1 | Read |\n| 2 | Write |";
     assert.deepEqual(warnings(`${table}\n\n### Task 7: Print`), ["warning 3"]);
   });

@@ -1,4 +1,4 @@
-import { isCode, isReferenceName, sectionNamed } from "../labels.ts";
+import { isCode, isPhaseName, isReferenceName, sectionNamed } from "../labels.ts";
 import type { Problem } from "../plan.ts";
 import { type Candidate, isGuess } from "./candidates.ts";
 import { partsOf } from "./fields.ts";
@@ -27,7 +27,13 @@ function passedOver(root: Block, tasks: Candidate[], others: Candidate[]): Block
   const isOpen = ({ head }: Candidate): boolean => head.signs.every(({ status }) => status === "pending");
   // A table mostly sums the tasks up, but not when it has more rows than there are tasks.
   const rows = others.filter(({ block, evidence }) => block.kind === "row" && evidence !== "named");
-  const missed = [...others.filter(mayBeMissed), ...(rows.length > tasks.length ? rows : [])].filter(isOpen);
+  const plans = new Set(tasks.map(({ group }) => group && isPhaseName(group.block.text) && group.parent));
+  const barePhases = others.filter(({ block, parent }) => isPhaseName(block.text) && plans.has(parent));
+  const missed = [
+    ...others.filter(mayBeMissed),
+    ...barePhases,
+    ...(rows.length > tasks.length ? rows : []),
+  ].filter(isOpen);
   const read = new Set([...tasks, ...others.filter((other) => !isOpen(other))].map(({ block }) => block));
   return [...new Set([...missed.map(({ block }) => block), ...straysIn(root, read)])];
 }

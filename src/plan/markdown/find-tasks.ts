@@ -2,6 +2,7 @@ import { canonical, stemOf } from "../ids.ts";
 import { isCode, isGroupName, sectionNamed } from "../labels.ts";
 import type { Problem } from "../plan.ts";
 import type { Source } from "../source.ts";
+import { resemble } from "../titles.ts";
 import { type Candidate, candidatesIn, EVIDENCE } from "./candidates.ts";
 import { doubtsAbout } from "./doubts.ts";
 import { BOX } from "./head.ts";
@@ -37,7 +38,7 @@ function withEchoesFolded(candidates: Candidate[]): Candidate[] {
   const echoes = new Set<Candidate>();
   for (const candidate of named.toSorted((a, b) => strength(a) - strength(b) || rank(a) - rank(b))) {
     const id = canonical(candidate.head.id ?? "");
-    const owner = owners.get(id);
+    const owner = owners.get(id) ?? numberedLike(candidate, owners);
     if (!owner) owners.set(id, candidate);
     else if (
       rank(owner) < rank(candidate) ||
@@ -48,6 +49,12 @@ function withEchoesFolded(candidates: Candidate[]): Candidate[] {
     }
   }
   return candidates.filter((candidate) => !echoes.has(candidate));
+}
+
+/** A table's row `2` stands for `Task 2` when it has that task's title. */
+function numberedLike({ block, head }: Candidate, owners: Map<string, Candidate>): Candidate | undefined {
+  const owner = block.kind === "row" ? owners.get(`task${canonical(head.id ?? "")}`) : undefined;
+  return owner && resemble(head.title, owner.head.title) ? owner : undefined;
 }
 
 function isRecap(candidate: Candidate, owner: Candidate): boolean {
@@ -86,7 +93,7 @@ function likeness(best: Candidate[], candidates: Candidate[]): (candidate: Candi
   const parents = new Set(best.map(({ parent }) => parent));
   const kinds = new Set(best.map(({ block }) => block.kind));
   const isChecklist = first?.evidence === "id" && best.every(({ block }) => BOX.test(block.text));
-  const mostHaveIds = candidates.filter(({ evidence }) => evidence === "box").length * 2 < best.length;
+  const mostHaveIds = candidates.filter(({ evidence }) => evidence === "box").length < best.length;
   return (candidate) => {
     const { block, evidence, parent, within } = candidate;
     if (evidence === first?.evidence || (first && continuesSeries(candidate, first))) return true;
