@@ -2,7 +2,7 @@ import * as l10n from "@vscode/l10n";
 import type { Plan, Task } from "../plan/plan.ts";
 import { pause } from "../shell/pause.ts";
 import type { Bell } from "./bell.ts";
-import { stillInTheWay } from "./in-the-way.ts";
+import { stillInTheWay, unsavedAmong } from "./in-the-way.ts";
 import { isClosed } from "./live-plan.ts";
 import type { Loop } from "./loop.ts";
 import { Spares } from "./project/spares.ts";
@@ -34,8 +34,6 @@ export class Coordinator {
   readonly #running = new Map<string, Running>();
   /** What is being waited for on a task's behalf, without a job. */
   readonly #errands = new Map<string, AbortController>();
-  /** Notes for a task's next turn. */
-  readonly #notes = new Map<string, string[]>();
   /** Hints for all tasks, until some task is under way. */
   readonly #openHints: string[] = [];
   #unapproved: Task[] = [];
@@ -81,6 +79,7 @@ export class Coordinator {
     this.#letGoOfClosed(plan);
     for (const task of this.#unapproved) if (!this.held.has(task.key)) this.#seekApproval(plan, task);
     if (!run.ending.aborted) this.#fillSlots(plan);
+    await this.#shareHints();
   }
 
   #fillSlots(plan: Plan): void {
@@ -92,7 +91,6 @@ export class Coordinator {
       if (!turn) break;
       this.#start(plan, turn);
     }
-    this.#shareHints();
     const wanted = Math.min(slots.limit, this.#scheduler.upcoming(plan.tasks));
     this.#spares.keepAhead(plan, { inUse: this.#running.size, wanted });
   }
@@ -100,8 +98,7 @@ export class Coordinator {
   #start(plan: Plan, turn: Turn): void {
     const { run, slots } = this.#loop;
     const { key } = turn.task;
-    const running: Running = { turn, hints: this.#notes.get(key) ?? [], cancel: new AbortController() };
-    this.#notes.delete(key);
+    const running: Running = { turn, hints: [], cancel: new AbortController() };
     this.held.delete(key);
     this.#running.set(key, running);
     slots.take(key);
@@ -146,10 +143,10 @@ export class Coordinator {
     const { run, source } = this.#loop;
     if (order.type === "hint") {
       if (order.task === undefined) this.#openHints.push(order.text);
-      else this.#hint(order.task, order.text);
-      this.#shareHints();
+      else await this.#hint(order.task, order.text);
+      await this.#shareHints();
     } else if (order.type === "retry") {
-      if (order.note) this.#hint(order.task, order.note);
+      if (order.note) await this.#hint(order.task, order.note);
       this.#errands.get(order.task)?.abort();
       this.#scheduler.wake(order.task);
     } else if (order.type === "skip") {
@@ -163,16 +160,15 @@ export class Coordinator {
     }
   }
 
-  #shareHints(): void {
+  async #shareHints(): Promise<void> {
     const keys = [...this.#running].filter(([, { result }]) => !result).map(([key]) => key);
     if (keys.length === 0) return;
-    for (const text of this.#openHints.splice(0)) for (const key of keys) this.#hint(key, text);
+    for (const text of this.#openHints.splice(0)) for (const key of keys) await this.#hint(key, text);
   }
 
-  #hint(key: string, text: string): void {
-    const hints = this.#running.get(key)?.hints ?? this.#notes.get(key);
-    if (hints) hints.push(text);
-    else this.#notes.set(key, [text]);
+  async #hint(key: string, text: string): Promise<void> {
+    this.#running.get(key)?.hints.push(text);
+    await this.#loop.shelf.addHint(key, text);
     this.#loop.run.emit({ type: "task.hinted", task: key, text });
   }
 
@@ -217,7 +213,8 @@ export class Coordinator {
       ),
     );
     if (!run.attended) return;
-    run.emit({ type: "waiting", task: key, wait: { kind: "in-the-way", paths } });
+    const unsaved = unsavedAmong(this.#loop, paths).length > 0;
+    run.emit({ type: "waiting", task: key, wait: { kind: "in-the-way", paths, unsaved } });
     this.#errand(key, async (signal) => {
       do await pause(LOOK_EVERY_MS, signal);
       while (!signal.aborted && (await stillInTheWay(this.#loop, paths)));

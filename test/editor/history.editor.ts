@@ -163,7 +163,7 @@ describe("seeing what was done, and taking it back", () => {
       { face: "a terminal" },
     );
     await editor.clickRowAction("C-1: Write", "Show Transcript");
-    await fileShows(/Iteration 1 begins/);
+    await fileShows(/Attempt 1 begins/);
     looked.open();
     await fileShows(/write_file C-1\.txt[^]*Landed as/);
     await run.finished;

@@ -94,6 +94,23 @@ describe("steering the loop", () => {
     await notified(/no longer open/);
   });
 
+  it("takes a typed answer in chat, and goes on following the run there", async () => {
+    await plan(
+      ["L-1"],
+      withLenientReviewer(({ step, results }) =>
+        step === 0
+          ? call("ask_user", { question: "Which port?" })
+          : [writeFile("l.txt", results.join()), finish()],
+      ),
+    );
+    await editor.sendChat("@RalphCoordinator /start");
+    await chatSays(/L-1 asks: Which port/);
+    await editor.sendChat("@RalphCoordinator 8080");
+    await chatSays(/Taken as your answer.*L-1 landed as/);
+    await lands("L-1");
+    assert.match(read(folder, "l.txt"), /8080/);
+  });
+
   it("offers a blocked task a retry with a note, a split and a skip", async () => {
     const part = { id: "C-4", title: "A part", description: "Write it.", criteria: ["It is there"] };
     await plan(
@@ -106,7 +123,7 @@ describe("steering the loop", () => {
       },
     );
     await editor.clickViewButton("Start Ralph Loop");
-    await viewShows(/(is blocked: Which port[^]*){3}/);
+    await viewShows(/(C-\d is blocked[^]*){3}Which port/);
     await editor.screenshot("blocked");
     await editor.clickRowAction("C-1: Write", "Retry with a Note");
     await editor.answerInput("Port 8080");
@@ -152,7 +169,7 @@ describe("steering the loop", () => {
     await notified(/Paused/);
     assert.deepEqual(statuses(folder), { "D-1": "done", "D-2": "done", "D-3": "pending", "D-4": "pending" });
     await editor.sendChat("@RalphCoordinator run the tests");
-    await chatSays(/I understand: status/);
+    await chatSays(/Nothing was done with that message/);
     await editor.sendChat("@RalphCoordinator /status");
     await chatSays(/2 of 4 done/);
   });
@@ -183,8 +200,8 @@ describe("steering the loop", () => {
     const started = editor.invokeTool("ralph_start");
     assert.match(await editor.answerDialog("Yes"), /commit each finished task/);
     assert.match(await started, /goes on by itself/);
-    await viewShows(/waiting for you to commit or undo your changes to app\.txt/);
-    await notified(/F-1: waiting for you/);
+    await viewShows(/app\.txt: waiting for you to revert your unsaved edits/);
+    await editor.clickNotification(/F-1: app\.txt: waiting for you/, "Open the File");
     await editor.execute("workbench.action.revertAndCloseActiveEditor");
     await lands("F-1");
   });
@@ -204,6 +221,8 @@ describe("steering the loop", () => {
     await plan(["H-1"], silent);
     await editor.execute("ralph.start");
     await isAsked("H-1");
+    await editor.sendChat("@RalphCoordinator /hint H-1 Use dayjs");
+    await chatSays(/H-1 was given a hint/);
     await editor.reload();
     script = diligent;
     await viewShows(/Interrupted/);
@@ -213,6 +232,21 @@ describe("steering the loop", () => {
     await editor.clickNotification(/was interrupted/, "Resume");
     await lands("H-1");
     await statusShows(/Ralph 1\/1/);
+    assert.ok(editor.requests.some(({ role, brief }) => role === "executor" && brief.includes("Use dayjs")));
+  });
+
+  it("says that a run does not see unsaved edits to its plan", async () => {
+    await plan(["M-1"], silent);
+    await editor.execute("ralph.start");
+    await isAsked("M-1");
+    await editor.clickRow("M-1: Write");
+    await until("the plan is loaded", async () => (await editor.activeFile())?.text.includes("M-1"));
+    await editor.execute("workbench.action.focusActiveEditorGroup");
+    await editor.page.keyboard.press("End");
+    await editor.page.keyboard.insertText(" twice");
+    await viewShows(/Save the plan[^]*M-1: Write part m-1 \| under way/);
+    await editor.execute("workbench.action.revertAndCloseActiveEditor");
+    await viewShows(/^M-1/);
   });
 
   it("marks a plan's problems as they are typed, and does not start it", async () => {

@@ -58,6 +58,7 @@ describe("from one sentence to reviewed commits", () => {
     await editor.sendChat("@RalphPlanner add a /health endpoint that returns status and a timestamp");
     await chatSays(/Should it need a login\?/);
     await editor.chatReply();
+    await viewShows(/^Should it need a login\?/);
     await editor.widenSideBars(90);
     await editor.screenshot("planner-question");
     await editor.sendChat("@RalphPlanner anyone may call it");

@@ -72,7 +72,7 @@ describe("the user's checkout", () => {
     const unsaved = [join(cwd, "app.txt")];
     const running = begin(cwd, editApp, { ...person(), unsavedFiles: () => unsaved });
     const wait = await until("it waits", () => running.state.tasks.get("A-1")?.wait);
-    assert.deepEqual([wait, landed(cwd)], [{ kind: "in-the-way", paths: ["app.txt"] }, []]);
+    assert.deepEqual([wait, landed(cwd)], [{ kind: "in-the-way", paths: ["app.txt"], unsaved: true }, []]);
     unsaved.pop();
     assert.deepEqual([(await running.finished).exitCode, running.requests.length], [0, 2]);
   });

@@ -11,6 +11,7 @@ p, li { white-space: pre-wrap; }
 pre { padding: 0.6em 0.8em; overflow-x: auto; background: var(--vscode-textCodeBlock-background); font-family: var(--vscode-editor-font-family); }
 table { border-collapse: collapse; width: 100%; overflow-wrap: break-word; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.25em 1em 0.25em 0; text-align: left; vertical-align: top; border-bottom: 1px solid var(--vscode-panel-border); }
+td + td { white-space: nowrap; }
 th { color: var(--vscode-descriptionForeground); font-weight: normal; }
 .timeline { display: grid; grid-template-columns: max-content 1fr; gap: 0.3em 1em; align-items: center; }
 .lane { position: relative; height: 1em; background: var(--vscode-textCodeBlock-background); }

@@ -2,7 +2,7 @@ import * as l10n from "@vscode/l10n";
 import type { RunEvent } from "../../loop/run/events.ts";
 import { journalPieces, recordedRuns } from "../../loop/run/journal.ts";
 import { findStateDir } from "../../repo/state-dir.ts";
-import { taskOf, transcriptPiece } from "./transcript.ts";
+import { taskOf, Transcriber } from "./transcript.ts";
 
 export const MAX_TRANSCRIPT_LENGTH = 200_000;
 
@@ -12,6 +12,7 @@ export class LiveTranscript {
   readonly #planPath: string;
   readonly #key: string;
   #place = { runId: "", offset: 0, isOfPlan: true };
+  #transcriber = new Transcriber();
   #hasLanded = false;
   #text = "";
   #isCut = false;
@@ -48,10 +49,10 @@ export class LiveTranscript {
 
   #add(event: RunEvent): void {
     // A task that is worked on after it has landed was undone, or belongs to a newer plan.
-    if (event.type === "task.step" && this.#hasLanded)
-      [this.#text, this.#isCut, this.#hasLanded] = ["", false, false];
+    if (this.#hasLanded && (event.type === "iteration.started" || event.type === "task.step"))
+      [this.#transcriber, this.#text, this.#isCut, this.#hasLanded] = [new Transcriber(), "", false, false];
     if (event.type === "task.landed") this.#hasLanded = true;
-    this.#text += transcriptPiece(event);
+    this.#text += this.#transcriber.pieceFor(event);
     if (this.#text.length <= MAX_TRANSCRIPT_LENGTH) return;
     // Half goes at once, so that the lines seldom move under a reader.
     this.#text = this.#text.slice(-MAX_TRANSCRIPT_LENGTH / 2).toWellFormed();

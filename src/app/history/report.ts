@@ -4,7 +4,8 @@ import type { Usage } from "../../agent/backend.ts";
 import { addUsage, noUsage } from "../../agent/usage.ts";
 import type { RunEvent } from "../../loop/run/events.ts";
 import type { Outcome } from "../../loop/run/outcome.ts";
-import type { RunState, TaskActivity } from "../../loop/run/state.ts";
+import type { RunState } from "../../loop/run/state.ts";
+import type { Plan } from "../../plan/plan.ts";
 import { UserError } from "../../user-error.ts";
 import type { PlanLocation } from "../find-plans.ts";
 import { type PlanStatus, readStatus } from "../status.ts";
@@ -12,15 +13,22 @@ import { wordCount, wordState } from "../wording/activity.ts";
 import { wordOutcome } from "../wording/summaries.ts";
 import { type Block, heading, list, message, paragraph, titled } from "./document.ts";
 import { ofType } from "./evidence.ts";
+import { type Figures, figuresOf } from "./figures.ts";
 import { pastRuns } from "./past-runs.ts";
 import { replay } from "./timeline.ts";
 
 /**
- * The newest run of a plan that did any work: what needs a person, what landed, and what it cost.
+ * What needs a person, what landed, and what it cost, over all runs of a plan. The ending and the timeline are those
+ * of the newest run that did any work.
  * `ending` is the outcome of a run that is not yet on record as ended.
  */
 export async function reportOn(cwd: string, location: PlanLocation, ending?: Outcome): Promise<Block[]> {
-  const [status, events] = await Promise.all([readStatus(cwd, location), newestWork(cwd, location)]);
+  const status = await readStatus(cwd, location);
+  const runs = await runsOf(cwd, location, status.plan);
+  const events = runs.findLast((run) => run.some(({ type }) => type === "task.step")) ?? runs.at(-1);
+  if (!events)
+    throw new UserError(`No run of ${location.name} is on record in this clone. Start the plan first.`);
+  const figures = figuresOf(runs);
   const { state, lanes } = replay(events);
   state.outcome = ending ?? state.outcome;
   const legend = {
@@ -32,53 +40,59 @@ export async function reportOn(cwd: string, location: PlanLocation, ending?: Out
   };
   const scale = l10n.t(
     "The full width is {0}. Setup and the first checks come before any task.",
-    lengthOf(events),
+    lengthOf([events]),
+  );
+  const coverage = l10n.t(
+    "Tasks and cost cover {0} runs of this plan. The timeline shows the last that did any work.",
+    runs.length,
   );
   return [
     heading(1, status.plan.title),
-    ...paragraph(headline(status, events)),
+    ...paragraph(headline(status, runs)),
     ...message(
       state.outcome?.reason ??
         (status.run
           ? l10n.t("The run is under way.")
           : l10n.t("The run was cut off. Start again to carry on.")),
     ),
+    ...paragraph(runs.length > 1 ? coverage : undefined),
     ...titled(l10n.t("Needs you"), list(needs(status, state))),
-    ...titled(l10n.t("Tasks"), [taskTable(status, state)]),
+    ...titled(l10n.t("Tasks"), [taskTable(status, figures)]),
     ...titled(
       l10n.t("Checks"),
-      list([...new Set([...state.tasks.values()].flatMap(({ landed }) => landed?.checks ?? []))]),
+      list([...new Set([...figures.values()].flatMap(({ landed }) => landed?.checks ?? []))]),
     ),
     ...titled(
       l10n.t("Timeline"),
       lanes.length > 0 ? [...paragraph(scale), { kind: "timeline", legend, lanes }] : [],
     ),
-    ...titled(l10n.t("Cost"), state.usage.requests > 0 ? [costTable(events, state.usage)] : []),
+    ...titled(l10n.t("Cost"), costTable(runs.flat())),
   ];
 }
 
-async function newestWork(cwd: string, location: PlanLocation): Promise<RunEvent[]> {
-  let newest: RunEvent[] | undefined;
+/** Oldest first, back to when another plan stood at that path. */
+async function runsOf(cwd: string, location: PlanLocation, plan: Plan): Promise<RunEvent[][]> {
+  const titles = new Map(plan.tasks.map(({ key, title }) => [key, title]));
+  const runs: RunEvent[][] = [];
   for await (const events of pastRuns(
     cwd,
     location,
     ({ type }) => type !== "model.text" && type !== "tool.finished",
   )) {
-    if (events.some(({ type }) => type === "task.step")) return events;
-    newest ??= events;
+    const planned = ofType(events, "plan.read").flatMap(({ tasks }) => tasks);
+    if (planned.length > 0 && !planned.some(({ key, title }) => titles.get(key) === title)) break;
+    runs.unshift(events);
   }
-  if (!newest)
-    throw new UserError(`No run of ${location.name} is on record in this clone. Start the plan first.`);
-  return newest;
+  return runs;
 }
 
-function headline({ plan, closed }: PlanStatus, events: readonly RunEvent[]): string {
+function headline({ plan, closed }: PlanStatus, runs: readonly RunEvent[][]): string {
   const tally = l10n.t("{0} of {1} tasks closed", closed, plan.tasks.length);
-  return [plan.name, tally, new Date(events[0]?.at ?? 0).toLocaleString(), lengthOf(events)].join(" · ");
+  return [plan.name, tally, new Date(runs[0]?.[0]?.at ?? 0).toLocaleString(), lengthOf(runs)].join(" · ");
 }
 
-function lengthOf(events: readonly RunEvent[]): string {
-  return prettyMs((events.at(-1)?.at ?? 0) - (events[0]?.at ?? 0));
+function lengthOf(runs: readonly RunEvent[][]): string {
+  return prettyMs(runs.reduce((sum, events) => sum + (events.at(-1)?.at ?? 0) - (events[0]?.at ?? 0), 0));
 }
 
 function needs({ tasks }: PlanStatus, { outcome }: RunState): string[] {
@@ -96,7 +110,7 @@ function needs({ tasks }: PlanStatus, { outcome }: RunState): string[] {
   ];
 }
 
-function taskTable({ tasks }: PlanStatus, run: RunState): Block {
+function taskTable({ tasks }: PlanStatus, figures: ReadonlyMap<string, Figures>): Block {
   const head = [
     l10n.t("Task"),
     l10n.t("State"),
@@ -109,30 +123,31 @@ function taskTable({ tasks }: PlanStatus, run: RunState): Block {
   const rows = tasks.map(({ task, state }) => [
     `${task.id}: ${task.title}`,
     wordState(state),
-    ...figuresOf(run.tasks.get(task.key)),
+    ...cellsOf(figures.get(task.key), state === "done"),
   ]);
   return { kind: "table", head, rows };
 }
 
-function figuresOf(task: TaskActivity | undefined): string[] {
-  if (task?.startedAt === undefined) return ["", "", "", "", ""];
-  const { landed, attempt, startedAt, endedAt, usage } = task;
-  const time = endedAt === undefined ? "" : prettyMs(endedAt - startedAt);
+function cellsOf(figures: Figures | undefined, isDone: boolean): string[] {
+  if (!figures) return ["", "", "", "", ""];
+  const { landed, attempts, durationMs, usage } = figures;
   return [
-    landed?.commit.slice(0, 7) ?? "",
-    String(attempt),
-    time,
+    isDone && landed ? landed.commit.slice(0, 7) : "",
+    String(attempts),
+    prettyMs(durationMs),
     String(usage.requests),
     wordCount(usage.inputTokens + usage.outputTokens),
   ];
 }
 
-function costTable(events: readonly RunEvent[], total: Usage): Block {
+function costTable(events: readonly RunEvent[]): Block[] {
   const byRole = new Map<string, Usage>();
   for (const { role, model, usage } of ofType(events, "model.usage")) {
     const name = `${role} (${model})`;
     byRole.set(name, addUsage(byRole.get(name) ?? noUsage, usage));
   }
+  const total = [...byRole.values()].reduce(addUsage, noUsage);
+  if (total.requests === 0) return [];
   const priced = total.credits !== undefined;
   const row = ([name, { requests, inputTokens, cachedTokens, outputTokens, credits = 0 }]: [
     string,
@@ -149,9 +164,6 @@ function costTable(events: readonly RunEvent[], total: Usage): Block {
     l10n.t("Of those, cached"),
     l10n.t("Tokens out"),
   ];
-  return {
-    kind: "table",
-    head: priced ? [...head, l10n.t("AI credits")] : head,
-    rows: [...[...byRole].map(row), row([l10n.t("In all"), total])],
-  };
+  const rows = [...[...byRole].map(row), row([l10n.t("In all"), total])];
+  return [{ kind: "table", head: priced ? [...head, l10n.t("AI credits")] : head, rows }];
 }

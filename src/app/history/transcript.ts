@@ -10,19 +10,40 @@ export function taskOf(event: RunEvent): string | undefined {
   return "task" in about ? about.task : undefined;
 }
 
-/** What an event adds to its task's transcript. The pieces are joined as they are, so a transcript can grow. */
-export function transcriptPiece(event: RunEvent): string {
-  if (event.type === "model.text") return plainText(event.text);
-  const entry = entryOf(event);
-  return entry === undefined
-    ? ""
-    : `\n[${new Date(event.at).toTimeString().slice(0, 8)}] ${plainText(entry).trimEnd()}\n`;
+/** Turns one task's events into text. The pieces are joined as they are, so a transcript can grow. */
+export class Transcriber {
+  #attempts = 0;
+  #speaker: string | undefined;
+  #isInProse = false;
+
+  pieceFor(event: RunEvent): string {
+    const isProse = event.type === "model.text";
+    const text = isProse ? plainText(event.text) : this.#entryFor(event);
+    if (!text) return "";
+    const speaker = "role" in event ? event.role : undefined;
+    const heading = speaker && speaker !== this.#speaker ? `── ${plainText(speaker)} ──\n` : "";
+    const goesOn = isProse && this.#isInProse && !heading;
+    const gap = goesOn ? "" : this.#isInProse ? "\n\n" : "\n";
+    [this.#speaker, this.#isInProse] = [speaker, isProse];
+    return gap + heading + text;
+  }
+
+  #entryFor(event: RunEvent): string | undefined {
+    const entry =
+      event.type === "iteration.started"
+        ? l10n.t("Attempt {0} begins, on {1}.", ++this.#attempts, event.model)
+        : entryOf(event);
+    return entry && `[${new Date(event.at).toTimeString().slice(0, 8)}] ${plainText(entry).trimEnd()}\n`;
+  }
+}
+
+export function transcriptOf(events: readonly RunEvent[]): string {
+  const transcriber = new Transcriber();
+  return events.map((event) => transcriber.pieceFor(event)).join("");
 }
 
 function entryOf(event: RunEvent): string | undefined {
   switch (event.type) {
-    case "iteration.started":
-      return l10n.t("Iteration {0} begins, on {1}.", event.iteration, event.model);
     case "tool.finished":
       return event.subject || !event.ok
         ? `${mark(event.ok)} ${event.tool} ${event.subject}${indented(event.output)}`

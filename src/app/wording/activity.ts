@@ -57,7 +57,13 @@ export function wordAction(tool: string, subject: string): string | undefined {
 export function wordWait(wait: Wait): string {
   switch (wait.kind) {
     case "in-the-way":
-      return l10n.t("waiting for you to commit or undo your changes to {0}", wait.paths.join(", "));
+      // The files come first, since a row or a notification shows only the beginning.
+      return wait.unsaved
+        ? l10n.t(
+            "{0}: waiting for you to revert your unsaved edits, or to save and commit them",
+            wait.paths.join(", "),
+          )
+        : l10n.t("{0}: waiting for you to commit or undo your changes", wait.paths.join(", "));
     case "broken-plan":
       return l10n.t("waiting for the plan to be mended: {0}", wait.problem);
     case "provider": {

@@ -72,6 +72,15 @@ function inWords(question: Question, idOf: (key: string) => string): Worded {
         detail: question.commands.map(spelledOut).join("\n"),
         choices: choices({ yes: l10n.t("Run Them"), no: l10n.t("No") }),
       };
+    case "removed-tasks":
+      return {
+        text: l10n.t(
+          "The Planner drops open tasks from {0}, which is being run. Remove them?",
+          question.plan,
+        ),
+        detail: question.tasks.map(spelledOut).join("\n"),
+        choices: choices({ yes: l10n.t("Remove Them"), no: l10n.t("No") }),
+      };
     case "red-check":
       return redCheck(question);
     case "command":
@@ -110,7 +119,7 @@ function inWords(question: Question, idOf: (key: string) => string): Worded {
           skip: l10n.t("Skip It"),
           leave: l10n.t("Leave It Blocked"),
         }),
-        freeText: l10n.t("Answer and Retry"),
+        freeText: l10n.t("Retry with a Note"),
       };
     case "landing":
       return {

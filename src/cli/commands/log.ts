@@ -1,7 +1,7 @@
 import { asText } from "../../app/history/as-text.ts";
 import { changedFiles } from "../../app/history/commits.ts";
 import { evidenceFor } from "../../app/history/evidence.ts";
-import { transcriptPiece } from "../../app/history/transcript.ts";
+import { transcriptOf } from "../../app/history/transcript.ts";
 import { workingFolder } from "../../app/settings.ts";
 import type { Invocation } from "../invocation.ts";
 import { whichPlan } from "../which-plan.ts";
@@ -14,9 +14,7 @@ export async function perform(
   const location = await whichPlan(invocation, cwd);
   const { task, change, blocks, events } = await evidenceFor(cwd, location, operand);
   const parts = [
-    flags.transcript
-      ? events.map(transcriptPiece).join("") || `No run of ${task.id} is on record.`
-      : asText(blocks),
+    flags.transcript ? transcriptOf(events) || `No run of ${task.id} is on record.` : asText(blocks),
     ...(flags.diff && change ? await changedFiles(cwd, location, change) : []).map(({ patch }) =>
       patch.trimEnd(),
     ),

@@ -9,7 +9,7 @@ import { plannedTasks } from "../live-plan.ts";
 import type { PlanLocation } from "../open-loop.ts";
 import { fenced, joined, section } from "../prompt-parts.ts";
 import type { Run } from "../run/run.ts";
-import { commandsNeedingConsent, requireConsent } from "./new-commands.ts";
+import { consentsFor, requireConsent } from "./consent.ts";
 import type { Commission } from "./planner.ts";
 import { rebased } from "./rebase.ts";
 
@@ -74,9 +74,9 @@ export async function applyEdit(
   const current = await readPlanFiles(path, name);
   const edited = edit(current);
   if (edited.plan === current.plan) return undefined;
-  const commands = await commandsNeedingConsent(run, path, current, edited);
-  if (commands.length === 0) return savePlan(run, path, edited);
-  await requireConsent(run, name, commands);
+  const consents = await consentsFor(run, path, current, edited);
+  if (consents.length === 0) return savePlan(run, path, edited);
+  for (const consent of consents) await requireConsent(run, consent);
   return savePlan(run, path, edit(await readPlanFiles(path, name)));
 }
 

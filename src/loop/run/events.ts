@@ -87,7 +87,8 @@ export interface Review {
 
 export type Wait =
   | { kind: "provider"; failure: Failure; until?: number | undefined }
-  | { kind: "in-the-way"; paths: string[] }
+  /** `unsaved` when the edits are in an editor, where git does not see them. */
+  | { kind: "in-the-way"; paths: string[]; unsaved?: boolean }
   | { kind: "broken-plan"; problem: string };
 
 /** What will happen, shown once before the first request. */

@@ -21,7 +21,7 @@ type TextEvent = Extract<RunEvent, { type: "model.text" }>;
 export class Journal {
   readonly #file: number;
   /** Streamed text comes a word at a time, and is written a few times a second. */
-  readonly #unwritten = new Map<string | undefined, TextEvent>();
+  readonly #unwritten = new Map<string, TextEvent>();
   #timer: NodeJS.Timeout | undefined;
   #bytes = 0;
 
@@ -37,8 +37,9 @@ export class Journal {
       this.#flush();
       return this.#write(event);
     }
-    const earlier = this.#unwritten.get(event.task);
-    this.#unwritten.set(event.task, { ...event, text: (earlier?.text ?? "") + event.text });
+    const speaker = JSON.stringify([event.task, event.role]);
+    const earlier = this.#unwritten.get(speaker);
+    this.#unwritten.set(speaker, { ...event, text: (earlier?.text ?? "") + event.text });
     this.#timer ??= setTimeout(() => this.#flushQuietly(), TEXT_DELAY_MS);
   }
 

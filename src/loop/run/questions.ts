@@ -10,6 +10,8 @@ export type Question =
   | { kind: "issue-commands"; issue: string; commands: string[]; confined: boolean }
   /** `yes` or `no`: whether the Planner may add these commands to a plan that is being run with no sandbox. */
   | { kind: "new-commands"; plan: string; commands: string[] }
+  /** `yes` or `no`: whether the Planner may remove these open tasks from a plan that is being run. */
+  | { kind: "removed-tasks"; plan: string; tasks: string[] }
   /** `copy` (when there are ignored files), `unconfined` (when confined), `allow` or `try`. */
   | {
       kind: "red-check";

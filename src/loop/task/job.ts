@@ -126,6 +126,13 @@ export class Job {
     return !isUndermined && fingerprintOf(current) === this.work.fingerprint ? current : undefined;
   }
 
+  /** Takes up the hints that were given before this turn, and that no Executor has been told of. */
+  async recallHints(): Promise<void> {
+    const shelved = await this.loop.shelf.hintsFor(this.task.key);
+    const known = new Set([...this.work.guidance, ...this.hints]);
+    this.hints.unshift(...shelved.filter((hint) => !known.has(hint)));
+  }
+
   /** The hints that have come since the last call. From then on they are part of the guidance. */
   takeHints(): string[] {
     const hints = this.hints.splice(0);

@@ -40,6 +40,8 @@ const workSchema = z.object({
   pinned: z.boolean().optional(),
 });
 
+const hintsSchema = z.object({ hints: z.array(z.string()) });
+
 /** How far a task has come. */
 export type Work = z.infer<typeof workSchema>;
 
@@ -86,6 +88,15 @@ export class Shelf {
     return writeStored(this.#pathOf(key), work);
   }
 
+  /** Hints lie beside the work, since a task may be given one before it has any. Await one before the next. */
+  async addHint(key: string, text: string): Promise<void> {
+    await writeStored(this.#hintsPathOf(key), { hints: [...(await this.hintsFor(key)), text] });
+  }
+
+  async hintsFor(key: string): Promise<string[]> {
+    return (await readStored(this.#hintsPathOf(key), hintsSchema))?.hints ?? [];
+  }
+
   /** For work that may lie long enough for git to collect it. */
   async putAway(key: string, work: Work): Promise<void> {
     await this.put(key, { ...work, pinned: true });
@@ -96,6 +107,7 @@ export class Shelf {
   async discard({ key, id }: Pick<Task, "key" | "id">): Promise<void> {
     const work = await readStored(this.#pathOf(key), workSchema);
     if (work?.pinned) await dropBlockedWork(this.#repo, id);
+    await rm(this.#hintsPathOf(key), { force: true });
     await this.#drop(this.#pathOf(key), work);
   }
 
@@ -114,6 +126,10 @@ export class Shelf {
 
   #nameOf(key: string): string {
     return digest([...this.#scope, key]);
+  }
+
+  #hintsPathOf(key: string): string {
+    return join(shelfFolder(this.#repo.stateDir), `${this.#nameOf(key)}.hints.json`);
   }
 
   #pathOf(key: string): string {

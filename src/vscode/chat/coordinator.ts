@@ -46,14 +46,29 @@ export async function coordinator(ralph: Ralph, turn: Turn): Promise<undefined> 
       reply.say(vscode.l10n.t("You can keep working. The loop goes on if you leave this chat."));
     for (const asked of result.state.questions.values()) ask(result, asked, reply);
     await narrate(ralph, result, turn);
-  } else if (target) {
-    reply.say(result ?? vscode.l10n.t("Answered."));
-    if (name === "stop" || name === "pause") reply.buttons([startButton(undefined)]);
-  } else {
-    await tellStatus(ralph, reply);
-    if (message && name !== "status")
-      reply.say(vscode.l10n.t("I understand: {0}.", ["status", ...VERBS.keys()].join(", ")));
+    return;
   }
+  if (target) reply.say(result ?? vscode.l10n.t("Answered."));
+  else if (message && name !== "status") await takeWords(ralph, message, reply);
+  else await tellStatus(ralph, reply);
+
+  const loop = ralph.board.runs.find(isLoop);
+  if (target && (name === "stop" || name === "pause")) reply.buttons([startButton(undefined)]);
+  // This message ended the response that followed the loop.
+  else if (loop) await narrate(ralph, loop, turn);
+}
+
+/** Words that are no command answer a model's question, if only that waits. They never approve or retry anything. */
+async function takeWords(ralph: Ralph, text: string, reply: Reply): Promise<void> {
+  const [question, another] = ralph.board.questions;
+  if (question?.asked.kind === "model" && !another) {
+    await answer(ralph, { question: question.ref, text });
+    return reply.say(vscode.l10n.t("Taken as your answer to: {0}", question.text));
+  }
+  const commands = ["status", ...VERBS.keys()].join(", ");
+  reply.say(vscode.l10n.t("Nothing was done with that message. The commands are: {0}.", commands), "warning");
+  if (question) reply.say(vscode.l10n.t("To answer a question, use its buttons or /answer."));
+  await tellStatus(ralph, reply);
 }
 
 /** The button's command. The loop is started by a message, so that the chat shows its progress. */

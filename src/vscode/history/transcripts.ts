@@ -24,7 +24,8 @@ export async function showTranscript({ board }: Ralph, target: Target): Promise<
   const path = `/${vscode.l10n.t("{0} Transcript", task.id.replaceAll("/", "-"))}.ralph`;
   const query = queryOf([shown.project.cwd, shown.path, task.key]);
   const uri = vscode.Uri.from({ scheme: SCHEME, path, query });
-  revealEnd(await vscode.window.showTextDocument(uri, { preview: false }));
+  const document = await vscode.workspace.openTextDocument(uri);
+  await vscode.window.showTextDocument(document, { preview: false, selection: endOf(document) });
 }
 
 /** Each task's transcript is a document that grows. Nothing is held for one that is not open. */
@@ -78,13 +79,13 @@ function followEnd({ document, contentChanges }: vscode.TextDocumentChangeEvent)
   const lastLineBefore = document.lineCount - 1 - Math.max(addedLines, 0);
   for (const editor of vscode.window.visibleTextEditors) {
     const lastSeen = editor.visibleRanges.at(-1)?.end.line ?? 0;
-    if (editor.document === document && lastSeen >= lastLineBefore - 1) revealEnd(editor);
+    if (editor.document === document && lastSeen >= lastLineBefore - 1) editor.revealRange(endOf(document));
   }
 }
 
-function revealEnd(editor: vscode.TextEditor): void {
-  const { end } = editor.document.lineAt(editor.document.lineCount - 1).range;
-  editor.revealRange(new vscode.Range(end, end));
+function endOf(document: vscode.TextDocument): vscode.Range {
+  const { end } = document.lineAt(document.lineCount - 1).range;
+  return new vscode.Range(end, end);
 }
 
 function queryOf(address: Address): string {

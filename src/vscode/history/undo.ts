@@ -3,7 +3,7 @@ import { previewUndo, type Undoing, undoTask } from "../../app/undo.ts";
 import { namesOf } from "../../app/wording/names.ts";
 import type { Task } from "../../plan/plan.ts";
 import { chooseTask, requireTrust, type Target } from "../board/choose.ts";
-import { locationOf } from "../board/project.ts";
+import { locationOf, type Project } from "../board/project.ts";
 import { inert, inertLine } from "../inert.ts";
 import { button, notify, Obstacle, required } from "../messages.ts";
 import type { Ralph } from "../ralph.ts";
@@ -11,14 +11,12 @@ import { savePlan } from "../runs/launch.ts";
 
 export async function undo({ board }: Ralph, target: Target): Promise<void> {
   requireTrust();
+  await board.refresh();
+  // Before a task is picked, when no pick could be undone.
+  if (board.projects.every(({ loop }) => loop)) board.projects.forEach(requireIdle);
   const { shown, task } = await chooseTask(board, target, ({ state }) => state === "done");
   const { project, path } = shown;
-  if (project.loop) {
-    throw new Obstacle(
-      vscode.l10n.t("A task cannot be undone while the loop runs. Pause or stop it first."),
-      button(vscode.l10n.t("Pause"), "ralph.pause", { plan: project.loop.state.planPath }),
-    );
-  }
+  requireIdle(project);
   await savePlan(project, path);
   await confirm(await previewUndo(project.cwd, locationOf(shown), task.id));
   const { tasks, commit } = await vscode.window.withProgress({ location: { viewId: "ralph.progress" } }, () =>
@@ -28,6 +26,14 @@ export async function undo({ board }: Ralph, target: Target): Promise<void> {
   notify(
     "Information",
     vscode.l10n.t("Commit {0} undoes and reopens {1}.", commit.slice(0, 7), idsOf(tasks)),
+  );
+}
+
+function requireIdle({ loop }: Project): void {
+  if (!loop) return;
+  throw new Obstacle(
+    vscode.l10n.t("A task cannot be undone while the loop runs. Pause or stop it first."),
+    button(vscode.l10n.t("Pause"), "ralph.pause", { plan: loop.state.planPath }),
   );
 }
 

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import * as vscode from "vscode";
 import { wordMilestone } from "../../app/wording/events.ts";
 import type { Outcome } from "../../loop/run/outcome.ts";
+import type { Project } from "../board/project.ts";
 import type { WatchedRun } from "../board/watched-run.ts";
 import { button, notify, showLogButton } from "../messages.ts";
 import type { Ralph } from "../ralph.ts";
@@ -18,7 +19,7 @@ export function announceRuns({ board }: Ralph): vscode.Disposable {
       const uri = project.uriOf(resolve(project.cwd, event.plan));
       await vscode.window.showTextDocument(uri, { preview: false, preserveFocus: run.inChat ?? false });
     } else if (event.type === "waiting" && event.wait.kind === "in-the-way") {
-      notify("Warning", wordMilestone(event, run.state) ?? "");
+      notify("Warning", wordMilestone(event, run.state) ?? "", [showObstacle(project, event.wait.paths)]);
     } else if (event.type === "run.finished" && !run.inChat) {
       await board.refresh();
       announceEnd(run, event);
@@ -39,6 +40,16 @@ export function offerToResume({ board, context: { workspaceState } }: Ralph): vs
       );
     }
   });
+}
+
+/** `paths` are from the repository's root, which may lie above the folder. */
+function showObstacle(project: Project, paths: readonly string[]): vscode.Command {
+  const unsaved = [...project.unsavedDocuments().values()].find(({ uri }) =>
+    paths.some((path) => uri.path.endsWith(`/${path}`)),
+  );
+  return unsaved
+    ? button(vscode.l10n.t("Open the File"), "vscode.open", unsaved.uri)
+    : button(vscode.l10n.t("Show Source Control"), "workbench.view.scm");
 }
 
 function announceEnd(run: WatchedRun, outcome: Outcome): void {

@@ -17,7 +17,7 @@ export function nextSteps(
 ): vscode.Command[] {
   const plan = state.planPath ?? project.plans.find((shown) => shown.plan.name === state.plan)?.path;
   const startButton = button(vscode.l10n.t("Start Ralph Loop"), start, { plan });
-  if (kind === "plan") return outcome.outcome === "complete" ? [startButton] : [];
+  if (kind === "plan") return outcome.outcome === "complete" && !project.loop ? [startButton] : [];
   if (kind === "run" || plan === undefined) return [];
   const didWork = [...state.tasks.values()].some(({ startedAt }) => startedAt !== undefined);
   const report = didWork ? [button(vscode.l10n.t("Show Report"), "ralph.showReport", { plan })] : [];

@@ -55,11 +55,13 @@ export function rowsOf({ plans, runs, questions }: Picture): Row[] {
   return [...questions.map(questionRow), ...runs.flatMap(runRows), ...planRows];
 }
 
-function questionRow({ ref, text, detail }: OpenQuestion): Row {
+function questionRow({ ref, text, detail, asked, run }: OpenQuestion): Row {
+  // The reason for a block stands under its task, where it has the whole row.
+  const blocked = asked.kind === "blocked" ? run.state.tasks.get(asked.task) : undefined;
   const tooltip = [text, detail].filter(Boolean).join("\n\n");
   const target = { question: ref };
   return leaf(ref, {
-    label: text,
+    label: blocked ? vscode.l10n.t("{0} is blocked", blocked.id) : text,
     tooltip,
     icon: NEEDS_YOU,
     context: "question",
@@ -109,12 +111,19 @@ function planRow(shown: ShownPlan): Row {
 }
 
 function rowsUnder(shown: ShownPlan): Row[] {
-  const { path, plan, tasks, interrupted } = shown;
+  const { path, plan, tasks, interrupted, run, project } = shown;
   const resume = leaf(`${path} resume`, {
     label: vscode.l10n.t("Interrupted"),
     description: vscode.l10n.t("click to resume"),
     icon: ["debug-continue", "list.warningForeground"],
     command: "ralph.resume",
+    target: { plan: path },
+  });
+  const unsaved = leaf(`${path} unsaved`, {
+    label: vscode.l10n.t("Save the plan"),
+    description: vscode.l10n.t("the loop does not see unsaved edits"),
+    icon: ["save", "list.warningForeground"],
+    command: "ralph.openPlan",
     target: { plan: path },
   });
   const errors = errorsOf(plan)
@@ -127,8 +136,13 @@ function rowsUnder(shown: ShownPlan): Row[] {
         target: { plan: path, line },
       }),
     );
-  // A broken plan may use one id twice.
-  return [...(interrupted ? [resume] : []), ...errors, ...tasks.map((task, at) => taskRow(shown, task, at))];
+  return [
+    ...(interrupted ? [resume] : []),
+    ...(run && project.unsavedDocuments().has(path) ? [unsaved] : []),
+    ...errors,
+    // A broken plan may use one id twice.
+    ...tasks.map((task, at) => taskRow(shown, task, at)),
+  ];
 }
 
 function taskRow(shown: ShownPlan, status: TaskStatus, position: number): Row {
@@ -139,20 +153,20 @@ function taskRow(shown: ShownPlan, status: TaskStatus, position: number): Row {
   // The view keeps a known row open or shut, so a row that should open gets another id.
   const id = `${path} ${position} ${task.key} ${expanded}`;
   const link = { command: "ralph.openPlan", target: { plan: path, task: task.id, line: task.line } };
-  const details = detailsOf(shown, status, live).map(([label, icon, command = link.command]): Look => ({
-    label,
+  const details = detailsOf(shown, status, live).map(([text, icon, command = link.command]): Look => ({
+    label: text,
     icon,
     command,
     target: link.target,
   }));
   const isWaiting = state !== "blocked" && (question ?? live?.wait) !== undefined;
   const word = isWaiting ? vscode.l10n.t("waiting") : wordState(state);
+  // A task under way has the title that the loop read, whatever has been typed since.
+  const label = `${task.id}: ${(live ?? task).title}`;
   const look: Look = {
-    label: `${task.id}: ${task.title}`,
+    label,
     description: word,
-    tooltip: [`${task.id}: ${task.title}`, word, activity?.attempt && meterOf(activity)]
-      .filter(Boolean)
-      .join("\n"),
+    tooltip: [label, word, activity?.attempt && meterOf(activity)].filter(Boolean).join("\n"),
     icon: isWaiting ? (question ? NEEDS_YOU : WAITING) : ICONS[state],
     context: `task.${isUnderWay(state) ? "underWay" : state}.${project.loop ? "running" : "idle"}`,
     expanded,
@@ -179,14 +193,18 @@ function detailsOf(
   return [...details, ...criteria];
 }
 
+/** The state leads the row, since a long title pushes it out of the task's own. */
 function liveDetails(activity: TaskActivity, isAsking: boolean): Detail[] {
-  const step = isAsking
-    ? vscode.l10n.t("waiting for your answer")
-    : (wordDoing(activity) ?? wordState(activity.state));
-  return [
-    [step, isAsking || activity.wait ? WAITING : ["arrow-small-right"], "ralph.showTranscript"],
-    [meterOf(activity), ["dashboard"], "ralph.showTranscript"],
-  ];
+  const wait = isAsking ? vscode.l10n.t("waiting for your answer") : activity.wait && wordDoing(activity);
+  const meter = meterOf(activity);
+  const step = [wordState(activity.state), wordDoing(activity), meter].filter(Boolean).join(" · ");
+  const rows: [string, Icon][] = wait
+    ? [
+        [wait, WAITING],
+        [meter, ["dashboard"]],
+      ]
+    : [[step, ["arrow-small-right"]]];
+  return rows.map(([label, icon]) => [label, icon, "ralph.showTranscript"]);
 }
 
 function meterOf({ attempt, usage, startedAt = Date.now(), endedAt = Date.now() }: TaskActivity): string {

@@ -5,9 +5,9 @@ import { asHtml } from "../../../src/app/history/as-html.ts";
 import { asMarkdown, asText } from "../../../src/app/history/as-text.ts";
 import { evidenceFor } from "../../../src/app/history/evidence.ts";
 import { reportOn } from "../../../src/app/history/report.ts";
-import { transcriptPiece } from "../../../src/app/history/transcript.ts";
-import { folderWith, git } from "../../support/folders.ts";
-import { projectWith, run } from "../../support/project.ts";
+import { transcriptOf } from "../../../src/app/history/transcript.ts";
+import { folderWith, git, write } from "../../support/folders.ts";
+import { diligent, planText, projectWith, run } from "../../support/project.ts";
 import { finish, verdict, writeFile } from "../../support/script.ts";
 
 const HOSTILE = "<img src=x> [run](command:quit) @octocat #12 \u001b[2J ``` | https://example.com";
@@ -40,10 +40,11 @@ describe("the history of a run", () => {
     assert.match(text, /Attempt 1\n\nThe check `sh check\.sh` failed\.\n\n {4}\.\/app\.txt:broken/);
   });
 
-  it("gives the transcript in order", async () => {
+  it("gives the transcript in order, and says who speaks", async () => {
     const { events } = await evidenceFor(cwd, plan(), "A-1");
-    const order = /Let me write it\.[^]*✓ write_file app\.txt[^]*Sent back[^]*✓ RalphReviewer[^]*Landed as/;
-    assert.match(events.map(transcriptPiece).join(""), order);
+    const order =
+      /RalphExecutor ──\nLet me write it\.\n\n.*✓ write_file app\.txt[^]*Sent back[^]*Attempt 2 begins[^]*✓ RalphReviewer[^]*Landed as/;
+    assert.match(transcriptOf(events), order);
   });
 
   it("falls back on the commit's trailers in a clone", async () => {
@@ -81,5 +82,23 @@ describe("the history of a run", () => {
     }
     assert.doesNotMatch(rendered, /@octocat|#12/);
     assert.ok(!asText(blocks).includes("\u001b"));
+  });
+});
+
+describe("the report on a plan that took several runs", () => {
+  it("covers them all, and none of the plan that it replaced", async () => {
+    const cwd = projectWith(["A-1", "A-2"]);
+    const report = async () => asMarkdown(await reportOn(cwd, planAt(cwd, "PRD.md")));
+    await run(cwd, (seen) => (seen.task === "A-2" ? finish("blocked", "Which port?") : diligent(seen)));
+    await run(cwd, diligent);
+
+    const both = await report();
+    assert.match(both, /cover 2 runs/);
+    assert.match(both, /\| A-1: .* \| done \| \w{7} \| 1 \| \S+ \| 2 \|/);
+    assert.match(both, /\| A-2: .* \| done \| \w{7} \| 2 \| \S+ \| 3 \|/);
+    assert.match(both, /\| In all \| 5 \|/);
+
+    write(cwd, { "PRD.md": planText([{ id: "A-1", title: "Something else" }]) });
+    await assert.rejects(report(), /No run of PRD\.md is on record/);
   });
 });

@@ -47,6 +47,12 @@ describe("a live transcript", () => {
     assert.equal(await transcript.read(), "new");
   });
 
+  it("names each speaker once, as they take over", async () => {
+    const by = (role: string, text: string): Happening => ({ type: "model.text", role, task: "A-1", text });
+    record("1", started("/PRD.md"), by("Executor", "It "), by("Executor", "works."), by("Reviewer", "No."));
+    assert.equal(await transcript.read(), "── Executor ──\nIt works.\n\n── Reviewer ──\nNo.");
+  });
+
   it("holds only the end of a long one, and says so", async () => {
     record("1", started("/PRD.md"), said(`${"word ".repeat(MAX_TRANSCRIPT_LENGTH)}end`));
     const text = await transcript.read();
