@@ -57,7 +57,9 @@ export function dependencyReader(
     }
   }
 
-  return (task, { depends, mentioned: remark }) => {
+  return (task, { depends, mentioned }) => {
+    // Where tasks have no ids, `#2` is an issue elsewhere and not the second task.
+    const remark = task.id !== task.key && mentioned?.includes("#") ? undefined : mentioned;
     const values = (depends ?? (remark ? [remark] : [])).filter(
       (value) => !NONE.test(value) || resolve(value),
     );

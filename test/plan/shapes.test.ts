@@ -246,6 +246,10 @@ describe("plans as people write them", () => {
       "## Build\n- [x] T001 Read\n- [ ] T002 Write\n- [ ] T003 Print\n## Afterwards\n- [ ] It starts\n- [ ] It stops",
       ["x T001 Read", "T002 Write", "T003 Print"],
     ],
+    "a priority before an id": [
+      "## Bugs\n- [ ] **P0** BUG-1: Crash\n## Phase 1\n- [x] T-1: Read\n- [ ] T-2: Write",
+      ["BUG-1 Crash", "x T-1 Read", "T-2 Write"],
+    ],
     "a document with no task": [
       "# Idea\n## Document status\n- Status: Draft\n## Features\n### P0 — Must have\n1. Speed\n## Open questions\n- [ ] Why?",
       [],
@@ -307,6 +311,11 @@ describe("plans as people write them", () => {
     const progress = "- [x] T-1: Read\n- [x] T-2: Write\n- [x] T-3: Paper output\n- [x] T-4: Close";
     const plan = parsePlan("### T-1: Read\n### T-2: Write\n### T-3: Print\n### T-4: Close", { progress });
     assert.deepEqual(summary(plan), ["x T-1 Read", "x T-2 Write", "x T-3 Print", "x T-4 Close"]);
+  });
+
+  it("an issue's number in a remark is not a task's position", () => {
+    const { tasks, problems } = parsePlan("- [x] Close issue #2\n- [ ] Close issue #3 (depends on #2)");
+    assert.deepEqual([tasks[1].dependsOn, problems], [[], []]);
   });
 
   it("says so when it had to guess, or passed over what looks like a task", () => {

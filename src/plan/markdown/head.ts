@@ -28,6 +28,7 @@ const TRAILING_BADGE = new RegExp(
 /** Most titles hold nothing that a badge needs, and the two patterns above are slow to compile and to run. */
 const MAY_HAVE_BADGE = /[^ -~]|[)\]]|(?:done|completed?)\**$/i;
 const DECORATION = /^(?:[\s*[`]|~~|\p{Extended_Pictographic}|\uFE0F)*/u;
+const PRIORITY_BEFORE_ID = /^P\d(?:\*\*|\])? (?=[A-Z]+-\d+[:：])/;
 const TAGS = /^(?:\[(?:P\d?|US ?\d+\w?|[A-Z]{2,12})\](?!\()\s*)+/;
 
 export function headOf(block: Block, source: Source): Head {
@@ -72,7 +73,7 @@ function badgeOf(
 
 /** Splits text such as `**T001** [P] Add the route` into its parts. */
 export function nameOf(text: string): Omit<Head, "signs"> {
-  const bare = text.replace(DECORATION, "");
+  const bare = text.replace(DECORATION, "").replace(PRIORITY_BEFORE_ID, "");
   const id = leadingId(bare);
   const after = bare.slice(id?.length ?? 0);
   const isCode = /^`(?!task)[a-z][^`]*`(?![:：])/.test(text);
