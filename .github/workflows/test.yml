@@ -40,6 +40,7 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
       - run: npm test
+      - run: npm run test:slow
 
   packages:
     runs-on: ubuntu-24.04

@@ -10,6 +10,7 @@ import { until } from "../support/until.ts";
 
 const TASKS = 1000;
 const ROUNDS = 7;
+const LOADS = 5;
 /** VS Code holds back a tree's refresh that comes within 200 ms of the last. */
 const QUIET_MS = 500;
 const STREAMING = { tasks: 500, jobs: 4, forMs: 30_000, replyMs: 200, replies: 6 };
@@ -41,10 +42,12 @@ export async function measureEditor(): Promise<Figure[]> {
     await rowOf(editor, 0).waitFor();
     const refreshes = [];
     for (let round = 1; round <= ROUNDS; round++) refreshes.push(await refreshMs(editor, folder, round));
+    const activations = [];
+    for (let load = 0; load < LOADS; load++) activations.push(await activationMs(editor));
     return [
       {
-        name: "Activation, as VS Code reports it",
-        value: await activationMs(editor),
+        name: `Activation as VS Code reports it, the median of ${LOADS} window loads`,
+        value: median(activations),
         unit: "ms",
         target: 100,
       },
@@ -139,6 +142,8 @@ async function refreshMs(editor: Editor, folder: string, round: number) {
 }
 
 async function activationMs(editor: Editor) {
+  await editor.reload();
+  await rowOf(editor, ROUNDS).waitFor();
   await editor.runCommand("Developer: Show Running Extensions");
   const row = editor.page.locator(".runtime-extensions-editor .monaco-list-row", {
     hasText: "Copilot Ralph",
