@@ -63,7 +63,7 @@ jobs:
           persist-credentials: false
       - uses: ./.github/actions/prepare
       - run: npm run package:standalone
-      - run: npx mocha --timeout 300000 --reporter spec test/release/standalone.slow.ts
+      - run: npx mocha --timeout 300000 --reporter spec test/release/standalone.release.ts
         env:
           RALPH_EXECUTABLE: dist/standalone/${{ matrix.name }}
       - uses: actions/upload-artifact@v6
