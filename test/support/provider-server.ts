@@ -1,6 +1,6 @@
 // A script behind OpenAI's chat completions API, on loopback. The demo and the benchmark use it too, so it needs no mocha.
 import { once } from "node:events";
-import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
+import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import { type Said, type Script, see, type Seen, spell, type Trouble } from "./script.ts";
@@ -35,7 +35,7 @@ export async function startProvider(script: Script) {
   const raw: { url: string; headers: IncomingHttpHeaders; body: WireRequest }[] = [];
   const cache: string[] = [];
 
-  const server = createServer(async (request, response) => {
+  const answer = async (request: IncomingMessage, response: ServerResponse) => {
     if (request.method === "GET") return sendJson(response, 200, { data: [{ id: "scripted" }] });
     try {
       const body: WireRequest = JSON.parse(await readText(request));
@@ -47,7 +47,8 @@ export async function startProvider(script: Script) {
     } catch (error) {
       sendJson(response, 400, { error: { message: `The script failed: ${String(error)}` } });
     }
-  });
+  };
+  const server = createServer((request, response) => void answer(request, response));
   await once(server.listen(0, "127.0.0.1"), "listening");
 
   return {
