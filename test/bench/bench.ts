@@ -2,6 +2,7 @@
 import "../support/isolate.ts";
 import { cpus, totalmem } from "node:os";
 import prettyMs from "pretty-ms";
+import { codeServer } from "../editor/harness/code-server.ts";
 import { measureCli } from "./cli.ts";
 import { landing, schedules } from "./jobs.ts";
 import { longTask } from "./long-task.ts";
@@ -22,7 +23,7 @@ const sections: Record<string, [title: string, measure: () => Promise<string>]> 
 };
 
 async function editor() {
-  if (!process.env.RALPH_CODE_SERVER) return "Skipped: set RALPH_CODE_SERVER to code-server's conda prefix.";
+  if (!codeServer) return "Skipped: set RALPH_CODE_SERVER to code-server's conda prefix.";
   const { measureEditor } = await import("./editor.ts");
   return figures(await measureEditor());
 }

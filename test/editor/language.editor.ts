@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { folderWith, git, read } from "../support/folders.ts";
 import { diligent, landed, projectWith } from "../support/project.ts";
+import { codeServer } from "./harness/code-server.ts";
 import { sharedEditor } from "./harness/session.ts";
 
 /** The user data of a code-server with a language pack that translates nothing of VS Code's own. */
@@ -16,7 +17,7 @@ function userDataFor(locale: string) {
 }
 
 // Desktop VS Code keeps its display language in the home folder, outside the scratch profile.
-(process.env.RALPH_CODE_SERVER ? describe : describe.skip)("an editor in Traditional Chinese", () => {
+(codeServer ? describe : describe.skip)("an editor in Traditional Chinese", () => {
   const folder = projectWith(["A-1", "A-2"]);
   const { editor, viewShows, statusShows, notified } = sharedEditor(() => ({
     folder,

@@ -4,6 +4,7 @@ import { execa } from "execa";
 import { _electron, chromium, type Page } from "playwright-core";
 import which from "which";
 import { until } from "../../support/until.ts";
+import { codeServer } from "./code-server.ts";
 
 export interface Launch {
   /** Holds `user-data/` and `extensions/`. */
@@ -17,10 +18,9 @@ export interface Launch {
 
 const viewport = { width: 1440, height: 900 };
 
-/** Desktop VS Code, or code-server in Chromium when RALPH_CODE_SERVER names its conda prefix. */
+/** code-server in Chromium where it is installed, else desktop VS Code, which is downloaded. */
 export function launch(options: Launch): Promise<Page> {
-  const prefix = process.env.RALPH_CODE_SERVER;
-  return prefix ? launchCodeServer(prefix, options) : launchDesktop(options);
+  return codeServer ? launchCodeServer(codeServer, options) : launchDesktop(options);
 }
 
 function flagsFor({ profile, trusted }: Launch) {
