@@ -77,7 +77,7 @@ export async function chooseTask(
   if (items.length === 0)
     throw new UserError(vscode.l10n.t("That applies to no task of {0} now.", shown.label));
   const { status } = await required(
-    vscode.window.showQuickPick(items, { placeHolder: vscode.l10n.t("Which task?") }),
+    vscode.window.showQuickPick(items, { placeHolder: vscode.l10n.t("Which task?"), ignoreFocusOut: true }),
   );
   return { shown, ...status };
 }
