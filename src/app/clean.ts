@@ -42,7 +42,7 @@ async function inventory(repo: Repo): Promise<string[]> {
     counted("Workspaces", await refsUnder(repo, `${ourRefs}workspaces/`)),
     counted(`Refs under ${ourRefs}`, await refsUnder(repo, ourRefs)),
     counted("Runs in the journal", await recordedRuns(stateDir)),
-    counted("Tasks' unfinished work", await namesIn(shelfFolder(stateDir))),
+    counted("Pieces of unfinished work, and hints", await namesIn(shelfFolder(stateDir))),
     (await exists(decisionsPath(stateDir))) && "Remembered answers and approvals",
   ].filter((phrase) => phrase !== false);
 }

@@ -119,7 +119,7 @@ export const COMMANDS: readonly CommandRow[] = [
   },
   {
     usage: "report",
-    summary: "Print a report of the newest run, as Markdown.",
+    summary: "Print a report of the plan's runs, as Markdown.",
     flags: [PLAN_FLAG],
     examples: ["report"],
     load: () => import("./commands/report.ts"),
