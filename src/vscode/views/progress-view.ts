@@ -15,6 +15,7 @@ export function showProgress({ board }: Ralph): vscode.Disposable[] {
       onDidChangeTreeData: changed.event,
       getChildren: (row) => row?.children ?? rows,
       getTreeItem: itemOf,
+      resolveTreeItem: completed,
     },
   });
   const listener = board.onChange((picture) => {
@@ -60,7 +61,7 @@ function isSame(one: Look, other: Look): boolean {
 }
 
 function itemOf({ id, look, children }: Row): vscode.TreeItem {
-  const { label, description, tooltip, icon, context, command, target, expanded } = look;
+  const { label, description, icon, context, expanded } = look;
   const { None, Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
   const item = new vscode.TreeItem(
     inertLine(label),
@@ -69,10 +70,17 @@ function itemOf({ id, look, children }: Row): vscode.TreeItem {
   return Object.assign(item, {
     id,
     description: description && inertLine(description),
-    tooltip: inert(tooltip ?? [label, description].filter(Boolean).join("\n")),
     accessibilityInformation: { label: inertLine([label, description].filter(Boolean).join(", ")) },
     iconPath: new vscode.ThemeIcon(icon[0], icon[1] ? new vscode.ThemeColor(icon[1]) : undefined),
     contextValue: context,
+  });
+}
+
+/** What only a hover or a click needs, so that a refresh of a long plan need not send it. */
+function completed(item: vscode.TreeItem, { look }: Row): vscode.TreeItem {
+  const { label, description, tooltip, command, target } = look;
+  return Object.assign(item, {
+    tooltip: inert(tooltip ?? [label, description].filter(Boolean).join("\n")),
     command: command ? { title: "", command, arguments: [target] } : undefined,
   });
 }
