@@ -38,7 +38,9 @@ describe("the .vsix", () => {
     const needed = [
       ...agents,
       ...(existsSync(join(root, "CHANGELOG.md")) ? ["changelog.md"] : []),
-      "dist/extension/extension.cjs",
+      ...readdirSync(join(root, "dist/extension"))
+        .filter((name) => name.endsWith(".cjs"))
+        .map((name) => `dist/extension/${name.toLowerCase()}`),
       "dist/extension/third-party-notices.txt",
       JAR,
       "license.txt",
