@@ -155,8 +155,14 @@ function messageVerbs(page: Page) {
 
   return {
     notifications: () => textsOf(toasts.locator(".notification-list-item-message")),
-    clickNotification: (message: Text, button: Text) =>
-      toasts.filter({ hasText: message }).getByRole("button", { name: button }).first().click(),
+    async clickNotification(message: Text, button: Text) {
+      const target = toasts.filter({ hasText: message }).getByRole("button", { name: button }).first();
+      // VS Code shows at most three toasts in 800 ms, and keeps the rest behind the bell.
+      await target
+        .waitFor({ timeout: 10_000 })
+        .catch(() => page.locator('[id="status.notifications"]').click());
+      await target.click();
+    },
     /** Waits for a modal dialog, clicks the button, and returns what the dialog said. */
     async answerDialog(button: string) {
       const said = tidy(await dialog.locator(".dialog-message-container").innerText());
