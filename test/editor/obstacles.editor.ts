@@ -39,7 +39,8 @@ describe("what stands in the way of a run", () => {
       .first()
       .click();
     await until("the folder is trusted", async () => !(await editor.statusBar()).includes("Restricted Mode"));
-    await editor.page.keyboard.press("Escape");
+    await editor.execute("workbench.action.closeAllEditors");
+    await editor.page.locator(".monaco-modal-editor-block").waitFor({ state: "hidden" });
   });
 
   it("names a setting that is wrong", async () => {
