@@ -71,7 +71,7 @@ describe("cleaning", () => {
 
       assert.match(
         removed.join("\n"),
-        /^Workspaces: 1\nRefs .*\nRuns in the journal: 1\n.*unfinished work: 1\nRemembered/,
+        /^Workspaces: 1\nRefs .*\nRuns in the journal: 1\n.*unfinished work, and hints: 1\nRemembered/,
       );
       assert.deepEqual(keptBranches, ["ralph/blocked/A-1"]);
       assert.equal(
