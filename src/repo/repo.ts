@@ -117,6 +117,11 @@ export async function tipOf(repo: Repo, branch: string): Promise<string> {
   return (await headOf(repo, branch)) ?? emptyCommit(repo);
 }
 
+/** What a commit was made on: its first parent, or the empty commit if it has none. */
+export async function parentOf(repo: Repo, commit: string): Promise<string> {
+  return (await gitAnswer(repo, ["rev-parse", "--verify", "--quiet", `${commit}^`])) ?? emptyCommit(repo);
+}
+
 /** Always the same commit, and never part of a branch that a run lands on. */
 export async function emptyCommit(repo: Repo): Promise<string> {
   const tree = await git(repo, ["mktree"], { input: "" });

@@ -5,7 +5,7 @@ import { type Change, diffOf, type FileChange } from "../../repo/change.ts";
 import { pathWithin } from "../../repo/disk.ts";
 import { gitAnswer } from "../../repo/git.ts";
 import { progressPathOf } from "../../repo/plan-store.ts";
-import { currentBranch, emptyCommit, fileAt, findRepo, landedCommits, type Repo } from "../../repo/repo.ts";
+import { currentBranch, fileAt, findRepo, landedCommits, parentOf, type Repo } from "../../repo/repo.ts";
 import type { PlanLocation } from "../find-plans.ts";
 
 /** A task without an id is named by its position, which may have changed, so this many others are tried too. */
@@ -40,9 +40,7 @@ export async function commitOf(
     )
       continue;
     if (!text && path && (await isTracked(repo, path))) continue;
-    const base =
-      (await gitAnswer(repo, ["rev-parse", "--verify", "--quiet", `${commit}^`])) ??
-      (await emptyCommit(repo));
+    const base = await parentOf(repo, commit);
     return { change: { base, commit }, keys: held.map(({ key }) => key) };
   }
   return undefined;

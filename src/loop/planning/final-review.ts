@@ -6,8 +6,7 @@ import { readingTools } from "../../agent/tools/toolsets.ts";
 import { findTask } from "../../plan/graph.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { diffOf, type FileChange } from "../../repo/change.ts";
-import { gitAnswer } from "../../repo/git.ts";
-import { emptyCommit, landedCommits, tipOf } from "../../repo/repo.ts";
+import { landedCommits, parentOf, tipOf } from "../../repo/repo.ts";
 import { UserError } from "../../user-error.ts";
 import { diffSection } from "../gates/review-brief.ts";
 import { isClosed } from "../live-plan.ts";
@@ -110,8 +109,6 @@ async function featureDiff({ repo, branch, source }: Loop, plan: Plan, tip: stri
     throw new UserError(
       `No task of ${plan.name} has a commit on ${branch}, so there is nothing to review. Run the plan first.`,
     );
-  const base =
-    (await gitAnswer(repo, ["rev-parse", "--verify", "--quiet", `${first.commit}^`])) ??
-    (await emptyCommit(repo));
+  const base = await parentOf(repo, first.commit);
   return (await diffOf(repo, { base, commit: tip })).filter(({ path }) => !source.paths.includes(path));
 }
