@@ -10,7 +10,16 @@ import * as promised from "./promises.ts";
 import { type Launch, start } from "./start.ts";
 
 const diskBytes = 6 * 2 ** 20;
-const moments = ["launch", "run.preflight", "tool.started", "review.finished", "landing", "task.landed"];
+const moments = [
+  "launch",
+  "run.preflight",
+  "iteration.started",
+  "tool.started",
+  "check.started",
+  "review.finished",
+  "landing",
+  "task.landed",
+];
 
 /** Undefined where this user may not mount one. */
 export function mountSmallDisk() {

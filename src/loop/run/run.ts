@@ -6,6 +6,7 @@ import type { Backend } from "../../agent/backend.ts";
 import { mask } from "../../shell/secrets.ts";
 import { messageOf, UserError } from "../../user-error.ts";
 import type { Happening, RunEvent } from "./events.ts";
+import { diskFull, withDiskBlamed } from "./full-disk.ts";
 import type { FurtherTools } from "./further-tools.ts";
 import { Models } from "./models.ts";
 import type { Order } from "./orders.ts";
@@ -85,9 +86,8 @@ export class Run {
     const startedAt = Date.now();
     this.#watchBounds();
     const told = await story().catch((error: unknown) => this.fail(error));
-    const outcome = await this.#conclude(
-      this.#outcomeOf(told ?? this.#end ?? cancelled(), Date.now() - startedAt),
-    );
+    const end = await withDiskBlamed(told ?? this.#end ?? cancelled(), this.settings.cwd);
+    const outcome = await this.#conclude(this.#outcomeOf(end, Date.now() - startedAt));
     const last: RunEvent = { type: "run.finished", at: Date.now(), ...outcome };
     this.#stopped.abort(new Interrupted());
     this.feed.removeAllListeners();
@@ -150,10 +150,7 @@ export class Run {
     if (error instanceof Error && !(error instanceof UserError) && !("code" in error))
       this.#stack = error.stack;
     const full = error instanceof Error && "code" in error && error.code === "ENOSPC";
-    this.stop({
-      outcome: "failed",
-      reason: full ? l10n.t("The disk is full. Free some space, and start again.") : messageOf(error),
-    });
+    this.stop(full ? diskFull() : { outcome: "failed", reason: messageOf(error) });
   }
 
   /** Undefined when nobody answers, or when the signal fires first. An order can answer too. */
