@@ -3,7 +3,7 @@ import { UserError } from "../user-error.ts";
 import { CommandLog } from "./command-log.ts";
 import { commandEnvironment } from "./environment.ts";
 import { excerpt } from "./excerpt.ts";
-import { startTree } from "./process-tree.ts";
+import { type StartTree, startTree } from "./process-tree.ts";
 import type { Command, CommandResult, Shell } from "./shell.ts";
 
 type Ending = Pick<CommandResult, "ending" | "exitCode">;
@@ -13,7 +13,13 @@ const outputLimit = 6000;
 const longestTimerMs = 2 ** 31 - 1;
 
 /** Runs commands with all the rights of the user. */
-export const plainShell: Shell = { confined: false, run };
+export const plainShell: Shell = {
+  confined: false,
+  async run(command) {
+    checkRunnable(command);
+    return runLogged(command, (cwd, env) => startTree(command.command, cwd, env));
+  },
+};
 
 /** Throws what is wrong with a command that cannot be started. */
 export function checkRunnable(command: Command): void {
@@ -25,11 +31,11 @@ export function checkRunnable(command: Command): void {
   }
 }
 
-async function run(command: Command): Promise<CommandResult> {
-  checkRunnable(command);
+/** Sees the command through, however it is started: its environment, its log, its time limit and its signal. */
+export async function runLogged(command: Command, start: StartTree): Promise<CommandResult> {
   const began = performance.now();
   const log = new CommandLog(command.logFile);
-  const { ending, exitCode } = await runToEnd(command, log).catch((error: unknown) => {
+  const { ending, exitCode } = await runToEnd(command, start, log).catch((error: unknown) => {
     log.close();
     throw error;
   });
@@ -44,9 +50,13 @@ async function run(command: Command): Promise<CommandResult> {
   };
 }
 
-async function runToEnd({ command, cwd, env, signal, timeoutMs }: Command, log: CommandLog): Promise<Ending> {
+async function runToEnd(
+  { cwd, env, signal, timeoutMs }: Command,
+  start: StartTree,
+  log: CommandLog,
+): Promise<Ending> {
   if (signal?.aborted) return { ending: "aborted", exitCode: undefined };
-  const tree = await startTree(command, cwd, commandEnvironment(env));
+  const tree = await start(cwd, commandEnvironment(env));
   tree.output.setEncoding("utf8").on("data", (chunk: string) => log.add(chunk));
 
   let stopped: Ending | undefined;

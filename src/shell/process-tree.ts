@@ -1,8 +1,8 @@
-import { spawn } from "node:child_process";
+import { type ChildProcessByStdio, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { constants } from "node:os";
-import type { Readable } from "node:stream";
+import type { Readable, Writable } from "node:stream";
 import { platform, signalGroup } from "./platform.ts";
 
 export interface ProcessTree {
@@ -13,17 +13,21 @@ export interface ProcessTree {
   stop(): void;
 }
 
+export type StartTree = (cwd: string, env: Record<string, string>) => Promise<ProcessTree>;
+
+/** Its input is a lifeline: that closes when it exits, when it is stopped and when we die, even by `kill -9`. */
+type Launcher = ChildProcessByStdio<Writable, Readable, null> & { pid: number };
+
 /** How long a stopped script gets to tidy up, such as to remove git's index.lock. */
 const graceMs = 500;
 /** How long to wait for the output to end: a process that shed both group and mark can hold it open. */
 const drainMs = 1000;
 
 /**
- * Reads the script from standard input, then leaves a watcher on that pipe. The pipe closes when the
- * script exits, when it is stopped and when we die, even by `kill -9`. The watcher then kills the
+ * Reads the script from the lifeline, then leaves a watcher on it. When it closes, the watcher kills the
  * process group, and those who left the group but still carry its mark in their environment.
  */
-const launcher = `
+const watchedScript = `
 mark=$1
 IFS= read -r -d '' script || exit
 ${platform.prepareOutput}
@@ -55,8 +59,29 @@ export async function startTree(
   env: Record<string, string>,
 ): Promise<ProcessTree> {
   const mark = `RALPH_COMMAND_${randomBytes(8).toString("hex")}`;
+  const launcher = await launch(watchedScript, [mark], cwd, env);
+  launcher.stdin.write(`${script}\0`);
+  return treeOf(launcher, () => platform.terminate(launcher.pid));
+}
+
+/** Starts a program that needs no watcher: it ends when its input closes, and leaves no process when it ends. */
+export async function startSelfContained(
+  program: string[],
+  cwd: string,
+  env: Record<string, string>,
+): Promise<ProcessTree> {
+  const launcher = await launch(`${platform.prepareOutput}\nexec "$@" 2>&1`, program, cwd, env);
+  return treeOf(launcher, () => launcher.stdin.destroy());
+}
+
+async function launch(
+  source: string,
+  args: string[],
+  cwd: string,
+  env: Record<string, string>,
+): Promise<Launcher> {
   // Without --norc, bash takes a socket on its input for a remote login and reads ~/.bashrc.
-  const child = spawn(await bashPath(), ["--norc", "-c", launcher, "bash", mark], {
+  const child = spawn(await bashPath(), ["--norc", "-c", source, "bash", ...args], {
     cwd,
     env,
     stdio: ["pipe", "pipe", "ignore"],
@@ -64,25 +89,28 @@ export async function startTree(
     windowsHide: true,
   });
   await once(child, "spawn");
-  const { pid, stdin, stdout } = child;
-  if (pid === undefined) throw new Error("bash started without a process id.");
-  // A launcher that dies before it has read the script shows in the exit code.
-  stdin.on("error", () => {}).write(`${script}\0`);
+  // A launcher that dies before it has read its input shows in the exit code.
+  child.stdin.on("error", () => {});
+  // A process that has spawned has an id.
+  return child as Launcher;
+}
 
+function treeOf(launcher: Launcher, askToEnd: () => void): ProcessTree {
+  const { pid, stdin, stdout } = launcher;
   const timers: NodeJS.Timeout[] = [];
-  child.once("exit", () => {
+  launcher.once("exit", () => {
     stdin.destroy();
     timers.push(setTimeout(() => stdout.destroy(), drainMs));
   });
   const ended = new Promise<number>((resolve) => {
-    child.once("close", (code, signal) => {
+    launcher.once("close", (code, signal) => {
       timers.forEach(clearTimeout);
       resolve(signal ? 128 + constants.signals[signal] : (code ?? 1));
     });
   });
   const stop = (): void => {
-    if (child.exitCode !== null || child.signalCode !== null) return;
-    platform.terminate(pid);
+    if (launcher.exitCode !== null || launcher.signalCode !== null) return;
+    askToEnd();
     timers.push(
       setTimeout(() => stdin.destroy(), graceMs),
       // A script can suspend its own watcher.

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import which from "which";
 
@@ -13,6 +14,12 @@ export function* programsNamed(name: string, pathExt?: string): Generator<string
   }
 }
 
+/** Git is looked for dozens of times a task. */
+const found = new Map<string, string | undefined>();
+
 export function findProgram(name: string, pathExt?: string): string | undefined {
-  return programsNamed(name, pathExt).next().value;
+  const key = [name, pathExt, process.env.PATH].join("\0");
+  const known = found.get(key);
+  if (!known || !existsSync(known)) found.set(key, programsNamed(name, pathExt).next().value);
+  return found.get(key);
 }

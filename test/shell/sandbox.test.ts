@@ -2,7 +2,15 @@ import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmdirSync } from "node:fs";
+import {
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmdirSync,
+  symlinkSync,
+} from "node:fs";
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -210,6 +218,46 @@ describe("a command in the sandbox", () => {
     stop.abort();
     assert.equal((await stopped).ending, "aborted");
     assert.deepEqual(children.living(), []);
+  });
+
+  it("leaves no child behind when it exits, and gives the code of a signal that killed it", async function () {
+    if (process.platform !== "linux") this.skip();
+    const children = family();
+    const { exitCode, output } = await run(
+      command(`${children.start}; echo last > /dev/stderr; kill -KILL $$`),
+    );
+    assert.deepEqual([exitCode, output, children.living()], [137, "last\n", []]);
+  });
+
+  it("guards a path that has gone or become a link since the last command in its workspace", async () => {
+    const cwd = folderWith({ "locked/a": "", "other/a": "" });
+    const attempt = command("{ mkdir -p locked && : > locked/b; } 2>&- && echo written; : > free", { cwd });
+    attempt.reach.readOnly = [join(cwd, "locked")];
+    const changes = [
+      () => {},
+      () => {},
+      () => renameSync(join(cwd, "locked"), join(cwd, "moved")),
+      () => {},
+      () => symlinkSync("other", join(cwd, "locked")),
+    ];
+    for (const change of changes) {
+      change();
+      const { ok, output } = await run(attempt);
+      assert.deepEqual([ok, output], [true, ""]);
+    }
+  });
+
+  it("reads no .env that the checkout has gained since the last command in its workspace", async () => {
+    const attempt = command(`cat ${checkout}/.env.local 2>&-; echo end`);
+    await run(attempt);
+    write(checkout, { ".env.local": "private-setting" });
+    assert.equal((await run(attempt)).output, "end\n");
+  });
+
+  it("is refused when it is too long to start", async function () {
+    if (process.platform !== "linux") this.skip();
+    assert.equal((await run(command(`: ${"a".repeat(100_000)}`))).ok, true);
+    await assert.rejects(run(command(`: ${"a".repeat(140_000)}`)), /too long for the sandbox/);
   });
 
   it("works in our own working folder as it is, but cannot change git's settings there", async () => {

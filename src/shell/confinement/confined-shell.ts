@@ -4,7 +4,7 @@ import { mkdir, realpath, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { UserError } from "../../user-error.ts";
-import { checkRunnable, plainShell } from "../bash.ts";
+import { checkRunnable, runLogged } from "../bash.ts";
 import { userNpmrc } from "../hosts.ts";
 import { bashPath } from "../process-tree.ts";
 import { quote } from "../quote.ts";
@@ -83,7 +83,7 @@ async function run(command: Command, surroundings: Surroundings): Promise<Comman
     ...command.env,
   };
   const script = await scriptFor(command.command, jail.tempDirInside(command.reach.tempDir));
-  return jail.hold(script, bounds, (source) => plainShell.run({ ...command, command: source, env }));
+  return jail.hold(script, bounds, (start) => runLogged({ ...command, env }, start));
 }
 
 /** The runtime sets these variables itself, so ours are set inside. */

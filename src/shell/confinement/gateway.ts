@@ -1,9 +1,5 @@
 import { once } from "node:events";
-import type { Server } from "node:http";
-import type { ListenOptions, Socket } from "node:net";
-import { createHttpProxyServer } from "@anthropic-ai/sandbox-runtime/dist/sandbox/http-proxy.js";
-import { resolveParentProxy } from "@anthropic-ai/sandbox-runtime/dist/sandbox/parent-proxy.js";
-import { createResolvedAddressGuard } from "@anthropic-ai/sandbox-runtime/dist/sandbox/resolved-address-guard.js";
+import { createServer, type ListenOptions, type Server, type Socket } from "node:net";
 import { type Address, addressOf, hostAllowed, isLoopback } from "../hosts.ts";
 
 const mostRefusals = 100;
@@ -13,21 +9,13 @@ export class Gateway {
   readonly #allowed: string[];
   readonly #refused = new Set<string>();
   readonly #connections = new Set<Socket>();
-  readonly #server: Server;
+  readonly #server = createServer({ allowHalfOpen: true, pauseOnConnect: true }, (socket) =>
+    this.#accept(socket),
+  );
+  #proxy: Promise<Server> | undefined;
 
   constructor(allowedHosts: readonly string[]) {
     this.#allowed = [...allowedHosts];
-    // The guard refuses an allowed name that resolves to this machine or to a cloud's metadata service.
-    const guard = createResolvedAddressGuard();
-    this.#server = createHttpProxyServer({
-      filter: (port, host) =>
-        this.#admits(host.includes(":") && !host.startsWith("[") ? `[${host}]` : host, port),
-      parentProxy: resolveParentProxy(),
-      lookupFor: (port) => guard.lookupFor(port),
-    });
-    this.#server.on("connection", (socket: Socket) => {
-      this.#connections.add(socket.once("close", () => this.#connections.delete(socket)));
-    });
   }
 
   /** Resolves with the port, unless it listens on a path. */
@@ -57,6 +45,19 @@ export class Gateway {
   async close(): Promise<void> {
     for (const socket of this.#connections) socket.destroy();
     await new Promise((resolve) => this.#server.close(resolve));
+  }
+
+  /** The proxy takes longer to load than a sandbox to start, and most runs never connect. */
+  #accept(socket: Socket): void {
+    this.#connections.add(socket);
+    socket.on("error", () => {}).once("close", () => this.#connections.delete(socket));
+    this.#proxy ??= import("./proxy.ts").then(({ httpProxy }) =>
+      httpProxy((host, port) => this.#admits(host, port)),
+    );
+    this.#proxy.then(
+      (proxy) => proxy.emit("connection", socket.resume()),
+      () => socket.destroy(),
+    );
   }
 
   #admits(host: string, port: number): boolean {

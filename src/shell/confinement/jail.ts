@@ -1,3 +1,5 @@
+import type { StartTree } from "../process-tree.ts";
+
 /** What one command may touch, in absolute paths. */
 export interface Bounds {
   writable: string[];
@@ -14,6 +16,6 @@ export interface Jail {
   remedy: string;
   /** The path at which a command finds its temporary folder. */
   tempDirInside(tempDir: string): string;
-  /** Hands `run` the bash source that runs `script` within the bounds, and tidies up after it. */
-  hold<Result>(script: string, bounds: Bounds, run: (source: string) => Promise<Result>): Promise<Result>;
+  /** Hands `run` the means to start a bash script within the bounds, and tidies up after it. */
+  hold<Result>(script: string, bounds: Bounds, run: (start: StartTree) => Promise<Result>): Promise<Result>;
 }

@@ -1,7 +1,7 @@
 import { getJavaProxyAgentJarPathAsync } from "@anthropic-ai/sandbox-runtime/dist/sandbox/java-proxy-agent.js";
 import { wrapCommandWithSandboxMacOS } from "@anthropic-ai/sandbox-runtime/dist/sandbox/macos-sandbox-utils.js";
 import { getDefaultWritePaths } from "@anthropic-ai/sandbox-runtime/dist/sandbox/sandbox-utils.js";
-import { bashPath } from "../process-tree.ts";
+import { bashPath, startTree } from "../process-tree.ts";
 import type { Gateway } from "./gateway.ts";
 import type { Jail } from "./jail.ts";
 
@@ -18,16 +18,16 @@ export async function seatbelt(gateway: Gateway): Promise<Jail> {
   return {
     remedy: "sandbox-exec cannot run inside another sandbox: start from an ordinary terminal or window.",
     tempDirInside: (tempDir) => tempDir,
-    hold: (script, { writable, readOnly, unreadable, replaced, tempDir }, run) =>
-      run(
-        wrapCommandWithSandboxMacOS({
-          ...fixed,
-          command: script,
-          readConfig: { denyOnly: unreadable },
-          writeConfig: { allowOnly: [...devices, ...writable], denyWithinAllow: readOnly },
-          maskedFileBinds: replaced,
-          allowUnixSockets: [tempDir],
-        }),
-      ),
+    hold: (script, { writable, readOnly, unreadable, replaced, tempDir }, run) => {
+      const source = wrapCommandWithSandboxMacOS({
+        ...fixed,
+        command: script,
+        readConfig: { denyOnly: unreadable },
+        writeConfig: { allowOnly: [...devices, ...writable], denyWithinAllow: readOnly },
+        maskedFileBinds: replaced,
+        allowUnixSockets: [tempDir],
+      });
+      return run((cwd, env) => startTree(source, cwd, env));
+    },
   };
 }
