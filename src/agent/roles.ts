@@ -1,5 +1,6 @@
-import { readdir, readFile } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { textIfAny } from "../shell/files.ts";
 import { type AgentFile, readAgentFile } from "./agent-file.ts";
 import { builtInAgents, personalAgents, projectAgents } from "./agent-folders.ts";
 import { PROTOCOL, type RoleKind } from "./protocol.ts";
@@ -100,7 +101,7 @@ async function agentFilesIn(folder: string): Promise<AgentFile[]> {
   const files: AgentFile[] = [];
   for (const name of names.filter((entry) => /\.md$/i.test(entry)).sort()) {
     const path = join(folder, name);
-    const text = await readFile(path, "utf8").catch(() => "");
+    const text = textIfAny(path);
     if (text && (OUR_FILE.test(name) || OUR_NAME.test(text))) files.push(await readAgentFile(path));
   }
   return files;

@@ -3,7 +3,7 @@ import { mkdir, readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { writeFile } from "atomically";
 import { builtInAgents } from "../agent/agent-folders.ts";
-import { textOf } from "../repo/disk.ts";
+import { textOf } from "../shell/files.ts";
 
 export { personalAgents, projectAgents } from "../agent/agent-folders.ts";
 

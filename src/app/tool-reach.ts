@@ -1,7 +1,7 @@
 // `ralph_plan` asks the user nothing, so a model must not be able to point it at any file.
 import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
-import { pathWithin } from "../repo/disk.ts";
+import { pathWithin } from "../shell/paths.ts";
 import { UserError } from "../user-error.ts";
 import { DEFAULT_PLAN, isUsualPlace, planAt } from "./find-plans.ts";
 import { isFileName } from "./prompt-text.ts";

@@ -1,7 +1,7 @@
 import { checkoutOf } from "../repo/branch-checkout.ts";
-import { pathWithin } from "../repo/disk.ts";
 import { operationUnderWay } from "../repo/repo.ts";
 import { uncommittedAmong } from "../repo/user-work.ts";
+import { pathWithin } from "../shell/paths.ts";
 import type { Loop } from "./loop.ts";
 
 /** Those of these files that have edits in an editor which are not on disk yet. */

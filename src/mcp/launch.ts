@@ -2,7 +2,7 @@
 // user's checkout. Hence its program and other files are the checkout's, and folders are the workspace's.
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, parse, resolve, sep } from "node:path";
-import { literal } from "../agent/tools/text-file.ts";
+import { escapeRegExp } from "../shell/regexp.ts";
 import type { Definition, Program, Service } from "./definitions.ts";
 import { expand, fault, hideSecrets, requireNoProviderKey } from "./variables.ts";
 
@@ -85,7 +85,7 @@ function anchored(text: string, base: string): string {
 
 /** Points each path into the checkout at the workspace instead, unless it names a file that is there. */
 function moved(text: string, { checkout, workspace }: Roots): string {
-  const mention = new RegExp(`${literal(checkout)}(?=$|[\\\\/\\s:,;"'])`, "g");
+  const mention = new RegExp(`${escapeRegExp(checkout)}(?=$|[\\\\/\\s:,;"'])`, "g");
   return text.replaceAll(mention, (_mention, at: number) => {
     const rest = text.slice(at + checkout.length);
     const tails = [/^[\\/]/.test(rest) ? rest : "", rest.replace(/[\s:,;"'].*/s, "")];

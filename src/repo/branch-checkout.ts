@@ -1,5 +1,6 @@
 import { dirname, join, resolve } from "node:path";
-import { namesIn, textOf } from "./disk.ts";
+import { textOf } from "../shell/files.ts";
+import { namesIn } from "./disk.ts";
 import { gitAnswer } from "./git.ts";
 import { type Repo, repoAt } from "./repo.ts";
 import { gitDirOf } from "./state-dir.ts";

@@ -1,21 +1,8 @@
-import { chmod, lstat, mkdir, readdir, readFile, realpath, rm } from "node:fs/promises";
-import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { chmod, lstat, mkdir, readdir, realpath, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import type * as z from "zod";
+import { codeOf, ifPresent, textOf } from "../shell/files.ts";
 import { messageOf, UserError } from "../user-error.ts";
-
-export function codeOf(error: unknown): unknown {
-  return error instanceof Error && "code" in error ? error.code : undefined;
-}
-
-/** The result of a file operation, or undefined where there is no such file. */
-export async function ifPresent<T>(operation: Promise<T>): Promise<T | undefined> {
-  try {
-    return await operation;
-  } catch (error) {
-    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
-    throw error;
-  }
-}
 
 export async function exists(path: string): Promise<boolean> {
   return (await ifPresent(lstat(path))) !== undefined;
@@ -24,10 +11,6 @@ export async function exists(path: string): Promise<boolean> {
 /** Whether it is an ordinary file, with no link on the way that could lead elsewhere. */
 export async function isPlainFile(path: string): Promise<boolean> {
   return (await realpath(path).catch(() => undefined)) === path && (await lstat(path)).isFile();
-}
-
-export function textOf(path: string): Promise<string | undefined> {
-  return ifPresent(readFile(path, "utf8"));
 }
 
 export async function namesIn(folder: string): Promise<string[]> {
@@ -133,13 +116,6 @@ export async function pathsAround(root: string, paths: string[], holes: string[]
     );
   });
   return (await Promise.all(lists)).flat();
-}
-
-/** The path as git names it in `root`, or undefined if it lies outside. */
-export function pathWithin(root: string, path: string): string | undefined {
-  const inner = relative(root, path);
-  const parts = inner.split(sep);
-  return isAbsolute(inner) || parts[0] === ".." ? undefined : parts.join("/");
 }
 
 /** `a/b/c` gives `a`, `a/b` and `a/b/c`. */

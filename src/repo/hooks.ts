@@ -1,9 +1,11 @@
 import { constants } from "node:fs";
 import { access, cp, readFile, realpath, writeFile } from "node:fs/promises";
 import { join, resolve, sep } from "node:path";
+import { ifPresent } from "../shell/files.ts";
+import { pathWithin } from "../shell/paths.ts";
 import { quote } from "../shell/quote.ts";
 import type { Reach, Shell } from "../shell/shell.ts";
-import { ifPresent, isPlainFile, makeWayFor, namesIn, pathWithin } from "./disk.ts";
+import { isPlainFile, makeWayFor, namesIn } from "./disk.ts";
 import { gitAnswer, gitList, type Site } from "./git.ts";
 import type { Repo } from "./repo.ts";
 import { messageText } from "./trees.ts";

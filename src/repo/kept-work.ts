@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
 import { readdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { ifPresent } from "../shell/files.ts";
 import { checkoutOf } from "./branch-checkout.ts";
 import type { Change } from "./change.ts";
-import { explainDiskError, ifPresent, namesIn } from "./disk.ts";
+import { explainDiskError, namesIn } from "./disk.ts";
 import { git, gitAnswer } from "./git.ts";
 import { headOf, type Repo } from "./repo.ts";
 import { scratchDirOf, withScratchFile } from "./state-dir.ts";

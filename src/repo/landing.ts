@@ -3,9 +3,10 @@ import { open, readFile } from "node:fs/promises";
 import { applyMarks } from "../plan/marks.ts";
 import type { Mark } from "../plan/plan.ts";
 
+import { pathWithin } from "../shell/paths.ts";
 import { advanceBranch, buildCommit } from "./branch-commit.ts";
 import { type Change, codeId, codePaths } from "./change.ts";
-import { explainDiskError, pathWithin } from "./disk.ts";
+import { explainDiskError } from "./disk.ts";
 import { BusyLock, gitFailure, type GitResult, tryGit, whileLocked } from "./git.ts";
 import { dropIntent, hasSwitched, type Intent, landingFiles, writeIntent } from "./landing-intent.ts";
 import { hasLanded, undoLanding } from "./landing-recovery.ts";

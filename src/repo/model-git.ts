@@ -1,6 +1,7 @@
 import { cp, mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { ifPresent, remove, textOf } from "./disk.ts";
+import { ifPresent, textOf } from "../shell/files.ts";
+import { remove } from "./disk.ts";
 import { git, gitList } from "./git.ts";
 import type { Repo } from "./repo.ts";
 

@@ -1,6 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { ifPresent, pathWithin } from "./disk.ts";
+import { ifPresent } from "../shell/files.ts";
+import { pathWithin } from "../shell/paths.ts";
 import { gitFailure, tryGit } from "./git.ts";
 import { progressPathOf } from "./plan-store.ts";
 import type { Repo } from "./repo.ts";

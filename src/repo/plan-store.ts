@@ -2,8 +2,9 @@ import { isUtf8 } from "node:buffer";
 import { readFile, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { PlanFiles } from "../plan/plan.ts";
+import { ifPresent, textOf } from "../shell/files.ts";
 import { UserError } from "../user-error.ts";
-import { exists, explainDiskError, ifPresent, namesIn, textOf, writeWhole } from "./disk.ts";
+import { exists, explainDiskError, namesIn, writeWhole } from "./disk.ts";
 
 const progressName = "PROGRESS.md";
 const maxMegabytes = 20;

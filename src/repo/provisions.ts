@@ -2,7 +2,9 @@ import { createHash } from "node:crypto";
 import { constants, type Dirent, type Stats } from "node:fs";
 import { copyFile, lstat, mkdir, readdir, readlink, realpath, stat, symlink } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, posix, resolve } from "node:path";
-import { coveredBy, exists, ifPresent, lineageOf, makeWayFor, pathWithin, withoutSlash } from "./disk.ts";
+import { ifPresent } from "../shell/files.ts";
+import { pathWithin } from "../shell/paths.ts";
+import { coveredBy, exists, lineageOf, makeWayFor, withoutSlash } from "./disk.ts";
 import { filesUnder } from "./files-under.ts";
 import { type Repo, untrackedMatching } from "./repo.ts";
 

@@ -1,8 +1,9 @@
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
 import * as l10n from "@vscode/l10n";
+import { textOf } from "../shell/files.ts";
 import { UserError } from "../user-error.ts";
-import { coveredBy, exists, lineageOf, textOf, withoutSlash } from "./disk.ts";
+import { coveredBy, exists, lineageOf, withoutSlash } from "./disk.ts";
 import { git, gitAnswer, gitFailure, gitList, type Site, tryGit } from "./git.ts";
 import { commonDirOf, stateDirIn } from "./state-dir.ts";
 

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, realpath, stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { exists, explainDiskError, ifPresent, remove, textOf } from "./disk.ts";
+import { ifPresent, textOf } from "../shell/files.ts";
+import { exists, explainDiskError, remove } from "./disk.ts";
 
 /** Where the lock and the journal are kept. Linked worktrees share it. */
 export function stateDirIn(commonDir: string): string {

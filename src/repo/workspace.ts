@@ -1,5 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { textOf } from "../shell/files.ts";
 import type { Reach, Shell } from "../shell/shell.ts";
 import { type Change, codePaths } from "./change.ts";
 import {
@@ -13,7 +14,6 @@ import {
   remove,
   removeDrafts,
   targetOfDraft,
-  textOf,
 } from "./disk.ts";
 
 import { hookFilesOf, type Hooks, litterAmong, prepareHooks, runHooks } from "./hooks.ts";

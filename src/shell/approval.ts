@@ -1,6 +1,7 @@
 import type { Assignment, Command, Redirection } from "unbash";
+import { isUnderGit } from "./paths.ts";
 import { quote } from "./quote.ts";
-import { isReader, isReadOnly, isUnderGit, staysInside } from "./read-only.ts";
+import { isReader, isReadOnly, staysInside } from "./read-only.ts";
 import { hasGlob, isInert, isLiteral, isScratchVariable, type Part, partsOf, wordsOf } from "./syntax.ts";
 
 export interface ApprovalRules {

@@ -1,6 +1,6 @@
-import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { textIfAny } from "./files.ts";
 import { platform } from "./platform.ts";
 
 const defaultRegistries = [
@@ -27,10 +27,8 @@ export async function registryHosts(cwd: string): Promise<string[]> {
   const fromVariables = Object.entries(process.env).flatMap(([name, value]) =>
     value && registryVariable.test(name) ? [value] : [],
   );
-  const fromFiles = await Promise.all(
-    configFiles(cwd).map(async ([path, pattern]) => (await textOf(path)).match(pattern) ?? []),
-  );
-  return [...new Set([...defaultRegistries, ...[...fromVariables, ...fromFiles.flat()].flatMap(hostsIn)])];
+  const fromFiles = configFiles(cwd).flatMap(([path, pattern]) => textIfAny(path)?.match(pattern) ?? []);
+  return [...new Set([...defaultRegistries, ...[...fromVariables, ...fromFiles].flatMap(hostsIn)])];
 }
 
 /**
@@ -68,11 +66,6 @@ export function isLoopback(name: string): boolean {
 
 export function userNpmrc(): string {
   return process.env.npm_config_userconfig ?? process.env.NPM_CONFIG_USERCONFIG ?? join(homedir(), ".npmrc");
-}
-
-/** A file that is absent or unreadable configures nothing. */
-export function textOf(path: string): Promise<string> {
-  return readFile(path, "utf8").catch(() => "");
 }
 
 function configFiles(cwd: string): [path: string, registries: RegExp][] {

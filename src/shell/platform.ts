@@ -6,6 +6,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { UserError } from "../user-error.ts";
+import { codeOf } from "./files.ts";
 import { findProgram } from "./programs.ts";
 
 /** The start of a process that is there, when the system will not tell it. */
@@ -105,7 +106,7 @@ export function probe(pid: number): "ours" | "another's" | "ended" {
     process.kill(pid, 0);
     return "ours";
   } catch (error) {
-    return error instanceof Error && "code" in error && error.code === "ESRCH" ? "ended" : "another's";
+    return codeOf(error) === "ESRCH" ? "ended" : "another's";
   }
 }
 

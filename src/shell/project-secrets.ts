@@ -1,7 +1,7 @@
-import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
 import { envFilesIn } from "./confinement/credentials.ts";
+import { textIfAny } from "./files.ts";
 import { lendSecret } from "./secrets.ts";
 
 const SECRET_NAME = /(^|_)(KEY|TOKEN|SECRET|PASS|PASSWORD|PASSWD)(_|$)/i;
@@ -12,9 +12,8 @@ const NOT_THE_SECRET = /PUBLIC|_(FILE|PATH|URL|URI|ID|NAME)$/i;
  * them. Masking garbles any text that holds the value, so defaults and plain words are passed over.
  */
 export async function guardProjectSecrets(folder: string): Promise<void> {
-  const textOf = (path: string): Promise<string> => readFile(path, "utf8").catch(() => "");
-  const files = await Promise.all((await envFilesIn(folder)).map(textOf));
-  const template = await textOf(join(folder, ".env.example"));
+  const files = (await envFilesIn(folder)).flatMap((path) => textIfAny(path) ?? []);
+  const template = textIfAny(join(folder, ".env.example")) ?? "";
   for (const variables of [process.env, ...files.map((text) => parseEnv(text))]) {
     for (const [name, value = ""] of Object.entries(variables)) {
       const named = SECRET_NAME.test(name) && !NOT_THE_SECRET.test(name) ? value : undefined;

@@ -1,4 +1,5 @@
 import type { Command, Word } from "unbash";
+import { isUnderGit } from "./paths.ts";
 import { isEnvFile } from "./secrets.ts";
 import { hasGlob, isInert, isLiteral } from "./syntax.ts";
 
@@ -105,10 +106,6 @@ export function staysInside(word: Word): boolean {
   // A pattern for hidden files can match .env, and in an old bash also `..`.
   const hidden = /(^|[/=])\.[^/]*[*?[]/.test(path);
   return !(absolute || upward || secret || hidden);
-}
-
-export function isUnderGit(path: string): boolean {
-  return /(^|[/\\])(\.git[. ]*|git~1)([/\\]|$)/i.test(path);
 }
 
 /** Where the search pattern or script is, since `/health` there is no path. -1 when that is not certain. */

@@ -1,5 +1,6 @@
 import { lstat, realpath } from "node:fs/promises";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { isUnderGit, isWithin } from "../../shell/paths.ts";
 import { isEnvFile } from "../../shell/secrets.ts";
 
 /** The files that a model's tools may reach. All of these are real, absolute paths. */
@@ -19,9 +20,9 @@ export interface Folder {
 export async function locate(folder: Folder, path: string, access: "read" | "write"): Promise<string> {
   const asked = resolve(folder.cwd, path);
   const { real, exists } = await follow(asked);
-  if (access === "read" && folder.readable?.some((extra) => isInside(extra, real))) return real;
-  if (!isInside(folder.root, real)) throw new Error(`${path} leads outside the workspace.`);
-  if (relative(folder.root, real).split(sep).some(isGitFolder)) throw new Error(`${path} is git's own.`);
+  if (access === "read" && folder.readable?.some((extra) => isWithin(real, extra))) return real;
+  if (!isWithin(real, folder.root)) throw new Error(`${path} leads outside the workspace.`);
+  if (isUnderGit(relative(folder.root, real))) throw new Error(`${path} is git's own.`);
   if (exists && [asked, real].some((spelling) => isHidden(folder, spelling)))
     throw new Error(`${path} may hold secrets, so it is closed to you.`);
   if (!exists && access === "read") throw new Error(`${path} does not exist.`);
@@ -40,22 +41,12 @@ export async function locateEntry(folder: Folder, path: string): Promise<string>
 }
 
 export function isHidden(folder: Folder, path: string): boolean {
-  return folder.hidden?.some((hidden) => isInside(hidden, path)) ?? isEnvFile(basename(path));
+  return folder.hidden?.some((hidden) => isWithin(path, hidden)) ?? isEnvFile(basename(path));
 }
 
 /** A real path as a model should spell it. */
 export function spelled(folder: Folder, path: string): string {
-  return isInside(folder.root, path) ? relative(folder.cwd, path).replaceAll(sep, "/") : path;
-}
-
-function isInside(parent: string, path: string): boolean {
-  const way = relative(parent, path);
-  return way.split(sep)[0] !== ".." && !isAbsolute(way);
-}
-
-/** Windows and macOS give the same folder several spellings. */
-function isGitFolder(name: string): boolean {
-  return /^(\.git[. ]*(:.*)?|git~1)$/i.test(name);
+  return isWithin(path, folder.root) ? relative(folder.cwd, path).replaceAll(sep, "/") : path;
 }
 
 /** Resolves the links in a path whose last parts may not exist yet. */

@@ -1,4 +1,5 @@
-import { literal, withLineEndsOf } from "./text-file.ts";
+import { escapeRegExp } from "../../shell/regexp.ts";
+import { withLineEndsOf } from "./text-file.ts";
 
 /** A regular expression for a quote of twice this length overflows the stack. */
 const MAX_WORDS = 3000;
@@ -36,11 +37,11 @@ export function replaceText(
 /** A quote that begins with indentation must begin with all of it, or the lines that it adds come out too shallow. */
 function exactly(oldText: string): RegExp {
   const start = indentOf(oldText) ? "(?<![ \\t])" : "";
-  return new RegExp(start + oldText.split(/\r?\n/).map(literal).join("\\r?\\n"), "g");
+  return new RegExp(start + oldText.split(/\r?\n/).map(escapeRegExp).join("\\r?\\n"), "g");
 }
 
 function loosely(oldText: string): RegExp {
-  const words = oldText.trim().split(/\s+/).map(literal).join("\\s+");
+  const words = oldText.trim().split(/\s+/).map(escapeRegExp).join("\\s+");
   const lineEnd = oldText.endsWith("\n") ? "(?:[ \\t]*\\r?\\n)?" : "";
   return new RegExp(`(?:^[ \\t]*)?${words}${lineEnd}`, "gm");
 }

@@ -3,9 +3,10 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { runInNewContext } from "node:vm";
 import * as z from "zod";
 import { clip } from "../../shell/clip.ts";
+import { escapeRegExp } from "../../shell/regexp.ts";
 import { type Folder, isHidden } from "./folder.ts";
 import { filesMatching } from "./list-files.ts";
-import { linesWithin, literal, readForShowing } from "./text-file.ts";
+import { linesWithin, readForShowing } from "./text-file.ts";
 import { defineTool, type ToolDefinition } from "./tool.ts";
 
 const MAX_HITS = 100;
@@ -46,7 +47,7 @@ function expressionFor(pattern: string): RegExp {
   try {
     return new RegExp(source, flags);
   } catch {
-    return new RegExp(source.split("|").filter(Boolean).map(literal).join("|"), flags);
+    return new RegExp(source.split("|").filter(Boolean).map(escapeRegExp).join("|"), flags);
   }
 }
 

@@ -51,11 +51,6 @@ export function linesWithin(lines: readonly string[], maxChars: number): string[
   return shown;
 }
 
-/** The source of a regular expression that matches just this text. */
-export function literal(text: string): string {
-  return text.replaceAll(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-}
-
 /** Synchronous, which searches a large tree several times faster. Opening a pipe would wait for ever. */
 function bytesOf(path: string): Buffer {
   const entry = statSync(path);

@@ -2,6 +2,7 @@ import { homedir, tmpdir } from "node:os";
 import * as l10n from "@vscode/l10n";
 import { clip } from "../../shell/clip.ts";
 import { platform } from "../../shell/platform.ts";
+import { escapeRegExp } from "../../shell/regexp.ts";
 import { mask } from "../../shell/secrets.ts";
 import { asMarkdown } from "../history/as-text.ts";
 import { type Block, paragraph } from "../history/document.ts";
@@ -53,7 +54,7 @@ function withoutLocalPaths(text: string, root: string): string {
 
 /** Bash on Windows prints either slash. */
 function patternFor(folder: string): string {
-  const names = folder.split(/[\\/]/).map((name) => name.replaceAll(/\W/g, "\\$&"));
+  const names = folder.split(/[\\/]/).map(escapeRegExp);
   return names.join(String.raw`[\\/]`);
 }
 

@@ -2,10 +2,10 @@ import { TASK_TRAILER } from "../../loop/task/commit-message.ts";
 import { parsePlan } from "../../plan/parse.ts";
 import type { Plan, Task } from "../../plan/plan.ts";
 import { type Change, diffOf, type FileChange } from "../../repo/change.ts";
-import { pathWithin } from "../../repo/disk.ts";
 import { gitAnswer } from "../../repo/git.ts";
 import { progressPathOf } from "../../repo/plan-store.ts";
 import { currentBranch, fileAt, findRepo, landedCommits, parentOf, type Repo } from "../../repo/repo.ts";
+import { pathWithin } from "../../shell/paths.ts";
 import type { PlanLocation } from "../find-plans.ts";
 
 /** A task without an id is named by its position, which may have changed, so this many others are tried too. */

@@ -1,7 +1,7 @@
 import type { Backend } from "../../agent/backend.ts";
 import type { Ask } from "../../loop/run/questions.ts";
 import type { Host } from "../../loop/run/run.ts";
-import { pathWithin } from "../../repo/disk.ts";
+import { pathWithin } from "../../shell/paths.ts";
 import { UserError } from "../../user-error.ts";
 import { choosePlan, findPlans, planAt } from "../find-plans.ts";
 import { Follower } from "../follow.ts";

@@ -1,3 +1,5 @@
+import { escapeRegExp } from "../../shell/regexp.ts";
+
 const EDITS = /\b(change|update|edit|modify|extend|rewrite|replace|switch|point)\s+(the\s+)?$/i;
 const RUNS =
   /(\b(node|tsx|(ba)?sh|python3?|ruby|run|runs|running|pass|passes)\s+(-\S+\s+|the\s+)*|运行\s*|執行\s*)$/i;
@@ -26,12 +28,11 @@ export function asksToChange(
 
 /** The words before each mention of the phrase that leaves it open to change. */
 function leadsTo(phrase: string, text: string): string[] {
-  const literal = phrase.replaceAll(/[^\w\s\P{ASCII}]/gu, (sign) => `[${sign.replace(/[\\\]^]/, "\\$&")}]`);
-  return [...text.matchAll(new RegExp(`(?<![\\w./-])${literal}(?![\\w/:-]\\w|\\w|\\.\\w)`, "g"))].flatMap(
-    ({ index }) => {
-      const before = text.slice(Math.max(index - 80, 0), index).replace(/^[^]*(\n|[.;] )/, "");
-      const after = text.slice(index + phrase.length, index + phrase.length + 80);
-      return FORBIDS.test(before) || MUST_HOLD.test(after) ? [] : [before];
-    },
-  );
+  return [
+    ...text.matchAll(new RegExp(`(?<![\\w./-])${escapeRegExp(phrase)}(?![\\w/:-]\\w|\\w|\\.\\w)`, "g")),
+  ].flatMap(({ index }) => {
+    const before = text.slice(Math.max(index - 80, 0), index).replace(/^[^]*(\n|[.;] )/, "");
+    const after = text.slice(index + phrase.length, index + phrase.length + 80);
+    return FORBIDS.test(before) || MUST_HOLD.test(after) ? [] : [before];
+  });
 }

@@ -1,5 +1,6 @@
 import { posix, resolve } from "node:path";
-import { makeWayFor, pathWithin } from "../../repo/disk.ts";
+import { makeWayFor } from "../../repo/disk.ts";
+import { pathWithin } from "../../shell/paths.ts";
 import type { CheckResult } from "../run/events.ts";
 import { isBareNodeInstall, isPlainInstall } from "./plain-install.ts";
 import { chainOf, placed } from "./stages.ts";

@@ -2,8 +2,8 @@ import { join } from "node:path";
 import type { Role } from "../../agent/roles.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { clip } from "../../shell/clip.ts";
+import { textIfAny } from "../../shell/files.ts";
 import { section, joined } from "../prompt-parts.ts";
-import { textIfAny } from "./manifest.ts";
 import { foldersUp, type Place } from "./toolchains.ts";
 
 const MAX_RULES_CHARS = 24_000;

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import * as z from "zod";
 
 const names = z.record(z.string(), z.unknown()).optional();
@@ -18,14 +17,6 @@ export type Package = z.infer<typeof packageSchema>;
 export function parsePackage(text: string | undefined): Package | undefined {
   try {
     return packageSchema.parse(JSON.parse(text?.replace(/^\uFEFF/, "") ?? ""));
-  } catch {
-    return undefined;
-  }
-}
-
-export function textIfAny(path: string): string | undefined {
-  try {
-    return readFileSync(path, "utf8");
   } catch {
     return undefined;
   }

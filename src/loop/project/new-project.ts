@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { pathWithin } from "../../repo/disk.ts";
+import { pathWithin } from "../../shell/paths.ts";
 import { isManifest } from "./declarations.ts";
 import { parsePackage } from "./manifest.ts";
 import { placed } from "./stages.ts";

@@ -1,6 +1,7 @@
 import { join } from "node:path";
+import { textIfAny } from "../../shell/files.ts";
 import { chainStages, simpleCommands } from "../../shell/syntax.ts";
-import { parsePackage, textIfAny } from "./manifest.ts";
+import { parsePackage } from "./manifest.ts";
 import { isWritten, scriptCalledBy, withHooks } from "./toolchains/node-scripts.ts";
 
 const MAX_NESTING = 3;

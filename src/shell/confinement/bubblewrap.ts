@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { UserError } from "../../user-error.ts";
+import { isWithin } from "../paths.ts";
 import { bashPath, startSelfContained } from "../process-tree.ts";
 import { findProgram } from "../programs.ts";
 import { BubblewrapOptions } from "./bubblewrap-options.ts";
-import { isWithin } from "./caches.ts";
 import { firstProcess } from "./first-process.ts";
 import type { Gateway } from "./gateway.ts";
 import { hostSockets } from "./host-sockets.ts";

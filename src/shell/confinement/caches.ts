@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { homedir } from "node:os";
-import { delimiter, join, relative, sep } from "node:path";
+import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { isWithin } from "../paths.ts";
 import { platform } from "../platform.ts";
 
 export interface Caches {
@@ -44,10 +45,6 @@ export function cacheSettings(workspace: string): Record<string, string> {
     npm_config_update_notifier: "false",
     ...(usesPnpm && { npm_config_store_dir: pnpmStore(), pnpm_config_store_dir: pnpmStore() }),
   };
-}
-
-export function isWithin(path: string, folder: string): boolean {
-  return relative(folder, path).split(sep)[0] !== "..";
 }
 
 function cachesByProgram(): Record<string, string[]> {

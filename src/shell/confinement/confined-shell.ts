@@ -6,12 +6,13 @@ import { join } from "node:path";
 import { UserError } from "../../user-error.ts";
 import { checkRunnable, runLogged } from "../bash.ts";
 import { userNpmrc } from "../hosts.ts";
+import { isWithin } from "../paths.ts";
 import { bashPath } from "../process-tree.ts";
 import { quote } from "../quote.ts";
 import type { Command, CommandResult, Reach, Sandbox, SandboxOptions } from "../shell.ts";
 import { makeTempFolder, removeOrphanedFolders } from "../temp-folder.ts";
 import { bubblewrap } from "./bubblewrap.ts";
-import { type Caches, cacheSettings, isWithin, packageCaches } from "./caches.ts";
+import { type Caches, cacheSettings, packageCaches } from "./caches.ts";
 import { confinedNpmrc, credentialPaths, envFilesIn } from "./credentials.ts";
 import { Gateway } from "./gateway.ts";
 import type { Bounds, Jail } from "./jail.ts";
@@ -113,7 +114,7 @@ async function boundsFor(reach: Reach, { checkout, hidden, caches, npmrc }: Surr
 }
 
 async function writeNpmrc(project: string, folder: string): Promise<Surroundings["npmrc"]> {
-  const npmrc = await confinedNpmrc(project);
+  const npmrc = confinedNpmrc(project);
   if (!npmrc) return undefined;
   const path = join(folder, "npmrc");
   await writeFile(path, npmrc.text, { mode: 0o600 });

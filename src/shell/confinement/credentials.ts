@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
-import { textOf, userNpmrc } from "../hosts.ts";
+import { textIfAny } from "../files.ts";
+import { userNpmrc } from "../hosts.ts";
 import { platform } from "../platform.ts";
 import { isEnvFile, lendSecret } from "../secrets.ts";
 import { below, cargoHome } from "./caches.ts";
@@ -59,8 +60,8 @@ interface Npmrc {
  * .npmrc selects keeps it. Other tokens go, above all the one from `npm login`, which can publish:
  * npmjs.org keeps its token only when a scope is pointed at it.
  */
-export async function confinedNpmrc(project: string): Promise<Npmrc | undefined> {
-  const [own, projects] = await Promise.all([textOf(userNpmrc()), textOf(join(project, ".npmrc"))]);
+export function confinedNpmrc(project: string): Npmrc | undefined {
+  const [own = "", projects = ""] = [userNpmrc(), join(project, ".npmrc")].map(textIfAny);
   const settings = `${own}\n${projects}\nregistry=${process.env.npm_config_registry ?? ""}`;
   const selected = [...settings.matchAll(/^[ \t]*(@\S+:)?registry[ \t]*=[ \t]*["']?https?:\/\/([^\s/"']+)/gm)]
     .filter(([, scope, host]) => scope || host !== "registry.npmjs.org")

@@ -1,6 +1,6 @@
 import { lstat, readdir, readFile, realpath } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { isWithin } from "./caches.ts";
+import { isWithin } from "../paths.ts";
 
 /**
  * The machine's Unix sockets among the paths that a command sees. A read-only mount does not keep it

@@ -5,7 +5,7 @@ import { delimiter, dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { commandEnvironment } from "../environment.ts";
-import { isWithin } from "./caches.ts";
+import { isWithin } from "../paths.ts";
 
 /** Where a machine's services listen. */
 const serviceFolders = ["/run", "/var/run", "/mnt/wsl", "/mnt/wslg"];

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { textIfAny } from "../manifest.ts";
+import { textIfAny } from "../../../shell/files.ts";
 
 /** A project's folder, which may be a package below its repository's root. */
 export interface Place {

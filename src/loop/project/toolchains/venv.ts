@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { delimiter, dirname, join, relative, resolve } from "node:path";
 import { globSync } from "tinyglobby";
+import { isWithin } from "../../../shell/paths.ts";
 import { findProgram } from "../../../shell/programs.ts";
-import { pathWithin } from "../../../repo/disk.ts";
 import { quote } from "../../../shell/quote.ts";
 import { UserError } from "../../../user-error.ts";
 import { foldersUp, has, type Place } from "./place.ts";
@@ -46,7 +46,7 @@ export function interpreterFor(checkout: Place): Interpreter | undefined {
 /** No environment of ours could come before it. */
 export function refuseCheckoutOnPythonPath({ root }: Place): void {
   const entries = (process.env["PYTHONPATH"] ?? "").split(delimiter);
-  const inCheckout = entries.find((path) => resolve(path) === path && pathWithin(root, path) !== undefined);
+  const inCheckout = entries.find((path) => resolve(path) === path && isWithin(path, root));
   if (inCheckout === undefined) return;
   throw new UserError(
     `PYTHONPATH names ${inCheckout}, so checks would run your checkout's code and not a task's. Unset it, or make it relative (PYTHONPATH=${relative(root, inCheckout) || "."}), and start again.`,
