@@ -5,11 +5,11 @@ import { mask } from "../shell/secrets.ts";
 import { messageOf } from "../user-error.ts";
 import type { Backend, Conversation, Ending, Failure, ModelEvent, Tool, ToolResult } from "./backend.ts";
 import { type Pacer } from "./pacer.ts";
-import { Headway } from "./headway.ts";
+import { WorkLimits } from "./work-limits.ts";
 import { asksQuestion } from "./question.ts";
 import { ASK_USER } from "./tools/ask-user.ts";
-import { defineTool, type Loan, type TerminalTool, type ToolDefinition } from "./tools/tool.ts";
-import { Trail } from "./trail.ts";
+import { defineTool, type ServerTools, type TerminalTool, type ToolDefinition } from "./tools/tool.ts";
+import { WorkLog } from "./work-log.ts";
 
 /** One role's piece of work. It usually takes one conversation, and more when it outgrows its model. */
 export interface Assignment<Result> {
@@ -17,7 +17,7 @@ export interface Assignment<Result> {
   /** `room` starts at 1 and halves when the model proves too small: scale all but the task itself by it. */
   prompt: (room: number) => Promise<Prompt>;
   tools: readonly ToolDefinition[];
-  loan?: Loan | undefined;
+  serverTools?: ServerTools | undefined;
   /** Without one, the work ends with the model's prose. */
   terminal?: TerminalTool<Result> | undefined;
   /** Prose ends the work too, although there is a terminal tool. */
@@ -38,7 +38,7 @@ export interface Prompt {
   brief: string;
 }
 
-export interface Venue {
+export interface ModelAccess {
   backend: Backend;
   pacer: Pacer;
   stallMs: number;
@@ -64,15 +64,18 @@ const SMALLEST_ROOM = 1 / 32;
 const FEW_REPLIES = 4;
 
 /** Sees an assignment through provider trouble, overflow, prose in place of a result, and going in circles. */
-export function carryOut<Result>(assignment: Assignment<Result>, venue: Venue): Promise<Conclusion<Result>> {
-  return new Supervision(assignment, venue).run().finally(() => assignment.loan?.end());
+export function carryOut<Result>(
+  assignment: Assignment<Result>,
+  access: ModelAccess,
+): Promise<Conclusion<Result>> {
+  return new Supervision(assignment, access).run().finally(() => assignment.serverTools?.end());
 }
 
 class Supervision<Result> {
   readonly #assignment: Assignment<Result>;
-  readonly #venue: Venue;
-  readonly #headway = new Headway();
-  readonly #trail = new Trail();
+  readonly #access: ModelAccess;
+  readonly #limits = new WorkLimits();
+  readonly #log = new WorkLog();
   readonly #limit = new AbortController();
   readonly #signal: AbortSignal;
   readonly #failuresInARow = new Map<Failure["kind"], number>();
@@ -84,10 +87,10 @@ class Supervision<Result> {
   #reminded = false;
   #submitted: { result: Result } | undefined;
 
-  constructor(assignment: Assignment<Result>, venue: Venue) {
+  constructor(assignment: Assignment<Result>, access: ModelAccess) {
     this.#assignment = assignment;
-    this.#venue = venue;
-    this.#signal = AbortSignal.any([venue.signal, this.#limit.signal]);
+    this.#access = access;
+    this.#signal = AbortSignal.any([access.signal, this.#limit.signal]);
   }
 
   async run(): Promise<Conclusion<Result>> {
@@ -112,16 +115,16 @@ class Supervision<Result> {
   async #converse(sessionId: string | undefined): Promise<Ending> {
     const { model, prompt, streaming } = this.#assignment;
     const { instructions, brief } = await prompt(this.#room);
-    const unseen = this.#shedding.signal.aborted ? this.#trail.unseenChars : 0;
-    const opening = brief + this.#trail.recap(MAX_RECAP_CHARS * this.#room, unseen);
-    this.#trail.began();
+    const unseen = this.#shedding.signal.aborted ? this.#log.unseenChars : 0;
+    const opening = brief + this.#log.recap(MAX_RECAP_CHARS * this.#room, unseen);
+    this.#log.began();
     this.#shedding = new AbortController();
     this.#replies = 0;
-    const conversation = await this.#venue.backend.open({
+    const conversation = await this.#access.backend.open({
       model,
       instructions: mask(instructions),
       tools: this.#tools(),
-      stallMs: this.#venue.stallMs,
+      stallMs: this.#access.stallMs,
       signal: AbortSignal.any([this.#signal, this.#shedding.signal]),
       onEvent: (event) => this.#observe(event),
       sessionId,
@@ -150,7 +153,7 @@ class Supervision<Result> {
     if (!terminal || this.#signal.aborted) return undefined;
     if (ask && asksQuestion(prose)) {
       const answer = await ask(prose);
-      this.#trail.called(ASK_USER, prose, { ok: true, text: answer });
+      this.#log.called(ASK_USER, prose, { ok: true, text: answer });
       return answer;
     }
     if (this.#reminded || (mayReply && prose)) return undefined;
@@ -159,7 +162,7 @@ class Supervision<Result> {
   }
 
   async #send(conversation: Conversation, message: string): Promise<Ending> {
-    const { pacer, onEvent } = this.#venue;
+    const { pacer, onEvent } = this.#access;
     await pacer.clear(this.#signal);
     if (this.#signal.aborted) return { kind: "aborted" };
     let ending = await conversation.send(mask(message));
@@ -177,21 +180,21 @@ class Supervision<Result> {
   }
 
   #observe(event: ModelEvent): void {
-    const { pacer, onEvent } = this.#venue;
+    const { pacer, onEvent } = this.#access;
     if (event.type === "retrying") return onEvent({ type: "waiting", failure: event.failure });
     onEvent(event);
-    if (event.type === "text") return this.#trail.said(event.text);
+    if (event.type === "text") return this.#log.said(event.text);
     pacer.answered();
     this.#replies++;
-    this.#trail.replied();
+    this.#log.replied();
     this.#failuresInARow.clear();
-    this.#headway.replied(event.usage);
-    if (this.#headway.exhausted) this.#limit.abort(this.#headway.exhausted);
+    this.#limits.replied(event.usage);
+    if (this.#limits.exhausted) this.#limit.abort(this.#limits.exhausted);
   }
 
   #tools(): Tool[] {
-    const { tools, loan, terminal } = this.#assignment;
-    const ordinary = [...tools, ...(loan?.tools ?? [])].map((tool) => this.#bind(tool, false));
+    const { tools, serverTools, terminal } = this.#assignment;
+    const ordinary = [...tools, ...(serverTools?.tools ?? [])].map((tool) => this.#bind(tool, false));
     return terminal ? [...ordinary, this.#bind(this.#define(terminal), true)] : ordinary;
   }
 
@@ -213,15 +216,15 @@ class Supervision<Result> {
   #bind(definition: ToolDefinition, terminal: boolean): Tool {
     const { name, description, parameters } = definition;
     const run = async (args: unknown): Promise<ToolResult> => {
-      const isNew = this.#headway.called(name, args);
+      const isNew = this.#limits.called(name, args);
       if (isNew) this.#reminded = false;
       const { ok, text } = await this.#call(definition, args);
       if (terminal && ok) return { ok, text };
-      if (isNew && this.#assignment.sheds && this.#trail.isHeavy) await this.#shed();
+      if (isNew && this.#assignment.sheds && this.#log.isHeavy) await this.#shed();
       // The result sets off the next request, so this is where another conversation's rate limit is waited out.
-      await this.#venue.pacer.clear(this.#signal);
+      await this.#access.pacer.clear(this.#signal);
       const warning =
-        this.#headway.circling && "You have made this call before. Try something else, or finish.";
+        this.#limits.circling && "You have made this call before. Try something else, or finish.";
       return { ok, text: [text, warning, this.#assignment.news?.()].filter(Boolean).join("\n\n") };
     };
     return { name, description, parameters, terminal, run };
@@ -229,7 +232,7 @@ class Supervision<Result> {
 
   /** The back end is given a turn to hear of it, or the result would set off one more request. */
   async #shed(): Promise<void> {
-    this.#headway.forget("read_file");
+    this.#limits.forget("read_file");
     this.#shedding.abort();
     await nextTurn();
   }
@@ -242,15 +245,15 @@ class Supervision<Result> {
     try {
       const call = definition.prepare(args);
       subject = call.subject;
-      this.#venue.onEvent({ type: "tool-started", tool, subject });
+      this.#access.onEvent({ type: "tool-started", tool, subject });
       const given = await call.run({ signal: this.#signal, maxChars });
       result = typeof given === "string" ? { ok: true, text: given } : given;
     } catch (error) {
       result = { ok: false, text: clip(messageOf(error), maxChars) };
     }
     result = { ok: result.ok, text: mask(result.text) };
-    this.#trail.called(tool, subject, result, args);
-    this.#venue.onEvent({ type: "tool-finished", tool, subject, ok: result.ok, output: result.text });
+    this.#log.called(tool, subject, result, args);
+    this.#access.onEvent({ type: "tool-finished", tool, subject, ok: result.ok, output: result.text });
     return result;
   }
 }

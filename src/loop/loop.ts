@@ -6,7 +6,7 @@ import type { Checks } from "./gates/checks.ts";
 import type { LandingQueue } from "./landing-queue.ts";
 import type { LivePlan } from "./live-plan.ts";
 import type { Setup } from "./project/setup.ts";
-import type { Place } from "./project/toolchains.ts";
+import type { ProjectFolder } from "./project/toolchains.ts";
 import type { Commands } from "./run/commands.ts";
 import type { Decisions } from "./run/decisions.ts";
 import type { Run } from "./run/run.ts";
@@ -21,7 +21,7 @@ export interface Loop {
   branch: string;
   /** Its newest commit. */
   tip(): Promise<string>;
-  checkout: Place;
+  checkout: ProjectFolder;
   source: PlanSource;
   plan: LivePlan;
   roles: Roles;

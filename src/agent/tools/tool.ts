@@ -10,8 +10,8 @@ export interface ToolDefinition {
   prepare(args: unknown): PreparedCall;
 }
 
-/** Tools that hold something, such as a server's process, until the work that they were lent for has ended. */
-export interface Loan {
+/** The tools of servers that run for one assignment, and are ended with it. */
+export interface ServerTools {
   tools: readonly ToolDefinition[];
   end(): Promise<void>;
 }
@@ -20,10 +20,10 @@ export interface PreparedCall {
   /** What the call is about, for a person: a path, a command, a pattern. */
   subject: string;
   /** Text is success. What it throws reaches the model as a failure. */
-  run(step: Step): Promise<string | ToolResult>;
+  run(context: CallContext): Promise<string | ToolResult>;
 }
 
-export interface Step {
+export interface CallContext {
   signal: AbortSignal;
   /** How long a result the model has room for. */
   maxChars: number;
@@ -34,7 +34,7 @@ export function defineTool<Args>(tool: {
   description: string;
   schema: z.ZodType<Args>;
   subject: (args: Args) => string;
-  run: (args: Args, step: Step) => Promise<string | ToolResult>;
+  run: (args: Args, context: CallContext) => Promise<string | ToolResult>;
 }): ToolDefinition {
   const { $schema: _dialect, ...parameters } = z.toJSONSchema(tool.schema, { io: "input" });
   return {
@@ -46,7 +46,7 @@ export function defineTool<Args>(tool: {
       if (!parsed.success) {
         throw new Error(`The arguments were malformed or cut off.\n${z.prettifyError(parsed.error)}`);
       }
-      return { subject: tool.subject(parsed.data), run: (step) => tool.run(parsed.data, step) };
+      return { subject: tool.subject(parsed.data), run: (context) => tool.run(parsed.data, context) };
     },
   };
 }

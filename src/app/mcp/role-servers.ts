@@ -1,7 +1,7 @@
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import type { Role } from "../../agent/roles.ts";
-import type { Loan } from "../../agent/tools/tool.ts";
-import type { Place } from "../../loop/project/toolchains.ts";
+import type { ServerTools } from "../../agent/tools/tool.ts";
+import type { ProjectFolder } from "../../loop/project/toolchains.ts";
 import type { Decisions } from "../../loop/run/decisions.ts";
 import type { FurtherTools, Project } from "../../loop/run/further-tools.ts";
 import type { Run } from "../../loop/run/run.ts";
@@ -45,7 +45,7 @@ export class RoleServers implements FurtherTools {
     }
   }
 
-  lend(role: Role, { root }: Place): Loan {
+  lend(role: Role, { root }: ProjectFolder): ServerTools {
     const lent = (this.#byRole.get(role.name) ?? []).map((offer) => ({
       ...offer,
       connection: this.#connect(offer, root),
@@ -104,7 +104,7 @@ export class RoleServers implements FurtherTools {
   }
 
   /** Starts it once, which also proves that it can be started. */
-  async #toolsOf(server: Omit<Offer, "tools">, { root }: Place): Promise<Tool[]> {
+  async #toolsOf(server: Omit<Offer, "tools">, { root }: ProjectFolder): Promise<Tool[]> {
     const connection = this.#connect(server, root);
     try {
       const byName = new Map((await connection.tools(this.#run.signal)).map((tool) => [tool.name, tool]));

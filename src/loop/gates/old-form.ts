@@ -6,7 +6,7 @@ import type { FileChange } from "../../repo/change.ts";
 import { textIfAny } from "../../shell/files.ts";
 import { MAKEFILES, rulesBehind, rulesOf, settingsOf } from "../project/makefile.ts";
 import { parsePackage } from "../project/manifest.ts";
-import type { Place } from "../project/toolchains.ts";
+import type { ProjectFolder } from "../project/toolchains.ts";
 import { calledScripts, hooksAround } from "../project/toolchains/node-scripts.ts";
 import type { WorkspaceSite } from "../project/workspace-site.ts";
 import { asksToChange } from "./asked-for.ts";
@@ -25,7 +25,7 @@ export interface Rewritten {
 }
 
 export interface Comparison {
-  site: Place;
+  site: ProjectFolder;
   diff: readonly FileChange[];
   /** A changed file's text before the change. */
   before(path: string): Promise<string | undefined>;

@@ -88,7 +88,7 @@ async function judge(loop: Loop, plan: Plan, site: WorkspaceSite): Promise<Verdi
         ...readingTools(folder),
         ...(mayRunCommands(reviewer) ? [runCommandTool(commands.forModel(site, planned))] : []),
       ],
-      loan: run.furtherTools.lend(reviewer, site),
+      serverTools: run.furtherTools.lend(reviewer, site),
       terminal: submitReview(1),
     },
     { role: reviewer.name },

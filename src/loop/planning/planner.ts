@@ -10,7 +10,7 @@ import { clip } from "../../shell/clip.ts";
 import { textIfAny } from "../../shell/files.ts";
 import { messageOf, UserError } from "../../user-error.ts";
 import { instructionsFor } from "../project/instructions.ts";
-import { infer, type Place } from "../project/toolchains.ts";
+import { infer, type ProjectFolder } from "../project/toolchains.ts";
 import { bullets, fenced, joined, section } from "../prompt-parts.ts";
 import { mayReach } from "../run/commands.ts";
 import { Decisions } from "../run/decisions.ts";
@@ -22,7 +22,7 @@ const MAX_MANIFEST_CHARS = 2500;
 const MANIFESTS = ["package.json", "pyproject.toml", "Cargo.toml", "go.mod", "Makefile"];
 const ASSUME = "Choose what the project's conventions suggest, and list your assumptions in the overview.";
 
-export interface Commission {
+export interface PlannerRequest {
   /** What is wanted. `room` is as in `Assignment.prompt`. */
   brief(room: number): string;
   /** What the Planner must mend. A UserError counts as one more fault. */
@@ -32,14 +32,14 @@ export interface Commission {
 }
 
 /** Throws a UserError unless the Planner submits a sound plan. */
-export async function consultPlanner(run: Run, commission: Commission): Promise<Submission> {
-  const answer = await askPlanner(run, commission);
+export async function consultPlanner(run: Run, request: PlannerRequest): Promise<Submission> {
+  const answer = await askPlanner(run, request);
   if (typeof answer === "string") throw noPlan(`It said: ${clip(answer, 1500)}`);
   return answer;
 }
 
 /** Has the Planner explore the user's checkout, which it can only read. Gives its sound plan, or its prose. */
-export async function askPlanner(run: Run, commission: Commission): Promise<Submission | string> {
+export async function askPlanner(run: Run, request: PlannerRequest): Promise<Submission | string> {
   const { cwd } = run.settings;
   const repo = await findRepo(cwd).catch(() => undefined);
   const place = { root: repo?.root ?? cwd, cwd };
@@ -55,14 +55,14 @@ export async function askPlanner(run: Run, commission: Commission): Promise<Subm
         instructions: instructionsFor(planner, place, room),
         brief: joined([
           mapOf(place, paths, room),
-          commission.brief(room),
+          request.brief(room),
           !run.attended && `Nobody can answer questions. ${ASSUME}`,
         ]),
       }),
       tools: [...readingTools(place), fetchUrlTool(mayReach(run, decisions)), askUserTool(ask)],
-      loan: run.furtherTools.lend(planner, place),
-      terminal: submitPlan((submission) => faultsIn(commission, submission)),
-      mayReply: commission.mayReply,
+      serverTools: run.furtherTools.lend(planner, place),
+      terminal: submitPlan((submission) => faultsIn(request, submission)),
+      mayReply: request.mayReply,
       ask,
     },
     { role: planner.name },
@@ -80,7 +80,7 @@ function noPlan(why: string): UserError {
   );
 }
 
-async function chosenPlanner({ settings }: Run, { root, cwd }: Place): Promise<Role> {
+async function chosenPlanner({ settings }: Run, { root, cwd }: ProjectFolder): Promise<Role> {
   const { planners } = await loadRoles([cwd, root]);
   const wanted = settings.planner;
   if (!wanted) return planners[0];
@@ -101,16 +101,16 @@ function questioner(run: Run): (text: string, suggestions?: string[]) => Promise
   };
 }
 
-async function faultsIn(commission: Commission, submission: Submission): Promise<string[]> {
+async function faultsIn(request: PlannerRequest, submission: Submission): Promise<string[]> {
   try {
-    return await commission.faults(submission);
+    return await request.faults(submission);
   } catch (error) {
     if (error instanceof UserError) return [messageOf(error)];
     throw error;
   }
 }
 
-function mapOf(place: Place, paths: readonly string[], room: number): string {
+function mapOf(place: ProjectFolder, paths: readonly string[], room: number): string {
   if (paths.length === 0) return section("The project", "The folder is empty.");
   const { setup = [], checks = [] } = infer(place) ?? {};
   const manifests = MANIFESTS.filter((name) => paths.includes(name)).map(

@@ -10,7 +10,7 @@ import type { PlanLocation } from "../open-loop.ts";
 import { fenced, joined, section } from "../prompt-parts.ts";
 import type { Run } from "../run/run.ts";
 import { consentsFor, requireConsent } from "./consent.ts";
-import type { Commission } from "./planner.ts";
+import type { PlannerRequest } from "./planner.ts";
 import { rebased } from "./rebase.ts";
 
 const MAX_PLAN_CHARS = 60_000;
@@ -32,7 +32,7 @@ export function planSection(files: PlanFiles, room: number): string {
 }
 
 /** Asks the Planner to change `files`, which is the plan as it stood when the Planner began. */
-export function revisionOf({ path, name }: PlanLocation, files: PlanFiles, wish: string): Commission {
+export function revisionOf({ path, name }: PlanLocation, files: PlanFiles, wish: string): PlannerRequest {
   return {
     brief: (room) =>
       joined([

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { parsePackage } from "./manifest.ts";
 import { NODE_LOCKFILES } from "./toolchains/node-project.ts";
-import { textIn } from "./toolchains/place.ts";
+import { textIn } from "./toolchains/project-folder.ts";
 
 const MANIFEST =
   /(^|\/)(package\.json|pnpm-workspace\.yaml|deno\.jsonc?|pyproject\.toml|setup\.(py|cfg)|requirements([\w.-]*|\/[\w.-]+)\.txt|Pipfile|Cargo\.toml|go\.(mod|work)|pom\.xml|build\.gradle(\.kts)?|Gemfile|composer\.json|CMakeLists\.txt|mix\.exs|[^/]+\.(sln|csproj))$/;

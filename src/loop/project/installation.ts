@@ -3,12 +3,12 @@ import { makeWayFor } from "../../repo/disk.ts";
 import { pathWithin } from "../../shell/paths.ts";
 import type { CheckResult } from "../run/events.ts";
 import { isBareNodeInstall, isPlainInstall } from "./plain-install.ts";
-import { chainOf, placed } from "./stages.ts";
+import { chainOf, commandAndFolder } from "./stages.ts";
 import { infer } from "./toolchains.ts";
 import { isInstalled } from "./toolchains/node-modules.ts";
 import { type NodeProject, nodeProject } from "./toolchains/node-project.ts";
 import { installCommand, installScripts } from "./toolchains/node.ts";
-import type { Place } from "./toolchains/place.ts";
+import type { ProjectFolder } from "./toolchains/project-folder.ts";
 import { pythonProject } from "./toolchains/python.ts";
 import {
   borrowCommand,
@@ -25,7 +25,7 @@ const INSTALLS_PYTHON_PROJECT = / (-e|--editable) |\buv sync\b|\bpoetry install\
 
 export interface Installation {
   site: WorkspaceSite;
-  checkout: Place;
+  checkout: ProjectFolder;
   /** The plan's own Setup. With none, it is inferred. */
   stated: readonly string[];
   /** Whether the workspace declares the packages that the checkout's `node_modules` was installed for. */
@@ -59,7 +59,7 @@ export function installsApart(command: string): string[] {
   return stages.some(isPlainInstall) ? stages : [command];
 }
 
-function inferred(site: Place, hasPythonPackages: boolean): string[] {
+function inferred(site: ProjectFolder, hasPythonPackages: boolean): string[] {
   const borrowed = hasPythonPackages && pythonProject(site)?.install;
   return (infer(site)?.setup ?? []).filter((command) => command !== borrowed);
 }
@@ -74,10 +74,13 @@ function stepsFor(command: string, { site, sameNodePackages }: Installation): Se
 }
 
 /** The project whose declared packages this command installs, and its own scripts that run with that. */
-function nodeInstall(line: string, site: Place): { project: NodeProject; scripts: string[] } | undefined {
+function nodeInstall(
+  line: string,
+  site: ProjectFolder,
+): { project: NodeProject; scripts: string[] } | undefined {
   const own = nodeProject(site);
   if (own && line === installCommand(own)) return { project: own, scripts: installScripts(own) };
-  const { folder = ".", command = "" } = placed(line) ?? {};
+  const { folder = ".", command = "" } = commandAndFolder(line) ?? {};
   const project = isBareNodeInstall(command) && nodeProject({ ...site, cwd: resolve(site.cwd, folder) });
   return project ? { project, scripts: installScripts(project, site.cwd) } : undefined;
 }

@@ -4,7 +4,7 @@ import type { Plan } from "../../plan/plan.ts";
 import { clip } from "../../shell/clip.ts";
 import { textIfAny } from "../../shell/files.ts";
 import { section, joined } from "../prompt-parts.ts";
-import { foldersUp, type Place } from "./toolchains.ts";
+import { foldersUp, type ProjectFolder } from "./toolchains.ts";
 
 const MAX_RULES_CHARS = 24_000;
 const MAX_CONTEXT_CHARS = 16_000;
@@ -15,7 +15,7 @@ const MAX_CONTEXT_CHARS = 16_000;
  */
 export function instructionsFor(
   role: Pick<Role, "instructions">,
-  checkout: Place,
+  checkout: ProjectFolder,
   room: number,
   plan?: Plan,
 ): string {

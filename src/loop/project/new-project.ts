@@ -3,10 +3,10 @@ import { join, resolve } from "node:path";
 import { pathWithin } from "../../shell/paths.ts";
 import { isManifest } from "./declarations.ts";
 import { parsePackage } from "./manifest.ts";
-import { placed } from "./stages.ts";
-import { foldersUp, infer, type Place } from "./toolchains.ts";
+import { commandAndFolder } from "./stages.ts";
+import { foldersUp, infer, type ProjectFolder } from "./toolchains.ts";
 import { isWritten, scriptCalledBy } from "./toolchains/node-scripts.ts";
-import { has, textIn } from "./toolchains/place.ts";
+import { has, textIn } from "./toolchains/project-folder.ts";
 
 const PAPERWORK = /^(\..*|.*\.(md|txt)|licen[cs]e.*|prd\.json|docs|specs|openspec)$/i;
 const NEEDS_MANIFEST = /^(npm|npx|pnpm|yarn|bun|cargo|go|make|uv|poetry|pip3?|mvn|dotnet|bundle|composer)\b/;
@@ -17,18 +17,18 @@ export function isBlank(folder: string): boolean {
 }
 
 /** Whether there is no manifest in the project's folder, or anywhere below it among the `tracked` paths. */
-export function isNewProject(place: Place, tracked: readonly string[]): boolean {
+export function isNewProject(place: ProjectFolder, tracked: readonly string[]): boolean {
   const isOwn = (path: string): boolean => pathWithin(place.cwd, join(place.root, path)) !== undefined;
   return infer(place) === undefined && !tracked.filter(isManifest).some(isOwn);
 }
 
 /** Whether a command that has failed did so because its project, or its script, is yet to be written. */
-export function isPremature(command: string, place: Place, isNew: boolean): boolean {
+export function isPremature(command: string, place: ProjectFolder, isNew: boolean): boolean {
   return (isNew && (isBlank(place.cwd) || NEEDS_MANIFEST.test(command))) || lacksScript(command, place);
 }
 
-function lacksScript(line: string, { root, cwd }: Place): boolean {
-  const { folder = ".", command = "" } = placed(line) ?? {};
+function lacksScript(line: string, { root, cwd }: ProjectFolder): boolean {
+  const { folder = ".", command = "" } = commandAndFolder(line) ?? {};
   const name = scriptCalledBy(command);
   // The other forms may mean a program or the tool's own command, as `yarn jest` and `bun test` do.
   if (!name || !/ run |^(npm|pnpm|yarn) test$/.test(command)) return false;

@@ -11,9 +11,9 @@ import type { Decisions } from "../run/decisions.ts";
 import type { CheckResult } from "../run/events.ts";
 import { declaredIn, isLockfile, isManifest } from "./declarations.ts";
 import { installSteps } from "./installation.ts";
-import { infer, type Place } from "./toolchains.ts";
+import { infer, type ProjectFolder } from "./toolchains.ts";
 import type { NodeProject } from "./toolchains/node-project.ts";
-import { has } from "./toolchains/place.ts";
+import { has } from "./toolchains/project-folder.ts";
 import { pythonProject } from "./toolchains/python.ts";
 import type { WorkspaceSite } from "./workspace-site.ts";
 
@@ -25,7 +25,7 @@ export interface SetupResult extends CheckResult {
 /** By path, what each manifest and lockfile declares. */
 type Declarations = Map<string, string>;
 
-export function setupCommands(plan: Plan, place: Place): string[] {
+export function setupCommands(plan: Plan, place: ProjectFolder): string[] {
   return plan.setup.length > 0 ? plan.setup : (infer(place)?.setup ?? []);
 }
 
@@ -33,7 +33,7 @@ export function setupCommands(plan: Plan, place: Place): string[] {
 export class Setup {
   readonly #runId: string;
   readonly #source: PlanSource;
-  readonly #checkout: Place;
+  readonly #checkout: ProjectFolder;
   readonly #runner: CheckRunner;
   readonly #decisions: Decisions;
   /** For each workspace that is set up, the commands whose results depend on the code. */
@@ -43,7 +43,13 @@ export class Setup {
   /** The lockfiles that Setup rewrites on the code that the run began with, which is no task's doing. */
   #staleLockfiles: string[] | undefined;
 
-  constructor(runId: string, source: PlanSource, checkout: Place, runner: CheckRunner, decisions: Decisions) {
+  constructor(
+    runId: string,
+    source: PlanSource,
+    checkout: ProjectFolder,
+    runner: CheckRunner,
+    decisions: Decisions,
+  ) {
     this.#runId = runId;
     this.#source = source;
     this.#checkout = checkout;
@@ -122,14 +128,14 @@ export class Setup {
   }
 
   /** The project's own package.json counts even while there is none, since Setup might make it. */
-  async #declarations({ root, cwd }: Place, commit: string): Promise<Declarations> {
+  async #declarations({ root, cwd }: ProjectFolder, commit: string): Promise<Declarations> {
     const tracked = await pathsAt(this.#source.repo, commit);
     const own = posix.join(pathWithin(root, cwd) ?? "", "package.json");
     const paths = [own, ...tracked.filter((path) => isManifest(path) || isLockfile(path))];
     return new Map(paths.map((path) => [path, declaredIn(root, path)]));
   }
 
-  #isAsInCheckout({ top, members, lockfile }: NodeProject, { root }: Place): boolean {
+  #isAsInCheckout({ top, members, lockfile }: NodeProject, { root }: ProjectFolder): boolean {
     const manifests = [top, ...members].map(({ folder }) => join(folder, "package.json"));
     const files = lockfile ? [...manifests, join(top.folder, lockfile)] : manifests;
     const users = this.#usersDeclarations;
@@ -139,6 +145,6 @@ export class Setup {
   }
 }
 
-function changedAmong(declared: Declarations, { root }: Place): string[] {
+function changedAmong(declared: Declarations, { root }: ProjectFolder): string[] {
   return [...declared].flatMap(([path, before]) => (declaredIn(root, path) === before ? [] : [path]));
 }

@@ -24,7 +24,7 @@ export function stagesOf(command: string, cwd: string, depth = 0): string[] {
 }
 
 /** A single command and the folder that it works in: `cd web && npm ci` and `npm --prefix web ci` are alike. */
-export function placed(line: string): { folder: string; command: string } | undefined {
+export function commandAndFolder(line: string): { folder: string; command: string } | undefined {
   const commands = simpleCommands(line);
   const [, folder = "."] = (commands[0]?.[0] === "cd" && commands.shift()) || [];
   const [words, ...more] = commands;

@@ -105,7 +105,7 @@ async function assignment(
       fetchUrlTool(commands.mayReach(job.task.key)),
       askUserTool(ask),
     ],
-    loan: run.furtherTools.lend(roles.executor, job.site),
+    serverTools: run.furtherTools.lend(roles.executor, job.site),
     terminal: { ...finishTask, faults: (report) => lostFiles(report, created, job.site) },
     sheds: true,
     ask,

@@ -70,7 +70,7 @@ async function verdictOf(
         ]),
       }),
       tools: [...readingTools(folder), ...(mayRunCommands(reviewer) ? [commandTool(job)] : [])],
-      loan: loop.run.furtherTools.lend(reviewer, site),
+      serverTools: loop.run.furtherTools.lend(reviewer, site),
       terminal: submitReview(criteriaOf(tasks).length),
     },
     { task: job.task.key, role: reviewer.name },

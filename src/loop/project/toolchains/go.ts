@@ -1,10 +1,10 @@
 import { readdirSync } from "node:fs";
-import { foldersUp, has, type Inferred, type Place } from "./place.ts";
+import { foldersUp, has, type Inferred, type ProjectFolder } from "./project-folder.ts";
 
-export function go(place: Place): Inferred | undefined {
-  if (has(place.cwd, "go.work")) return { setup: [], checks: ["go test $(go list -m -f '{{.Path}}/...')"] };
-  const isInModule = foldersUp(place).some((folder) => has(folder, "go.mod"));
-  const isGo = has(place.cwd, "go.mod") || (isInModule && readdirSync(place.cwd).some(isGoFile));
+export function go(where: ProjectFolder): Inferred | undefined {
+  if (has(where.cwd, "go.work")) return { setup: [], checks: ["go test $(go list -m -f '{{.Path}}/...')"] };
+  const isInModule = foldersUp(where).some((folder) => has(folder, "go.mod"));
+  const isGo = has(where.cwd, "go.mod") || (isInModule && readdirSync(where.cwd).some(isGoFile));
   return isGo ? { setup: [], checks: ["go test ./..."] } : undefined;
 }
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod";
 import { dependenciesOf, type NodeProject } from "./node-project.ts";
-import { foldersUp, has, textIn } from "./place.ts";
+import { foldersUp, has, textIn } from "./project-folder.ts";
 
 const npmLockSchema = z.object({
   packages: z.record(

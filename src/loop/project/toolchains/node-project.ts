@@ -3,7 +3,7 @@ import { globSync } from "tinyglobby";
 import { parse } from "yaml";
 import * as z from "zod";
 import { type Package, parsePackage } from "../manifest.ts";
-import { foldersUp, has, type Place, textIn } from "./place.ts";
+import { foldersUp, has, type ProjectFolder, textIn } from "./project-folder.ts";
 
 export const NODE_LOCKFILES = {
   "pnpm-lock.yaml": "pnpm",
@@ -34,13 +34,13 @@ const workspacesSchema = z
   .union([patterns, z.object({ packages: patterns }).transform(({ packages }) => packages)])
   .catch([]);
 
-export function nodeProject(place: Place): NodeProject | undefined {
-  if (!has(place.cwd, "package.json")) return undefined;
-  const own = packageIn(place.cwd);
-  const { top, members } = foldersUp(place)
+export function nodeProject(where: ProjectFolder): NodeProject | undefined {
+  if (!has(where.cwd, "package.json")) return undefined;
+  const own = packageIn(where.cwd);
+  const { top, members } = foldersUp(where)
     .map(packageIn)
     .map((each) => ({ top: each, members: membersOf(each) }))
-    .find((each) => each.members.some(({ folder }) => [folder, each.top.folder].includes(place.cwd))) ?? {
+    .find((each) => each.members.some(({ folder }) => [folder, each.top.folder].includes(where.cwd))) ?? {
     top: own,
     members: [],
   };

@@ -24,9 +24,9 @@ const TAMINGS: [RegExp, string][] = [
 export function checkFor(name: string, { scripts }: Package, tool: string): string | undefined {
   if (!isWritten(scripts[name])) return undefined;
   const variants = ["ci", "check", "run", "once"].map((variant) => `${name}:${variant}`);
-  const ready = [name, ...variants].find((each) => scripts[each] && isTame(spelledOut(each, scripts)));
+  const ready = [name, ...variants].find((each) => scripts[each] && isTame(expandedScript(each, scripts)));
   if (ready) return callOf(ready, tool);
-  const command = tamed(spelledOut(name, scripts));
+  const command = tamed(expandedScript(name, scripts));
   return command && isTame(command) ? command : undefined;
 }
 
@@ -57,9 +57,9 @@ export function isWritten(script: string | undefined): boolean {
 }
 
 /** A script's text, with that of each script that it calls in the call's place. */
-export function spelledOut(name: string, scripts: Package["scripts"], depth = 0): string {
+export function expandedScript(name: string, scripts: Package["scripts"], depth = 0): string {
   return withHooks(name, scripts).replaceAll(CALL, (call, called: string) =>
-    scripts[called] && depth < MAX_NESTING ? spelledOut(called, scripts, depth + 1) : call,
+    scripts[called] && depth < MAX_NESTING ? expandedScript(called, scripts, depth + 1) : call,
   );
 }
 

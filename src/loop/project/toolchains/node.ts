@@ -1,13 +1,13 @@
 import { relative, sep } from "node:path";
 import { quote } from "../../../shell/quote.ts";
 import { dependenciesOf, type NodePackage, type NodeProject, nodeProject } from "./node-project.ts";
-import { calledScripts, callOf, checkFor, spelledOut } from "./node-scripts.ts";
-import { has, type Inferred, type Place } from "./place.ts";
+import { calledScripts, callOf, checkFor, expandedScript } from "./node-scripts.ts";
+import { has, type Inferred, type ProjectFolder } from "./project-folder.ts";
 
 const BUILD_OUTPUT = /(^|["\s/])(dist|build|lib|out)\//;
 
-export function node(place: Place): Inferred | undefined {
-  const project = nodeProject(place);
+export function node(where: ProjectFolder): Inferred | undefined {
+  const project = nodeProject(where);
   if (!project) return undefined;
   const needsInstall = project.members.length > 0 || dependenciesOf(project.own).length > 0;
   return { setup: needsInstall ? [installCommand(project)] : [], checks: checksOf(project) };
@@ -68,7 +68,7 @@ function commandsFor(name: string, project: NodeProject): string[] {
 
 function readsItsBuild({ own, top, members }: NodeProject): boolean {
   const { main, bin, exports, scripts } = own.manifest;
-  const mentions = JSON.stringify([main, bin, exports, spelledOut("test", scripts)]);
+  const mentions = JSON.stringify([main, bin, exports, expandedScript("test", scripts)]);
   return (own.folder === top.folder && members.length > 0) || BUILD_OUTPUT.test(mentions);
 }
 

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { has, textIn } from "./place.ts";
+import { has, textIn } from "./project-folder.ts";
 
 /** What a Python project declares that its environment must hold. */
 export interface PythonNeeds {

@@ -1,6 +1,6 @@
 import { globSync } from "tinyglobby";
 import { quote } from "../../../shell/quote.ts";
-import { foldersUp, has, type Inferred, type Place, textIn } from "./place.ts";
+import { foldersUp, has, type Inferred, type ProjectFolder, textIn } from "./project-folder.ts";
 import { type PythonNeeds, pythonNeeds } from "./python-needs.ts";
 
 export const PYTHON_MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt"];
@@ -16,42 +16,46 @@ export interface PythonProject {
   check: string | undefined;
 }
 
-export function python(place: Place): Inferred | undefined {
-  const project = pythonProject(place);
+export function python(where: ProjectFolder): Inferred | undefined {
+  const project = pythonProject(where);
   if (!project) return undefined;
   const { install, check } = project;
   return { setup: install ? [install] : [], checks: check ? [check] : [] };
 }
 
-export function pythonProject(place: Place): PythonProject | undefined {
-  const { cwd } = place;
+export function pythonProject(where: ProjectFolder): PythonProject | undefined {
+  const { cwd } = where;
   if (!PYTHON_MANIFESTS.some((name) => has(cwd, name))) return undefined;
   const check = testCommand(cwd);
   const needs = pythonNeeds(cwd, check === "python -m pytest");
-  const tool = toolOf(place);
-  return { needs, tool, install: installCommand(tool, needs, place), check };
+  const tool = toolOf(where);
+  return { needs, tool, install: installCommand(tool, needs, where), check };
 }
 
-function toolOf(place: Place): PythonProject["tool"] {
-  const pyproject = textIn(place.cwd, "pyproject.toml");
-  if (has(place.cwd, "poetry.lock")) return "poetry";
-  if (pyproject && (hasUvLock(place) || /^\[tool\.uv\b/m.test(pyproject))) return "uv";
+function toolOf(where: ProjectFolder): PythonProject["tool"] {
+  const pyproject = textIn(where.cwd, "pyproject.toml");
+  if (has(where.cwd, "poetry.lock")) return "poetry";
+  if (pyproject && (hasUvLock(where) || /^\[tool\.uv\b/m.test(pyproject))) return "uv";
   return /^\[tool\.poetry\b/m.test(pyproject) ? "poetry" : "pip";
 }
 
-function hasUvLock(place: Place): boolean {
-  return foldersUp(place).some((folder) => has(folder, "uv.lock"));
+function hasUvLock(where: ProjectFolder): boolean {
+  return foldersUp(where).some((folder) => has(folder, "uv.lock"));
 }
 
-function installCommand(tool: PythonProject["tool"], needs: PythonNeeds, place: Place): string | undefined {
+function installCommand(
+  tool: PythonProject["tool"],
+  needs: PythonNeeds,
+  where: ProjectFolder,
+): string | undefined {
   const { extra, files, tools, isPackage } = needs;
   if (tool === "poetry") {
     return `POETRY_VIRTUALENVS_IN_PROJECT=true poetry install${extra ? ` --extras ${extra}` : ""}`;
   }
   if (tool === "uv") {
     // A member of a uv workspace would else use the environment at the top.
-    const here = has(place.cwd, "uv.lock") || !hasUvLock(place) ? "" : 'UV_PROJECT_ENVIRONMENT="$PWD/.venv" ';
-    return `${here}uv sync${hasUvLock(place) ? " --locked" : ""}${extra ? ` --extra ${extra}` : ""}`;
+    const here = has(where.cwd, "uv.lock") || !hasUvLock(where) ? "" : 'UV_PROJECT_ENVIRONMENT="$PWD/.venv" ';
+    return `${here}uv sync${hasUvLock(where) ? " --locked" : ""}${extra ? ` --extra ${extra}` : ""}`;
   }
   const words = [
     ...files.flatMap((name) => ["-r", name]),

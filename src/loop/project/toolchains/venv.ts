@@ -5,11 +5,11 @@ import { isWithin } from "../../../shell/paths.ts";
 import { findProgram } from "../../../shell/programs.ts";
 import { quote } from "../../../shell/quote.ts";
 import { UserError } from "../../../user-error.ts";
-import { foldersUp, has, type Place } from "./place.ts";
+import { foldersUp, has, type ProjectFolder } from "./project-folder.ts";
 import { PYTHON_MANIFESTS, type PythonProject } from "./python.ts";
 import { VENV_PROGRAM } from "./venv-program.ts";
 
-type Site = Place & { logDir: string };
+type WorkspaceFolder = ProjectFolder & { logDir: string };
 
 /** The user's Python, whose packages a workspace borrows. */
 export interface Interpreter {
@@ -19,7 +19,7 @@ export interface Interpreter {
 }
 
 /** The folders with a Python manifest: this one, or else those a little below it, as `backend/` is. */
-export function pythonFolders({ cwd }: Place): string[] {
+export function pythonFolders({ cwd }: ProjectFolder): string[] {
   if (PYTHON_MANIFESTS.some((name) => has(cwd, name))) return [cwd];
   const patterns = PYTHON_MANIFESTS.flatMap((name) => [`*/${name}`, `*/*/${name}`]);
   const found = globSync(patterns, { cwd, ignore: ["node_modules/**"], followSymbolicLinks: false });
@@ -27,7 +27,7 @@ export function pythonFolders({ cwd }: Place): string[] {
 }
 
 /** The checkout's own environment, else the Python on the PATH. */
-export function interpreterFor(checkout: Place): Interpreter | undefined {
+export function interpreterFor(checkout: ProjectFolder): Interpreter | undefined {
   const own = [...foldersUp(checkout), ...pythonFolders(checkout)]
     .flatMap((folder) => [".venv", "venv", "env"].map((name) => join(folder, name)))
     .flatMap((venv) => (has(venv, "pyvenv.cfg") ? pythonIn(venv) : []))[0];
@@ -44,7 +44,7 @@ export function interpreterFor(checkout: Place): Interpreter | undefined {
 }
 
 /** No environment of ours could come before it. */
-export function refuseCheckoutOnPythonPath({ root }: Place): void {
+export function refuseCheckoutOnPythonPath({ root }: ProjectFolder): void {
   const entries = (process.env["PYTHONPATH"] ?? "").split(delimiter);
   const inCheckout = entries.find((path) => resolve(path) === path && isWithin(path, root));
   if (inCheckout === undefined) return;
@@ -59,17 +59,17 @@ export function refuseCheckoutOnPythonPath({ root }: Place): void {
  */
 export function borrowCommand(
   { path }: Interpreter,
-  checkout: Place,
-  site: Site,
+  checkout: ProjectFolder,
+  workspace: WorkspaceFolder,
   { project, alias }: { project: PythonProject | undefined; alias: boolean },
 ): Promise<string> {
   const { isPackage, requirements = [], locked = [], scripts = [], python = "" } = project?.needs ?? {};
-  return programCommand(path, site, {
+  return programCommand(path, workspace, {
     borrow: true,
     alias,
     checkout: checkout.root,
-    workspace: site.root,
-    sources: isPackage ? [has(site.cwd, "src") ? join(site.cwd, "src") : site.cwd] : [],
+    workspace: workspace.root,
+    sources: isPackage ? [has(workspace.cwd, "src") ? join(workspace.cwd, "src") : workspace.cwd] : [],
     requirements: [`python${python}`, ...requirements],
     locked,
     scripts,
@@ -81,12 +81,12 @@ export function lacksNothing(output: string): boolean {
 }
 
 /** The command that keeps a `.venv` which another tool made from falling back on the user's test tools. */
-export async function fenceCommand(site: Site): Promise<string | undefined> {
-  const [python] = pythonIn(join(site.cwd, ".venv"));
-  return python && programCommand(python, site, { borrow: false });
+export async function fenceCommand(workspace: WorkspaceFolder): Promise<string | undefined> {
+  const [python] = pythonIn(join(workspace.cwd, ".venv"));
+  return python && programCommand(python, workspace, { borrow: false });
 }
 
-async function programCommand(python: string, { logDir }: Site, request: object): Promise<string> {
+async function programCommand(python: string, { logDir }: WorkspaceFolder, request: object): Promise<string> {
   const [program, input] = [join(logDir, "make-venv.py"), join(logDir, "make-venv.json")];
   await mkdir(logDir, { recursive: true });
   await Promise.all([writeFile(program, VENV_PROGRAM), writeFile(input, JSON.stringify(request))]);

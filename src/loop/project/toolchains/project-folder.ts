@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { textIfAny } from "../../../shell/files.ts";
 
 /** A project's folder, which may be a package below its repository's root. */
-export interface Place {
+export interface ProjectFolder {
   root: string;
   cwd: string;
 }
@@ -15,7 +15,7 @@ export interface Inferred {
 }
 
 /** The folder itself, then each above it up to the root. */
-export function foldersUp({ root, cwd }: Place): string[] {
+export function foldersUp({ root, cwd }: ProjectFolder): string[] {
   return cwd.length <= root.length ? [cwd] : [cwd, ...foldersUp({ root, cwd: dirname(cwd) })];
 }
 

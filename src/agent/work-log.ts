@@ -16,7 +16,7 @@ interface Entry {
 }
 
 /** What a model has done so far, in a form that a fresh conversation can go on from. */
-export class Trail {
+export class WorkLog {
   readonly #entries: Entry[] = [];
   readonly #answers: string[] = [];
   readonly #changed = new Set<string>();

@@ -7,7 +7,7 @@ const WARN_AFTER_STALE = 4;
 const MAX_STALE = 8;
 
 /** Tells a long piece of work from one that goes nowhere. Time plays no part: healthy work may take hours. */
-export class Headway {
+export class WorkLimits {
   readonly #calls = new Set<string>();
   #replies = 0;
   #tokens = 0;
