@@ -1,6 +1,7 @@
 import { isForeignFrame, isPassing, type Sign, signOf } from "./failure-lines.ts";
 
 const longestLine = 400;
+const mostPassesInARow = 10;
 
 /**
  * The text itself if it fits. Otherwise its head, its tail and the lines that tell of a failure,
@@ -12,7 +13,7 @@ export function excerpt(text: string, maxChars: number): string {
   const lines = text
     .trimEnd()
     .split("\n")
-    .map((line) => clip(line, width));
+    .map((line) => withoutMiddle(line, width));
   const failures = failuresIn(lines);
   const all = lines.map((_, index) => index);
   const backwards = all.toReversed();
@@ -25,8 +26,8 @@ export function excerpt(text: string, maxChars: number): string {
   choice.take(failures.verdict, 0.85);
   choice.take(around(lines, failures.exception, 2, 8), 0.92);
   choice.take(around(lines, failures.mention, 1, 2), 0.94);
-  choice.take(backwards, 0.98);
-  choice.take(all, 1);
+  choice.take(untilPassesOnly(lines, backwards), 0.98);
+  choice.take(untilPassesOnly(lines, all), 1);
   // A cut may have split an emoji, and providers refuse half of one.
   return choice
     .render()
@@ -34,7 +35,7 @@ export function excerpt(text: string, maxChars: number): string {
     .replace(/\p{Surrogate}/gu, "");
 }
 
-function clip(line: string, width: number): string {
+function withoutMiddle(line: string, width: number): string {
   if (line.length <= width) return line;
   const end = Math.floor(width / 4);
   return `${line.slice(0, Math.max(width - end - 3, 0))}[…]${line.slice(line.length - end)}`;
@@ -60,6 +61,16 @@ function* around(lines: string[], indexes: number[], before: number, after: numb
     yield index;
     yield* neighbours(lines, index, 1, after);
     yield* neighbours(lines, index, -1, before);
+  }
+}
+
+/** A list of passing tests says nothing that its first lines do not, so spare room is not filled with it. */
+function* untilPassesOnly(lines: string[], indexes: number[]): Generator<number> {
+  let passesInARow = 0;
+  for (const index of indexes) {
+    passesInARow = isPassing(lines[index] ?? "") ? passesInARow + 1 : 0;
+    if (passesInARow > mostPassesInARow) return;
+    yield index;
   }
 }
 

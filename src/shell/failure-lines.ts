@@ -3,7 +3,8 @@ export type Sign = "verdict" | "exception" | "mention";
 
 const passed = [
   /^(ok\b|[✓✔√﹣▶]|PASS\b|--- (PASS|SKIP)|=== (RUN|PAUSE|CONT)|# Subtest:|\[ +(OK|RUN) +\]|Compiling )/,
-  /( \.\.\. (ok|ignored|skipped)\b| (PASSED|SKIPPED|XFAIL)\b|# (TODO|SKIP)\b)/,
+  /( \.\.\. (ok|ignored|skipped)\b| (PASSED|SKIPPED|XFAIL)\b)/,
+  /^(not ok\b|[✖⚠]).*# (TODO|SKIP)\b/,
 ];
 
 /** What test runners and compilers print, and the code under test seldom does. */

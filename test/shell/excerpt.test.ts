@@ -60,6 +60,15 @@ describe("an excerpt", () => {
     assert.equal(excerpt(log.join(""), 6000).match(/not ok/g)?.length, 20);
   });
 
+  it("leaves spare room empty rather than fill it with passing tests, but fills it with other output", () => {
+    const logOf = (line: string) =>
+      `${line.repeat(500)}not ok 501 - rounds_totals\n${line.repeat(500)}1 failed`;
+    const tests = excerpt(logOf("ok 1 - adds a line\n"), 6000);
+    assert.match(tests, /^ok 1[^]*rounds_totals[^]*1 failed$/);
+    assert.ok(tests.length < 1500, `${tests.length} characters`);
+    assert.ok(excerpt(logOf("a.py:1: # SKIP this\n"), 6000).length > 5900);
+  });
+
   it("shows both ends of one endless line", () => {
     assert.match(excerpt(`start${"x".repeat(1_000_000)}end`, 6000), /^startx+\[…\]x+end$/);
   });
