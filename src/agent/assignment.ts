@@ -1,14 +1,12 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
-import { clip } from "../shell/clip.ts";
-import { pause } from "../shell/pause.ts";
 import { mask } from "../shell/secrets.ts";
-import { messageOf } from "../user-error.ts";
-import type { Backend, Conversation, Ending, Failure, ModelEvent, Tool, ToolResult } from "./backend.ts";
-import { type Pacer } from "./pacer.ts";
-import { WorkLimits } from "./work-limits.ts";
+import type { Backend, Conversation, Ending, Failure, ModelEvent } from "./backend.ts";
+import type { Pacer } from "./pacer.ts";
 import { asksQuestion } from "./question.ts";
+import { Sender } from "./sender.ts";
+import { Toolbox } from "./toolbox.ts";
 import { ASK_USER } from "./tools/ask-user.ts";
-import { defineTool, type ServerTools, type TerminalTool, type ToolDefinition } from "./tools/tool.ts";
+import type { ServerTools, TerminalTool, ToolDefinition } from "./tools/tool.ts";
+import { WorkLimits } from "./work-limits.ts";
 import { WorkLog } from "./work-log.ts";
 
 /** One role's piece of work. It usually takes one conversation, and more when it outgrows its model. */
@@ -38,6 +36,7 @@ export interface Prompt {
   brief: string;
 }
 
+/** How a run reaches its models, and hears of their work. */
 export interface ModelAccess {
   backend: Backend;
   pacer: Pacer;
@@ -57,7 +56,6 @@ export type Conclusion<Result> =
   | { kind: "gave-up"; reason: string }
   | Exclude<Ending, { kind: "finished" }>;
 
-const MAX_RESULT_CHARS = 50_000;
 const MAX_RECAP_CHARS = 24_000;
 const SMALLEST_ROOM = 1 / 32;
 /** A conversation that overflows within this many replies was too large from the start. */
@@ -68,38 +66,38 @@ export function carryOut<Result>(
   assignment: Assignment<Result>,
   access: ModelAccess,
 ): Promise<Conclusion<Result>> {
-  return new Supervision(assignment, access).run().finally(() => assignment.serverTools?.end());
+  return new Supervisor(assignment, access).run().finally(() => assignment.serverTools?.end());
 }
 
-class Supervision<Result> {
+/** Opens one conversation after another, until the work is done or must stop. */
+class Supervisor<Result> {
   readonly #assignment: Assignment<Result>;
   readonly #access: ModelAccess;
   readonly #limits = new WorkLimits();
   readonly #log = new WorkLog();
-  readonly #limit = new AbortController();
-  readonly #signal: AbortSignal;
-  readonly #failuresInARow = new Map<Failure["kind"], number>();
+  readonly #sender: Sender;
+  readonly #toolbox: Toolbox<Result>;
   /** Ends the conversation, but not the tools that its last reply called. */
   #shedding = new AbortController();
   #room = 1;
   #replies = 0;
-  /** The model has been told to call its terminal tool, and has done no work since. */
-  #reminded = false;
-  #submitted: { result: Result } | undefined;
+  /** How much work the model had done when it was last told to call its terminal tool. */
+  #remindedAt: number | undefined;
 
   constructor(assignment: Assignment<Result>, access: ModelAccess) {
     this.#assignment = assignment;
-    this.#access = access;
-    this.#signal = AbortSignal.any([access.signal, this.#limit.signal]);
+    this.#access = { ...access, signal: AbortSignal.any([access.signal, this.#limits.signal]) };
+    this.#sender = new Sender(this.#access);
+    this.#toolbox = new Toolbox(assignment, this.#access, this.#limits, this.#log);
   }
 
   async run(): Promise<Conclusion<Result>> {
     let sessionId = this.#assignment.sessionId;
     for (;;) {
       const ending = await this.#converse(sessionId);
-      if (this.#submitted) return { kind: "finished", ...this.#submitted };
-      if (this.#limit.signal.aborted) return { kind: "gave-up", reason: String(this.#limit.signal.reason) };
-      if (this.#shedding.signal.aborted && !this.#signal.aborted) continue;
+      if (this.#toolbox.submitted) return { kind: "finished", ...this.#toolbox.submitted };
+      if (this.#limits.signal.aborted) return { kind: "gave-up", reason: String(this.#limits.signal.reason) };
+      if (this.#shedding.signal.aborted && !this.#access.signal.aborted) continue;
       if (ending.kind === "finished") throw new Error("The back end ended without a terminal tool's result.");
       if (ending.kind !== "failed" || ending.failure.kind !== "context-overflow") return ending;
 
@@ -114,146 +112,54 @@ class Supervision<Result> {
 
   async #converse(sessionId: string | undefined): Promise<Ending> {
     const { model, prompt, streaming } = this.#assignment;
+    const { backend, stallMs, signal } = this.#access;
     const { instructions, brief } = await prompt(this.#room);
     const unseen = this.#shedding.signal.aborted ? this.#log.unseenChars : 0;
     const opening = brief + this.#log.recap(MAX_RECAP_CHARS * this.#room, unseen);
     this.#log.began();
     this.#shedding = new AbortController();
     this.#replies = 0;
-    const conversation = await this.#access.backend.open({
+    const conversation = await backend.open({
       model,
       instructions: mask(instructions),
-      tools: this.#tools(),
-      stallMs: this.#access.stallMs,
-      signal: AbortSignal.any([this.#signal, this.#shedding.signal]),
+      tools: this.#toolbox.toolsFor(this.#room, this.#shedding),
+      stallMs,
+      signal: AbortSignal.any([signal, this.#shedding.signal]),
       onEvent: (event) => this.#observe(event),
       sessionId,
       streaming,
     });
-    try {
-      return await this.#insist(conversation, await this.#send(conversation, opening));
-    } finally {
-      await conversation.close();
-    }
+    return this.#talk(conversation, opening).finally(() => conversation.close());
   }
 
-  async #insist(conversation: Conversation, first: Ending): Promise<Ending> {
-    let ending = first;
-    while (ending.kind === "replied") {
-      const response = await this.#responseTo(ending.text.trim());
-      if (response === undefined) break;
-      ending = await this.#send(conversation, response);
-    }
-    return ending;
+  async #talk(conversation: Conversation, message: string): Promise<Ending> {
+    const ending = await this.#sender.send(conversation, message);
+    const response = ending.kind === "replied" ? await this.#responseTo(ending.text.trim()) : undefined;
+    return response === undefined ? ending : this.#talk(conversation, response);
   }
 
   /** Prose, where a terminal tool is due, gets an answer if it asks for one, and else one reminder. */
   async #responseTo(prose: string): Promise<string | undefined> {
     const { terminal, ask, mayReply } = this.#assignment;
-    if (!terminal || this.#signal.aborted) return undefined;
+    if (!terminal || this.#access.signal.aborted) return undefined;
     if (ask && asksQuestion(prose)) {
       const answer = await ask(prose);
       this.#log.called(ASK_USER, prose, { ok: true, text: answer });
       return answer;
     }
-    if (this.#reminded || (mayReply && prose)) return undefined;
-    this.#reminded = true;
+    if (this.#remindedAt === this.#limits.newCalls || (mayReply && prose)) return undefined;
+    this.#remindedAt = this.#limits.newCalls;
     return `Nobody reads prose. Carry on, and end with ${terminal.name}.`;
   }
 
-  async #send(conversation: Conversation, message: string): Promise<Ending> {
-    const { pacer, onEvent } = this.#access;
-    await pacer.clear(this.#signal);
-    if (this.#signal.aborted) return { kind: "aborted" };
-    let ending = await conversation.send(mask(message));
-    while (ending.kind === "failed") {
-      const earlier = this.#failuresInARow.get(ending.failure.kind) ?? 0;
-      this.#failuresInARow.set(ending.failure.kind, earlier + 1);
-      const forMs = pacer.waitAfter(ending.failure, earlier);
-      if (forMs === undefined) break;
-      onEvent({ type: "waiting", failure: ending.failure, forMs });
-      await pause(forMs, this.#signal);
-      await pacer.clear(this.#signal);
-      ending = await conversation.retry();
-    }
-    return ending;
-  }
-
   #observe(event: ModelEvent): void {
-    const { pacer, onEvent } = this.#access;
+    const { onEvent } = this.#access;
     if (event.type === "retrying") return onEvent({ type: "waiting", failure: event.failure });
     onEvent(event);
     if (event.type === "text") return this.#log.said(event.text);
-    pacer.answered();
     this.#replies++;
+    this.#sender.answered();
     this.#log.replied();
-    this.#failuresInARow.clear();
     this.#limits.replied(event.usage);
-    if (this.#limits.exhausted) this.#limit.abort(this.#limits.exhausted);
-  }
-
-  #tools(): Tool[] {
-    const { tools, serverTools, terminal } = this.#assignment;
-    const ordinary = [...tools, ...(serverTools?.tools ?? [])].map((tool) => this.#bind(tool, false));
-    return terminal ? [...ordinary, this.#bind(this.#define(terminal), true)] : ordinary;
-  }
-
-  #define(terminal: TerminalTool<Result>): ToolDefinition {
-    return defineTool({
-      ...terminal,
-      subject: () => "",
-      run: async (result) => {
-        const news = this.#assignment.news?.();
-        if (news) throw new Error(`Not yet. Read this, act on it, and call again.\n${news}`);
-        const faults = (await terminal.faults?.(result)) ?? [];
-        if (faults.length > 0) throw new Error(`Mend this, and call again:\n- ${faults.join("\n- ")}`);
-        this.#submitted = { result };
-        return "Received.";
-      },
-    });
-  }
-
-  #bind(definition: ToolDefinition, terminal: boolean): Tool {
-    const { name, description, parameters } = definition;
-    const run = async (args: unknown): Promise<ToolResult> => {
-      const isNew = this.#limits.called(name, args);
-      if (isNew) this.#reminded = false;
-      const { ok, text } = await this.#call(definition, args);
-      if (terminal && ok) return { ok, text };
-      if (isNew && this.#assignment.sheds && this.#log.isHeavy) await this.#shed();
-      // The result sets off the next request, so this is where another conversation's rate limit is waited out.
-      await this.#access.pacer.clear(this.#signal);
-      const warning =
-        this.#limits.circling && "You have made this call before. Try something else, or finish.";
-      return { ok, text: [text, warning, this.#assignment.news?.()].filter(Boolean).join("\n\n") };
-    };
-    return { name, description, parameters, terminal, run };
-  }
-
-  /** The back end is given a turn to hear of it, or the result would set off one more request. */
-  async #shed(): Promise<void> {
-    this.#limits.forget("read_file");
-    this.#shedding.abort();
-    await nextTurn();
-  }
-
-  async #call(definition: ToolDefinition, args: unknown): Promise<ToolResult> {
-    const tool = definition.name;
-    const maxChars = Math.floor(MAX_RESULT_CHARS * this.#room);
-    let subject = "";
-    let result: ToolResult;
-    try {
-      const call = definition.prepare(args);
-      subject = call.subject;
-      this.#access.onEvent({ type: "tool-started", tool, subject });
-      const given = await call.run({ signal: this.#signal, maxChars });
-      result = typeof given === "string" ? { ok: true, text: given } : given;
-    } catch (error) {
-      result = { ok: false, text: clip(messageOf(error), maxChars) };
-    }
-    result = { ok: result.ok, text: mask(result.text) };
-    this.#log.called(tool, subject, result, args);
-    this.#access.onEvent({ type: "tool-finished", tool, subject, ok: result.ok, output: result.text });
-    return result;
   }
 }

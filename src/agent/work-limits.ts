@@ -8,6 +8,11 @@ const MAX_STALE = 8;
 
 /** Tells a long piece of work from one that goes nowhere. Time plays no part: healthy work may take hours. */
 export class WorkLimits {
+  readonly #reached = new AbortController();
+  /** Fires when the work must stop, with the reason as text. */
+  readonly signal: AbortSignal = this.#reached.signal;
+  /** How many calls were no repeats. */
+  newCalls = 0;
   readonly #calls = new Set<string>();
   #replies = 0;
   #tokens = 0;
@@ -19,13 +24,18 @@ export class WorkLimits {
     this.#replies++;
     this.#stale++;
     this.#tokens += tokensOf(usage);
+    const reason = this.#whyStop();
+    if (reason) this.#reached.abort(reason);
   }
 
   /** Tells whether the call is a new one. */
   called(tool: string, args: unknown): boolean {
     const call = `${tool} ${JSON.stringify(args)}`;
     const isNew = !this.#calls.has(call);
-    if (isNew) this.#stale = 0;
+    if (isNew) {
+      this.#stale = 0;
+      this.newCalls++;
+    }
     this.#calls.add(call);
     this.#repeated = isNew ? "itself" : `the same ${tool} call`;
     return isNew;
@@ -40,8 +50,7 @@ export class WorkLimits {
     return this.#stale >= WARN_AFTER_STALE;
   }
 
-  /** Why the work must stop, if it must. */
-  get exhausted(): string | undefined {
+  #whyStop(): string | undefined {
     if (this.#stale > MAX_STALE) return `The model kept repeating ${this.#repeated}.`;
     if (this.#replies > MAX_REPLIES) return `The model had not finished after ${MAX_REPLIES} steps.`;
     if (this.#tokens > MAX_TOKENS)

@@ -3,14 +3,13 @@ import { UserError } from "../user-error.ts";
 import { CommandLog } from "./command-log.ts";
 import { commandEnvironment } from "./environment.ts";
 import { excerpt } from "./excerpt.ts";
+import { longestTimerMs } from "./pause.ts";
 import { type StartTree, startTree } from "./process-tree.ts";
 import type { Command, CommandResult, Shell } from "./shell.ts";
 
 type Ending = Pick<CommandResult, "ending" | "exitCode">;
 
 const outputLimit = 6000;
-/** Node fires a longer timer at once. */
-const longestTimerMs = 2 ** 31 - 1;
 
 /** Runs commands with all the rights of the user. */
 export const plainShell: Shell = {

@@ -60,6 +60,10 @@ export function addressOf(host: string): Address | undefined {
   };
 }
 
+export function hostWithPort({ hostname, port, protocol }: URL): string {
+  return `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;
+}
+
 export function isLoopback(name: string): boolean {
   return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(name);
 }
@@ -102,12 +106,12 @@ function configFiles(cwd: string): [path: string, registries: RegExp][] {
 }
 
 function hostsIn(text: string): string[] {
-  return (text.match(/https?:\/\/[^\s"'<>,|)]+/g) ?? [])
-    .filter((url) => URL.canParse(url))
-    .map((url) => new URL(url))
-    .filter(({ hostname }) => !/[*$]/.test(hostname))
-    .map(({ hostname, port, protocol }) =>
+  return (
+    (text.match(/https?:\/\/[^\s"'<>,|)]+/g) ?? [])
+      .filter((url) => URL.canParse(url))
+      .map((url) => new URL(url))
+      .filter(({ hostname }) => !/[*$]/.test(hostname))
       // The other ports of this machine are no registries.
-      isLoopback(hostname) ? `${hostname}:${port || (protocol === "https:" ? 443 : 80)}` : hostname,
-    );
+      .map((url) => (isLoopback(url.hostname) ? hostWithPort(url) : url.hostname))
+  );
 }

@@ -1,8 +1,8 @@
+import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
-import { envFilesIn } from "./confinement/credentials.ts";
 import { textIfAny } from "./files.ts";
-import { lendSecret } from "./secrets.ts";
+import { isEnvFile, lendSecret } from "./secrets.ts";
 
 const SECRET_NAME = /(^|_)(KEY|TOKEN|SECRET|PASS|PASSWORD|PASSWD)(_|$)/i;
 const NOT_THE_SECRET = /PUBLIC|_(FILE|PATH|URL|URI|ID|NAME)$/i;
@@ -21,6 +21,14 @@ export async function guardProjectSecrets(folder: string): Promise<void> {
       if (secret && looksRandom(secret) && !template.includes(secret)) lendSecret(secret);
     }
   }
+}
+
+export async function envFilesIn(folder: string): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  // A folder named .env is a Python environment.
+  return entries
+    .filter((entry) => entry.isFile() && isEnvFile(entry.name))
+    .map(({ name }) => join(folder, name));
 }
 
 function looksRandom(value: string): boolean {

@@ -1,10 +1,11 @@
 import * as z from "zod";
 import { clip } from "../../shell/clip.ts";
+import { hostWithPort } from "../../shell/hosts.ts";
 import { messageOf } from "../../user-error.ts";
 import { defineTool, type ToolDefinition } from "./tool.ts";
 
 const MAX_REDIRECTS = 5;
-const MAX_BYTES = 2 ** 21;
+const MAX_SOURCE_CHARS = 2 ** 21;
 const MAX_CHARS = 20_000;
 const TIMEOUT_MS = 30_000;
 
@@ -20,7 +21,7 @@ export function fetchUrlTool(mayReach: MayReach): ToolDefinition {
     async run({ url }, { signal, maxChars }) {
       if (!URL.canParse(url)) throw new Error("Give a whole address, beginning with https://.");
       const response = await follow(new URL(url), mayReach, signal);
-      const text = clip(await textOf(response), Math.min(maxChars, MAX_CHARS));
+      const text = clip(await pageText(response), Math.min(maxChars, MAX_CHARS));
       return response.ok ? text : { ok: false, text: `HTTP ${response.status}\n${clip(text, 500)}` };
     },
   });
@@ -32,7 +33,7 @@ async function follow(start: URL, mayReach: MayReach, signal: AbortSignal): Prom
   let url = start;
   for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
     if (!/^https?:$/.test(url.protocol)) throw new Error("Only http and https addresses can be fetched.");
-    const host = `${url.hostname}:${url.port || (url.protocol === "https:" ? 443 : 80)}`;
+    const host = hostWithPort(url);
     if (!allowed.has(host) && !(await mayReach(host, signal)))
       throw new Error(`The user has not allowed ${host}.`);
     allowed.add(host);
@@ -58,7 +59,7 @@ async function request(url: URL, signal: AbortSignal): Promise<Response> {
   }
 }
 
-async function textOf(response: Response): Promise<string> {
+async function pageText(response: Response): Promise<string> {
   const type = response.headers.get("content-type") ?? "text/plain";
   if (!/^text|\b(json|xml|javascript|yaml)\b/i.test(type)) {
     await response.body?.cancel();
@@ -67,7 +68,7 @@ async function textOf(response: Response): Promise<string> {
   let text = "";
   for await (const chunk of response.body?.pipeThrough(new TextDecoderStream()) ?? []) {
     text += chunk;
-    if (text.length > MAX_BYTES) break;
+    if (text.length > MAX_SOURCE_CHARS) break;
   }
   if (!type.includes("html")) return text;
   const { convert } = await import("html-to-text");

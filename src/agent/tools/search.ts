@@ -4,8 +4,8 @@ import { runInNewContext } from "node:vm";
 import * as z from "zod";
 import { clip } from "../../shell/clip.ts";
 import { escapeRegExp } from "../../shell/regexp.ts";
+import { filesMatching } from "./find-files.ts";
 import { type Folder, isHidden } from "./folder.ts";
-import { filesMatching } from "./list-files.ts";
 import { linesWithin, readForShowing } from "./text-file.ts";
 import { defineTool, type ToolDefinition } from "./tool.ts";
 

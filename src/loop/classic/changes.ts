@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import pLimit from "p-limit";
-import { filesIn } from "../../agent/tools/list-files.ts";
+import { filesIn } from "../../agent/tools/find-files.ts";
 
 const MAX_HASHED_BYTES = 2 ** 21;
 

@@ -5,41 +5,19 @@ import { fetchUrlTool } from "../../agent/tools/fetch-url.ts";
 import { runCommandTool } from "../../agent/tools/run-command.ts";
 import { readingTools, writingTools } from "../../agent/tools/toolsets.ts";
 import { findStateDir } from "../../repo/state-dir.ts";
-import { clip } from "../../shell/clip.ts";
-import { excerpt } from "../../shell/excerpt.ts";
 import { makeTempFolder } from "../../shell/temp-folder.ts";
 import { CheckRunner } from "../gates/check-runner.ts";
-import { instructionsFor } from "../project/instructions.ts";
-import { fenced, joined, section } from "../prompt-parts.ts";
+import { joined } from "../prompt-parts.ts";
 import { Commands, type Site } from "../run/commands.ts";
 import { Decisions } from "../run/decisions.ts";
 import type { CheckResult } from "../run/events.ts";
 import type { End } from "../run/outcome.ts";
 import type { Run } from "../run/run.ts";
 import { Changes } from "./changes.ts";
-import { givesPromise, promiseTag } from "./promise.ts";
+import { type Iteration, type LastWords, promptFor, recapOf, stillRed } from "./iteration-prompt.ts";
+import { givesPromise } from "./promise.ts";
 
 const MAX_IDLE_ITERATIONS = 5;
-const MAX_RECAP_CHARS = 1500;
-const MAX_RECAP_FILES = 30;
-const MAX_CHECK_CHARS = 6000;
-
-const INSTRUCTIONS = `You work on the user's request in a loop, in their own folder. Each iteration may start with no memory, so look at the files to see what is done, then do the next part and check it. Nobody can answer questions. End each iteration with a short account of what you did and what is left.`;
-
-const HOW_TO_END = `When all of the request is done, and you have seen it work, end your reply with this on a line of its own:
-${promiseTag("{{PROMISE}}")}
-Never write it before then, not even to get out of the loop.`;
-
-interface Said {
-  reply: string;
-  /** Why the model was stopped before it replied. */
-  cutShort?: string;
-}
-
-interface Iteration extends Said {
-  changed: string[];
-  red?: CheckResult | undefined;
-}
 
 /** The classic loop: one prompt, repeated in place until the model gives the promise. It commits nothing. */
 export async function runPrompt(run: Run, prompt: string, systemPrompt: string | undefined): Promise<End> {
@@ -89,26 +67,16 @@ async function iterate(
   run: Run,
   parts: { commands: Commands; site: Site; systemPrompt: string | undefined },
   brief: string,
-): Promise<Said> {
+): Promise<LastWords> {
   const { commands, site, systemPrompt } = parts;
-  const { cwd, promise, check, sessionId, streaming, systemPromptMode } = run.settings;
+  const { cwd, check, sessionId, streaming } = run.settings;
   const model = await run.models.pick({ kind: "executor", models: [] });
   run.models.beginIteration(model);
   const folder = { root: cwd, cwd, readable: [site.logDir] };
-  const replaces = systemPromptMode === "replace" && systemPrompt !== undefined;
-  const instructionsAt = (room: number): string =>
-    replaces
-      ? systemPrompt
-      : instructionsFor({ instructions: joined([INSTRUCTIONS, HOW_TO_END, systemPrompt]) }, folder, room);
-  const filled = (template: string): string => template.replaceAll("{{PROMISE}}", () => promise);
-  const knowsPromise = !replaces || joined([filled(systemPrompt), brief]).includes(promise);
   const conclusion = await run.models.carryOut(
     {
       model,
-      prompt: async (room) => ({
-        instructions: filled(instructionsAt(room)),
-        brief: joined([brief, !knowsPromise && filled(HOW_TO_END)]),
-      }),
+      prompt: async (room) => promptFor(run, systemPrompt, brief, room),
       tools: [
         ...readingTools(folder),
         ...writingTools(folder),
@@ -123,28 +91,6 @@ async function iterate(
   );
   if (conclusion.kind === "gave-up") return { reply: "", cutShort: conclusion.reason };
   return { reply: conclusion.kind === "replied" ? conclusion.text.trimEnd() : "" };
-}
-
-function recapOf({ state, settings }: Run, last: Iteration | undefined): string {
-  const title = `Iteration ${state.iteration + 1}${settings.maxIterations ? ` of ${settings.maxIterations}` : ""}`;
-  if (!last) return section(title, "This is the first.");
-  const { reply, cutShort, changed, red } = last;
-  return section(
-    title,
-    joined([
-      changed.length > 0
-        ? `The last one changed: ${changed.slice(0, MAX_RECAP_FILES).join(", ")}`
-        : "The last one changed no file.",
-      reply &&
-        `It ended by saying:\n${fenced(clip(reply.replaceAll(promiseTag(settings.promise), ""), MAX_RECAP_CHARS))}`,
-      cutShort && `It was stopped. ${cutShort}`,
-      red && stillRed(red),
-    ]),
-  );
-}
-
-function stillRed({ command, output }: CheckResult): string {
-  return `The promise was given, but \`${command}\` fails:\n${fenced(excerpt(output, MAX_CHECK_CHARS))}`;
 }
 
 async function firstRed(

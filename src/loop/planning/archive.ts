@@ -10,10 +10,10 @@ import { labelOf } from "../../plan/progress.ts";
 
 /** Copies a plan that is about to be replaced to a folder beside it that git ignores, and gives that folder. */
 export async function archive(planPath: string, files: PlanFiles, runId: string): Promise<string> {
-  const shelf = join(dirname(planPath), ".ralph", "archive");
-  const folder = join(shelf, runId);
+  const archives = join(dirname(planPath), ".ralph", "archive");
+  const folder = join(archives, runId);
   await mkdir(folder, { recursive: true });
-  await writeFile(join(shelf, ".gitignore"), "*\n");
+  await writeFile(join(archives, ".gitignore"), "*\n");
   await writeFile(join(folder, basename(planPath)), files.plan);
   if (files.progress !== undefined) await writeFile(join(folder, "PROGRESS.md"), files.progress);
   return folder;

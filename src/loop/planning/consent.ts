@@ -3,8 +3,6 @@
 import * as l10n from "@vscode/l10n";
 import { planOf } from "../../plan/parse.ts";
 import type { Plan, PlanFiles } from "../../plan/plan.ts";
-import { lockHolder } from "../../repo/lock.ts";
-import { findStateDir } from "../../repo/state-dir.ts";
 import { spelledOut } from "../../shell/plain-text.ts";
 import { UserError } from "../../user-error.ts";
 import { isClosed } from "../live-plan.ts";
@@ -12,6 +10,7 @@ import { bullets } from "../prompt-parts.ts";
 import { journalPieces } from "../run/journal.ts";
 import type { Question } from "../run/questions.ts";
 import type { Run } from "../run/run.ts";
+import { runOfPlan } from "./running.ts";
 
 type Consent = Extract<Question, { kind: "new-commands" | "removed-tasks" }>;
 
@@ -22,10 +21,9 @@ export async function consentsFor(
   before: PlanFiles,
   after: PlanFiles,
 ): Promise<Consent[]> {
-  const stateDir = await findStateDir(settings.cwd);
-  const holder = stateDir && (await lockHolder(stateDir));
+  const running = await runOfPlan(settings.cwd, path);
   // A run proposes tasks for its own plan only as it ends.
-  if (!stateDir || !holder || holder.plan !== path || holder.runId === id) return [];
+  if (!running || running.runId === id) return [];
 
   const [was, is] = [planOf(before), planOf(after)];
   const kept = new Set(is.tasks.map(({ key }) => key));
@@ -38,7 +36,7 @@ export async function consentsFor(
     const tasks = removed.map((task) => `${task.id}: ${task.title}`);
     consents.push({ kind: "removed-tasks", plan: was.name, tasks });
   }
-  if (commands.length > 0 && (await needsApproval(stateDir, holder.runId)))
+  if (commands.length > 0 && (await needsApproval(running.stateDir, running.runId)))
     consents.push({ kind: "new-commands", plan: was.name, commands });
   return consents;
 }

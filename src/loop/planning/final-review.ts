@@ -42,8 +42,8 @@ export async function reviewFeature(loop: Loop, plan: Plan): Promise<End> {
 async function propose({ run, source, plan: live }: Loop, plan: Plan, gaps: string): Promise<string> {
   const location = { path: source.planPath, name: plan.name };
   const files = await source.read();
-  const wish = `A review of the finished work found these gaps. Add tasks that close them, and change no other.\n\n${gaps}`;
-  const answer = await askPlanner(run, revisionOf(location, files, wish));
+  const change = `A review of the finished work found these gaps. Add tasks that close them, and change no other.\n\n${gaps}`;
+  const answer = await askPlanner(run, revisionOf(location, files, change));
   const added = typeof answer === "string" ? [] : answer.tasks.filter(({ id }) => !findTask(plan, id));
   if (added.length === 0) return "";
   const tasks = added.map(({ id, title, verification = [] }) => ({ id, title, commands: verification }));

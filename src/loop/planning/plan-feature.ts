@@ -7,9 +7,7 @@ import { planOf } from "../../plan/parse.ts";
 import type { PlanFiles } from "../../plan/plan.ts";
 import { requireSound } from "../../plan/problems.ts";
 import { exists } from "../../repo/disk.ts";
-import { lockHolder } from "../../repo/lock.ts";
 import { progressPathOf, readPlanFiles } from "../../repo/plan-store.ts";
-import { findStateDir } from "../../repo/state-dir.ts";
 import { textOf } from "../../shell/files.ts";
 import { mask } from "../../shell/secrets.ts";
 import { UserError } from "../../user-error.ts";
@@ -20,8 +18,9 @@ import { section } from "../prompt-parts.ts";
 import type { End } from "../run/outcome.ts";
 import type { Run } from "../run/run.ts";
 import { archive, progressWithout } from "./archive.ts";
-import { askPlanner, consultPlanner } from "./planner.ts";
+import { askPlanner, askForPlan } from "./planner.ts";
 import { applyEdit, editOf, revisionOf, savePlan } from "./revision.ts";
+import { runOfPlan } from "./running.ts";
 
 /** Writes a plan for the goal, or revises the one that is there. */
 export async function planFeature(run: Run, location: PlanLocation, goal: string): Promise<End> {
@@ -31,7 +30,7 @@ export async function planFeature(run: Run, location: PlanLocation, goal: string
   if (existing && intent === "revise") return followUp(run, location, existing, goal);
 
   await requireIdle(run, location);
-  const draft = await consultPlanner(run, {
+  const draft = await askForPlan(run, {
     brief: () => section("The request", goal),
     faults(submission) {
       const faults = faultsOf(submission);
@@ -52,8 +51,8 @@ async function followUp(run: Run, location: PlanLocation, files: PlanFiles, text
       `An issue makes a plan of its own, and cannot revise ${location.name}. Replace that with --force, or name another file with --plan.`,
     );
   }
-  const wish = `${text}\n\n(If that is only a question, answer it in prose, and submit nothing.)`;
-  const answer = await askPlanner(run, { ...revisionOf(location, files, wish), mayReply: true });
+  const change = `${text}\n\n(If that is only a question, answer it in prose, and submit nothing.)`;
+  const answer = await askPlanner(run, { ...revisionOf(location, files, change), mayReply: true });
   const unchanged = l10n.t("{0} is unchanged.", location.name);
   if (typeof answer === "string") return { outcome: "complete", reason: `${answer}\n\n${unchanged}` };
 
@@ -93,8 +92,7 @@ async function intentFor(run: Run, files: PlanFiles): Promise<"replace" | "revis
 }
 
 async function requireIdle({ settings }: Run, { path, name }: PlanLocation): Promise<void> {
-  const stateDir = await findStateDir(settings.cwd);
-  if (stateDir && (await lockHolder(stateDir))?.plan === path) {
+  if (await runOfPlan(settings.cwd, path)) {
     throw new UserError(
       l10n.t("{0} is being run. Stop the run before you replace it, or revise it instead.", name),
     );

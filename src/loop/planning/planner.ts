@@ -2,7 +2,8 @@ import { join } from "node:path";
 import { isSameName, loadRoles, type Role } from "../../agent/roles.ts";
 import { askUserTool } from "../../agent/tools/ask-user.ts";
 import { fetchUrlTool } from "../../agent/tools/fetch-url.ts";
-import { filesIn, outline } from "../../agent/tools/list-files.ts";
+import { filesIn } from "../../agent/tools/find-files.ts";
+import { outline } from "../../agent/tools/list-files.ts";
 import { type Submission, submitPlan } from "../../agent/tools/submit-plan.ts";
 import { readingTools } from "../../agent/tools/toolsets.ts";
 import { findRepo } from "../../repo/repo.ts";
@@ -32,7 +33,7 @@ export interface PlannerRequest {
 }
 
 /** Throws a UserError unless the Planner submits a sound plan. */
-export async function consultPlanner(run: Run, request: PlannerRequest): Promise<Submission> {
+export async function askForPlan(run: Run, request: PlannerRequest): Promise<Submission> {
   const answer = await askPlanner(run, request);
   if (typeof answer === "string") throw noPlan(`It said: ${clip(answer, 1500)}`);
   return answer;

@@ -32,12 +32,12 @@ export function planSection(files: PlanFiles, room: number): string {
 }
 
 /** Asks the Planner to change `files`, which is the plan as it stood when the Planner began. */
-export function revisionOf({ path, name }: PlanLocation, files: PlanFiles, wish: string): PlannerRequest {
+export function revisionOf({ path, name }: PlanLocation, files: PlanFiles, change: string): PlannerRequest {
   return {
     brief: (room) =>
       joined([
         planSection(files, room),
-        section("The change that is wanted", wish),
+        section("The change that is wanted", change),
         "Submit only new and changed tasks, in order. To place a new task, list the task before it too, with all but its id empty. Leave title and overview empty to keep them.",
       ]),
     async faults(submission) {

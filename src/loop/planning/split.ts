@@ -18,7 +18,7 @@ import type { End } from "../run/outcome.ts";
 import type { Run } from "../run/run.ts";
 import { requireTask } from "../scope.ts";
 import { counted } from "./plan-feature.ts";
-import { consultPlanner } from "./planner.ts";
+import { askForPlan } from "./planner.ts";
 import { applyEdit, planSection } from "./revision.ts";
 
 const RUNS_SEARCHED = 5;
@@ -33,7 +33,7 @@ export async function splitTask(run: Run, location: PlanLocation, id: string): P
   if (task.status === "done") throw new UserError(`${task.id} is done, so there is nothing to split.`);
   const trouble = await troubleWith(task, run.settings.cwd);
 
-  const { tasks } = await consultPlanner(run, {
+  const { tasks } = await askForPlan(run, {
     brief: (room) =>
       joined([
         planSection(files, room),
@@ -58,8 +58,9 @@ export async function splitTask(run: Run, location: PlanLocation, id: string): P
 
 /** The objections that the task met in the newest run that tried it. */
 async function troubleWith({ key, blocker }: Task, cwd: string): Promise<string> {
-  const stateDir = (await findStateDir(cwd)) ?? "";
-  for (const runId of stateDir ? (await recordedRuns(stateDir)).slice(-RUNS_SEARCHED).toReversed() : []) {
+  const stateDir = await findStateDir(cwd);
+  if (!stateDir) return blocker ?? "";
+  for (const runId of (await recordedRuns(stateDir)).slice(-RUNS_SEARCHED).toReversed()) {
     const objections: string[] = [];
     for await (const { events } of journalPieces(stateDir, runId)) {
       for (const event of events)

@@ -5,6 +5,7 @@ import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isWithin } from "../paths.ts";
 import { platform } from "../platform.ts";
+import { findProgram } from "../programs.ts";
 
 export interface Caches {
   writable: string[];
@@ -14,11 +15,8 @@ export interface Caches {
 
 /** The package caches. Those of installed tools are made, since a confined command cannot make them. */
 export async function packageCaches(): Promise<Caches> {
-  const onPath = (process.env.PATH ?? "").split(delimiter);
-  const isInstalled = (program: string): boolean =>
-    onPath.some((folder) => existsSync(join(folder, program)));
   const byProgram = Object.entries(cachesByProgram());
-  const needed = byProgram.flatMap(([program, folders]) => (isInstalled(program) ? folders : []));
+  const needed = byProgram.flatMap(([program, folders]) => (findProgram(program) ? folders : []));
   // A home that cannot be written to has no caches.
   await Promise.allSettled(needed.map((folder) => mkdir(folder, { recursive: true })));
 
@@ -27,6 +25,7 @@ export async function packageCaches(): Promise<Caches> {
   const writable = [...byProgram.flatMap(([, folders]) => folders), ...occasionalCaches()].filter(
     (cache) => existsSync(cache) && !tooWide.some((path) => isWithin(path, cache)),
   );
+  const onPath = (process.env.PATH ?? "").split(delimiter);
   const readOnly = [...onPath, fileURLToPath(import.meta.url)]
     .filter((path) => existsSync(path) && writable.some((cache) => isWithin(path, cache)))
     .map((path) => path.replace(/(\/node_modules)\/.*/, "$1"));

@@ -1,21 +1,22 @@
 // Built from the runtime's parts, not on its SandboxManager. That is one for the whole process, so two
 // runs would share their hosts; it takes over SIGINT; and its socat outlives a process that is killed.
-import { mkdir, realpath, rm, writeFile } from "node:fs/promises";
+import { mkdir, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { UserError } from "../../user-error.ts";
 import { checkRunnable, runLogged } from "../bash.ts";
-import { userNpmrc } from "../hosts.ts";
 import { isWithin } from "../paths.ts";
 import { bashPath } from "../process-tree.ts";
+import { envFilesIn } from "../project-secrets.ts";
 import { quote } from "../quote.ts";
 import type { Command, CommandResult, Reach, Sandbox, SandboxOptions } from "../shell.ts";
 import { makeTempFolder, removeOrphanedFolders } from "../temp-folder.ts";
 import { bubblewrap } from "./bubblewrap.ts";
 import { type Caches, cacheSettings, packageCaches } from "./caches.ts";
-import { confinedNpmrc, credentialPaths, envFilesIn } from "./credentials.ts";
+import { credentialPaths } from "./credentials.ts";
 import { Gateway } from "./gateway.ts";
 import type { Bounds, Jail } from "./jail.ts";
+import { type NpmrcStandIn, writeNpmrc } from "./npmrc.ts";
 import { seatbelt } from "./seatbelt.ts";
 
 /** What holds for every command of one sandbox. */
@@ -24,8 +25,7 @@ interface Surroundings {
   checkout: string;
   hidden: readonly string[];
   caches: Caches;
-  /** Stands in for the user's .npmrc. */
-  npmrc: { path: string; original: string; tokens: Record<string, string> } | undefined;
+  npmrc: NpmrcStandIn | undefined;
 }
 
 /** Throws if commands cannot be confined here. */
@@ -111,14 +111,6 @@ async function boundsFor(reach: Reach, { checkout, hidden, caches, npmrc }: Surr
     replaced: npmrc ? [{ realPath: npmrc.original, fakePath: npmrc.path }] : [],
     tempDir: reach.tempDir,
   };
-}
-
-async function writeNpmrc(project: string, folder: string): Promise<Surroundings["npmrc"]> {
-  const npmrc = confinedNpmrc(project);
-  if (!npmrc) return undefined;
-  const path = join(folder, "npmrc");
-  await writeFile(path, npmrc.text, { mode: 0o600 });
-  return { path, original: userNpmrc(), tokens: npmrc.tokens };
 }
 
 /** Whether the kernel and its policies allow a sandbox shows only in running one. */
