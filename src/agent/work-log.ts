@@ -5,6 +5,8 @@ import { ASK_USER } from "./tools/ask-user.ts";
 
 const SHORT = 200;
 const MAX_EDIT_CHARS = 2000;
+/** What a recap gives to a failing command, however much has come after it. */
+const FAILURE_SHARE = 1 / 8;
 const CHANGES_A_FILE = /^(write|edit|delete|move)_file$/;
 /** About 32,000 tokens. Sooner, and the cache that shedding breaks would cost more than it saves. */
 const HEAVY_CHARS = 120_000;
@@ -20,6 +22,8 @@ export class WorkLog {
   readonly #entries: Entry[] = [];
   readonly #answers: string[] = [];
   readonly #changed = new Set<string>();
+  /** The latest command, if it failed: what the model is trying to mend. */
+  #failure: Entry | undefined;
   #remark = "";
   /** This conversation's results, in characters: those that the model has answered, and those that it has not. */
   #output = { seen: 0, unseen: 0, ledToChange: false };
@@ -46,8 +50,10 @@ export class WorkLog {
     const detail = isChange ? clip(JSON.stringify(args), MAX_EDIT_CHARS) : text;
     this.#output.ledToChange ||= isChange;
     this.#output.unseen += detail.length;
+    const entry = { line: `- ${tool} ${clip(subject, SHORT)}${ok ? "" : " (failed)"}`, detail };
+    if (tool === "run_command") this.#failure = ok ? undefined : entry;
     if (tool === ASK_USER) this.#answers.push(`You asked: ${subject}\nThe answer: ${text}`);
-    else this.#entries.push({ line: `- ${tool} ${clip(subject, SHORT)}${ok ? "" : " (failed)"}`, detail });
+    else this.#entries.push(entry);
   }
 
   /** Whether old output is worth shedding. A model that has changed nothing yet still needs all that it read. */
@@ -64,11 +70,13 @@ export class WorkLog {
   recap(maxChars: number, moreForDetails = 0): string {
     let [forLines, forDetails] = [maxChars / 4, (maxChars * 3) / 4 + moreForDetails];
     const steps: string[] = [];
-    for (const { line, detail } of this.#entries.toReversed()) {
+    for (const entry of this.#entries.toReversed()) {
+      const { line, detail } = entry;
       if ((forLines -= line.length) < 0 && steps.length > 0) break;
-      // Only the newest is cut to fit: a part of an older one is not worth its tokens.
-      const fits = detail.length <= forDetails || steps.length === 0;
-      const shown = fits ? excerpt(detail, Math.floor(forDetails)) : "";
+      // Only the newest step and the failure are cut to fit: a part of another is not worth its tokens.
+      const isFailure = entry === this.#failure;
+      const room = Math.floor(Math.max(forDetails, isFailure ? maxChars * FAILURE_SHARE : 0));
+      const shown = isFailure || steps.length === 0 || detail.length <= room ? excerpt(detail, room) : "";
       forDetails -= shown.length;
       steps.unshift(shown ? `${line}\n${shown}` : line);
     }

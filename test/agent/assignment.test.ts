@@ -155,6 +155,16 @@ describe("an assignment that outgrows a 12k-token model", () => {
     assert.match(requests.at(-1)?.brief ?? "", /^Add the health route[^]*the sum is wrong/);
   });
 
+  it("keeps a command's failure when a later result fills the recap", async () => {
+    const files = {
+      log: `${"ok 1\n".repeat(200)}not ok 2 - the sum is wrong`,
+      code: "a line of its code, and a long one\n".repeat(5000),
+    };
+    const steps = [runCommand("log"), call("read_file", { path: "code" }), finish()];
+    const { requests } = await outcomeOf(steps, { files, maxInputTokens });
+    assert.match(requests.at(-1)?.brief ?? "", /the sum is wrong\n- read_file code\na line of its code/);
+  });
+
   it("shrinks the brief to fit, and gives up when the task alone is too large", async () => {
     const sized = (chars: (room: number) => number): Extras => ({
       maxInputTokens,
