@@ -5,7 +5,7 @@ import type { Bell } from "./bell.ts";
 import { stillInTheWay, unsavedAmong } from "./in-the-way.ts";
 import { isClosed } from "./live-plan.ts";
 import type { Loop } from "./loop.ts";
-import { Spares } from "./project/spares.ts";
+import type { Spares } from "./project/spares.ts";
 import type { Order } from "./run/orders.ts";
 import { Interrupted } from "./run/outcome.ts";
 import { Scheduler, type Turn } from "./scheduler.ts";
@@ -38,9 +38,9 @@ export class Coordinator {
   readonly #openHints: string[] = [];
   #unapproved: Task[] = [];
 
-  constructor(loop: Loop, wanted: ReadonlySet<string> | undefined) {
+  constructor(loop: Loop, spares: Spares, wanted: ReadonlySet<string> | undefined) {
     this.#loop = loop;
-    this.#spares = new Spares(loop);
+    this.#spares = spares;
     this.#bell = loop.slots.changed;
     this.#scheduler = new Scheduler({
       wants: ({ key }) => wanted?.has(key) ?? true,
@@ -63,7 +63,6 @@ export class Coordinator {
     }
     clearInterval(clock);
     run.feed.off("order", onOrder);
-    await this.#spares.close();
   }
 
   /** Finished turns are put away before the plan is read, so that the plan is never older than they are. */
@@ -104,7 +103,7 @@ export class Coordinator {
     slots.take(key);
     const signal = AbortSignal.any([run.signal, running.cancel.signal]);
     void this.#spares
-      .claim()
+      .claim(this.#running.size)
       .then(() => takeTurn(this.#loop, plan, turn, running.hints, signal))
       .catch((error: unknown): Result => run.fail(error) ?? { kind: "interrupted" })
       .then((result) => {

@@ -1,12 +1,15 @@
 import * as l10n from "@vscode/l10n";
+import { readyTasks } from "../plan/graph.ts";
 import { describeProblem } from "../plan/problems.ts";
 import type { Plan, Task } from "../plan/plan.ts";
-import { pathsAt, uncommittedPaths } from "../repo/repo.ts";
+import { uncommittedPaths } from "../repo/repo.ts";
+import { pathsAt } from "../repo/contents.ts";
 import { UserError } from "../user-error.ts";
 import type { Loop } from "./loop.ts";
 import { installsApart } from "./project/installation.ts";
 import { isNewProject, isPremature } from "./project/new-project.ts";
 import { setupCommands } from "./project/setup.ts";
+import type { Spares } from "./project/spares.ts";
 import { infer } from "./project/toolchains.ts";
 import { inWorkspace, type WorkspaceSite } from "./project/workspace-site.ts";
 import { joined } from "./prompt-parts.ts";
@@ -14,7 +17,12 @@ import { settleRedChecks } from "./red-check.ts";
 import type { Preflight } from "./run/events.ts";
 
 /** Shows what will happen, proves that the project can be set up and checked, and asks now what would stop the run later. */
-export async function preflight(loop: Loop, plan: Plan, open: readonly Task[]): Promise<void> {
+export async function preflight(
+  loop: Loop,
+  plan: Plan,
+  open: readonly Task[],
+  spares: Spares,
+): Promise<void> {
   const { run, roles, checkout, decisions, checks, commands } = loop;
   const models = open.length > 0 ? await pickModels(loop, open) : [];
   await inWorkspace(loop, async (site) => {
@@ -39,6 +47,9 @@ export async function preflight(loop: Loop, plan: Plan, open: readonly Task[]): 
       return;
     }
     await run.furtherTools.admit([roles.executor, ...roles.reviewers], { checkout, place: site, decisions });
+    const isOpen = new Set(open);
+    const ready = readyTasks(plan.tasks, (task) => !isOpen.has(task));
+    spares.keepAhead(plan, { inUse: 1, wanted: Math.min(loop.slots.limit, ready.length) });
     await settleRedChecks(loop, projectChecks, { plan, site, tip });
   });
 }

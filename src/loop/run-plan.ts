@@ -5,6 +5,7 @@ import { isClosed } from "./live-plan.ts";
 import type { Loop } from "./loop.ts";
 import { reviewFeature } from "./planning/final-review.ts";
 import { preflight } from "./preflight.ts";
+import { Spares } from "./project/spares.ts";
 import { watchManifests } from "./project/stale-install.ts";
 import { inWorkspace } from "./project/workspace-site.ts";
 import type { End } from "./run/outcome.ts";
@@ -20,10 +21,15 @@ export async function runPlan(loop: Loop): Promise<End> {
   const approvals = run.settings.approve.map((id) => approvalOf(plan, requireTask(plan, id)));
   if (approvals.length > 0) await loop.decisions.add("approved", approvals);
 
-  await preflight(loop, plan, openIn(plan));
+  const spares = new Spares(loop);
+  const coordinator = new Coordinator(loop, spares, wanted);
   const staleInstall = await watchManifests(loop, plan);
-  const coordinator = new Coordinator(loop, wanted);
-  await coordinator.work();
+  try {
+    await preflight(loop, plan, openIn(plan), spares);
+    await coordinator.work();
+  } finally {
+    await spares.close();
+  }
   run.staleInstall = await staleInstall();
   run.signal.throwIfAborted();
 

@@ -1,6 +1,7 @@
+import { entriesAround, treeWith } from "./contents.ts";
 import { git, gitAnswer, type GitResult, tryGit } from "./git.ts";
 import type { Repo } from "./repo.ts";
-import { type Entry, messageText, treeEntries, treeWith } from "./trees.ts";
+import { type Entry, messageText } from "./trees.ts";
 
 /** A plan file's text as it is on disk. With none, there is no such file. */
 export interface PlanText {
@@ -26,17 +27,16 @@ export async function buildCommit(
   draft: Draft,
 ): Promise<{ commit: string; planEntries: Entry[] }> {
   const { parent, code, texts, message } = draft;
-  const storing = storePlanFiles(repo, parent ?? code, texts);
-  const [tree, planEntries, signs] = await Promise.all([
-    treeWith(
-      repo,
-      code,
-      texts.map(({ path }) => path),
-      storing,
-    ),
-    storing,
+  const [planEntries, signs] = await Promise.all([
+    storePlanFiles(repo, parent ?? code, texts),
     gitAnswer(repo, ["config", "--type=bool", "commit.gpgSign"]),
   ]);
+  const tree = await treeWith(
+    repo,
+    code,
+    texts.map(({ path }) => path),
+    planEntries,
+  );
   const args = ["commit-tree", ...(parent ? ["-p", parent] : []), ...(signs === "true" ? ["-S"] : []), tree];
   const commit = await git(repo, args, { input: messageText(message), limitMs: signingLimitMs });
   return { commit, planEntries };
@@ -54,7 +54,7 @@ export function advanceBranch(
 async function storePlanFiles(repo: Repo, before: string, texts: PlanText[]): Promise<Entry[]> {
   const present = texts.filter(({ text }) => text !== undefined);
   const [old, ...stored] = await Promise.all([
-    treeEntries(
+    entriesAround(
       repo,
       before,
       present.map(({ path }) => path),

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { devNull } from "node:os";
 import { join, posix } from "node:path";
 import { lineageOf } from "./disk.ts";
@@ -6,7 +5,7 @@ import { git, gitList } from "./git.ts";
 import { nulSeparated } from "./path-lists.ts";
 import type { Repo } from "./repo.ts";
 import { scratchDirOf } from "./state-dir.ts";
-import { type Entry, setEntries, treeEntries, withIndexOf } from "./trees.ts";
+import { type Entry, setEntries, withIndexOf } from "./trees.ts";
 
 /** One commit on `base`, in the checkout's object store. Its plan files are as in `base`. */
 export interface Change {
@@ -37,15 +36,6 @@ export async function diffOf(repo: Repo, change: Change): Promise<FileChange[]> 
   const files = parseDiff(await plainDiff(repo, change));
   const marked = await markedGenerated(repo, change.base, files);
   return files.map((file) => ({ ...file, generated: marked.has(file.path) || looksGenerated(file) }));
-}
-
-/** Equal for two commits exactly when their trees are equal apart from the plan files. */
-export async function codeId(repo: Repo, commit: string, planPaths: readonly string[]): Promise<string> {
-  // Only the folders on the way to a plan file are opened. Every other one is known by its tree's id.
-  const opened = planPaths.flatMap((path) => lineageOf(path).slice(0, -1));
-  const entries = await treeEntries(repo, commit, [".", ...opened.map((folder) => `${folder}/`)]);
-  const code = entries.filter(({ path }) => !planPaths.includes(path));
-  return createHash("sha256").update(JSON.stringify(code)).digest("hex");
 }
 
 /** The paths that differ between the two commits, less the plan files. */

@@ -22,7 +22,8 @@ import {
 import { readPlanFiles, writePlanFiles } from "./plan-store.ts";
 import { type Repo, tipOf } from "./repo.ts";
 import { scratchDirOf } from "./state-dir.ts";
-import { indexEntries, setEntries, treeEntries, treeWith } from "./trees.ts";
+import { indexEntries, setEntries, treeEntries } from "./trees.ts";
+import { treeWith } from "./contents.ts";
 import { uncommittedAmong } from "./user-work.ts";
 
 /** A git that is alive lets go of a ref, or of an index that it only refreshes, well within this. */
@@ -73,7 +74,7 @@ export async function undoLanding(repo: Repo, intent: Intent): Promise<void> {
 /** It leaves the plan files staged until the end, so that a kill in here is mended the same way. */
 async function undoMerge(checkout: Repo, { tip, commit, planPaths }: Intent): Promise<void> {
   const changed = await codePaths(checkout, { base: tip, commit }, planPaths);
-  const before = await treeWith(checkout, tip, planPaths, treeEntries(checkout, commit, planPaths));
+  const before = await treeWith(checkout, tip, planPaths, await treeEntries(checkout, commit, planPaths));
   // This fails, changing nothing, only where the user has since staged their own version of a file.
   await tryGit(checkout, ["read-tree", "-m", "-i", commit, before]);
   const isChanged = new Set(changed);

@@ -5,7 +5,8 @@ import type { Mark } from "../plan/plan.ts";
 
 import { pathWithin } from "../shell/paths.ts";
 import { advanceBranch, buildCommit } from "./branch-commit.ts";
-import { type Change, codeId, codePaths } from "./change.ts";
+import { type Change, codePaths } from "./change.ts";
+import { codeId } from "./contents.ts";
 import { explainDiskError } from "./disk.ts";
 import { BusyLock, gitFailure, type GitResult, tryGit, whileLocked } from "./git.ts";
 import { dropIntent, hasSwitched, type Intent, landingFiles, writeIntent } from "./landing-intent.ts";
@@ -87,7 +88,11 @@ function waitFor(repo: Repo, path: string): LandingResult {
   return { kind: "in-the-way", paths: [pathWithin(repo.root, path) ?? path] };
 }
 
-async function haveSameCode({ repo, paths }: PlanSource, one: string, other: string): Promise<boolean> {
+export async function haveSameCode(
+  { repo, paths }: PlanSource,
+  one: string,
+  other: string,
+): Promise<boolean> {
   if (one === other) return true;
   const [first, second] = await Promise.all([codeId(repo, one, paths), codeId(repo, other, paths)]);
   return first === second;

@@ -2,6 +2,8 @@
 // surrogates, as in Python, so that git gets back exactly the name that it gave.
 import { isUtf8 } from "node:buffer";
 
+/** Windows has the shortest command lines. */
+const maxScopeLength = 8000;
 const firstEscape = 0xdc00;
 const escape = /[\udc80-\udcff]/u;
 
@@ -16,6 +18,11 @@ export function nulSeparated(fields: readonly string[]): Buffer {
   return Buffer.concat(
     fields.map((field) => Buffer.from(`${field}\0`, isEscaped(field) ? "latin1" : "utf8")),
   );
+}
+
+/** Arguments that save git from looking beyond these paths, where they fit on a command line. */
+export function scopeFor(paths: readonly string[]): string[] {
+  return paths.join(" ").length > maxScopeLength || paths.some(isEscaped) ? [] : ["--", ...paths];
 }
 
 /** Such a name can reach git on its input only, and never as an argument. */

@@ -2,11 +2,15 @@ import { createHash } from "node:crypto";
 import { constants, type Dirent, type Stats } from "node:fs";
 import { copyFile, lstat, mkdir, readdir, readlink, realpath, stat, symlink } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, posix, resolve } from "node:path";
+import pLimit from "p-limit";
 import { ifPresent } from "../shell/files.ts";
 import { pathWithin } from "../shell/paths.ts";
 import { coveredBy, exists, lineageOf, makeWayFor, withoutSlash } from "./disk.ts";
 import { filesUnder } from "./files-under.ts";
 import { type Repo, untrackedMatching } from "./repo.ts";
+
+/** For each folder. */
+const copiesAtOnce = 4;
 
 /** The checkout's ignored paths that a workspace gets a copy of. */
 export async function provisionsOf(repo: Repo, extra: readonly string[]): Promise<string[]> {
@@ -61,14 +65,14 @@ export async function copyProvision(repo: Repo, root: string, path: string): Pro
 
 type Relink = (target: string) => string;
 
-/** `fs.cp` takes one file at a time, which is several times slower. */
+/** `fs.cp` takes one file at a time, which is several times slower. All at once would fill the memory. */
 async function copy(from: string, to: string, kind: Dirent | Stats, relink: Relink): Promise<void> {
   if (kind.isFile()) return copyFile(from, to, constants.COPYFILE_FICLONE);
   if (kind.isSymbolicLink()) return copyLink(from, to, relink);
   if (!kind.isDirectory()) return;
   const [entries] = await Promise.all([readdir(from, { withFileTypes: true }), mkdir(to)]);
-  await Promise.all(
-    entries.map((entry) => ifPresent(copy(join(from, entry.name), join(to, entry.name), entry, relink))),
+  await pLimit(copiesAtOnce).map(entries, (entry) =>
+    ifPresent(copy(join(from, entry.name), join(to, entry.name), entry, relink)),
   );
 }
 

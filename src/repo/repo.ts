@@ -5,6 +5,7 @@ import { textOf } from "../shell/files.ts";
 import { UserError } from "../user-error.ts";
 import { coveredBy, exists, lineageOf, withoutSlash } from "./disk.ts";
 import { git, gitAnswer, gitFailure, gitList, type Site, tryGit } from "./git.ts";
+import { scopeFor } from "./path-lists.ts";
 import { commonDirOf, stateDirIn } from "./state-dir.ts";
 
 /** One checkout of a repository. All paths are real paths. */
@@ -149,8 +150,16 @@ export async function ignoredPaths(repo: Repo): Promise<string[]> {
 }
 
 /** Ignored paths and what `patterns` match, with no folder that holds another of them. */
-export async function ignoredLeaves(site: Site, patterns: readonly string[]): Promise<string[]> {
-  const paths = await untrackedMatching(site, ["--exclude-standard", ...excluding(patterns)]);
+export async function ignoredLeaves(
+  site: Site,
+  patterns: readonly string[],
+  among: readonly string[] = [],
+): Promise<string[]> {
+  const paths = await untrackedMatching(site, [
+    "--exclude-standard",
+    ...excluding(patterns),
+    ...scopeFor(among),
+  ]);
   const holdsNext = (path: string, index: number): boolean =>
     path.endsWith("/") && (paths[index + 1]?.startsWith(path) ?? false);
   return paths.filter((path, index) => !holdsNext(path, index)).map(withoutSlash);
@@ -163,15 +172,6 @@ export function excluding(patterns: readonly string[]): string[] {
 /** Git lists a folder that holds only matches, and those matches too. */
 export function untrackedMatching(site: Site, patterns: readonly string[]): Promise<string[]> {
   return gitList(site, ["ls-files", "-z", "--others", "--ignored", "--directory", ...patterns]);
-}
-
-export async function fileAt(repo: Repo, commit: string, path: string): Promise<string | undefined> {
-  const { ok, stdout } = await tryGit(repo, ["cat-file", "blob", `${commit}:${path}`]);
-  return ok ? stdout.toString() : undefined;
-}
-
-export function pathsAt(repo: Repo, commit: string): Promise<string[]> {
-  return gitList(repo, ["ls-tree", "-r", "-z", "--name-only", commit]);
 }
 
 /** The branch's commits that have this trailer, newest first. */

@@ -71,23 +71,6 @@ export function withIndexOf<T>(
   });
 }
 
-/** The commit's tree with these entries in it, and nothing at the other `paths`. */
-export async function treeWith(
-  repo: Repo,
-  commit: string,
-  paths: readonly string[],
-  entries: Promise<Entry[]>,
-): Promise<string> {
-  const [tree] = await Promise.all([
-    withIndexOf(repo, commit, async (site) => {
-      await setEntries(site, { paths, entries: await entries, like: commit });
-      return git(site, ["write-tree", "--missing-ok"]);
-    }),
-    entries,
-  ]);
-  return tree;
-}
-
 /** Git refuses a message with a NUL in it, and ends every message with one newline. */
 export function messageText(message: string): string {
   return `${message.replaceAll("\0", "").trimEnd()}\n`;

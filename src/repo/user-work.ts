@@ -1,17 +1,13 @@
 import { coveredBy, lineageOf, withoutSlash } from "./disk.ts";
-import { isEscaped } from "./path-lists.ts";
+import { scopeFor } from "./path-lists.ts";
 import { type Repo, statusPaths } from "./repo.ts";
-
-/** Longer lists of paths would not fit on a Windows command line. */
-const maxPathspecLength = 8000;
 
 /** The user's staged, unstaged, untracked and ignored files that writing these paths would touch. */
 export async function uncommittedAmong(checkout: Repo, paths: readonly string[]): Promise<string[]> {
   if (paths.length === 0) return [];
   const flags = ["--untracked-files=all", "--ignored=traditional", "--ignore-submodules=dirty"];
-  const scope = paths.join(" ").length > maxPathspecLength || paths.some(isEscaped) ? [] : paths;
   const isWritten = coveredBy(paths);
   const folders = new Set(paths.flatMap(lineageOf));
-  const uncommitted = await statusPaths(checkout, [...flags, "--", ...scope]);
+  const uncommitted = await statusPaths(checkout, [...flags, ...scopeFor(paths)]);
   return uncommitted.filter((path) => isWritten(path) || folders.has(withoutSlash(path)));
 }

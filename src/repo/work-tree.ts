@@ -10,7 +10,10 @@ import { copyIndex, type GitTemplate, gitTemplateOf, writeModelGit } from "./mod
 import { excluding, type Repo } from "./repo.ts";
 import { messageText, treeEntries, updateIndex, withIndexOf } from "./trees.ts";
 
-/** How the files differ from the index. A nested repository is one new path, ending in `/`. */
+/**
+ * How the files differ from the index. A new folder is one path, ending in `/`. An empty one counts too: a check
+ * could depend on it, and no commit would hold it.
+ */
 interface Edits {
   removed: string[];
   /** New files, and those that were written to, even with the same text. */
@@ -29,6 +32,8 @@ export class WorkTree {
   /** The commit whose tree the index holds, when that is known. */
   #indexed: string | undefined;
   #keptHead: string | undefined;
+  /** Where the files may differ from what was last staged. A removal or a new folder may leave an empty folder. */
+  #inDoubt: string[] = [];
 
   constructor(repo: Repo, root: string, index: string) {
     this.root = root;
@@ -51,10 +56,14 @@ export class WorkTree {
     this.#indexed = commit;
   }
 
+  /** Whether the files were those of the commit, the `overlaid` paths aside, when they were last staged. */
+  wasExactly(commit: string, overlaid: readonly string[]): boolean {
+    return this.#indexed === commit && this.#inDoubt.every((path) => overlaid.includes(path));
+  }
+
   async #holds(commit: string, spared: readonly string[], overlaid: readonly string[]): Promise<boolean> {
     if (this.#indexed !== commit) return false;
-    // With this flag an empty folder counts too: a check could depend on it, and no commit would hold it.
-    const edits = await this.#edits(spared, ["--directory"]).catch(() => undefined);
+    const edits = await this.#edits(spared).catch(() => undefined);
     return (
       edits !== undefined && [...edits.removed, ...edits.written].every((path) => overlaid.includes(path))
     );
@@ -106,19 +115,21 @@ export class WorkTree {
     await this.#index(commit);
     await tryGit(this.site, ["update-index", "-q", "--ignore-submodules", "--refresh"]);
     const { removed, written } = await this.#edits(spared);
-    return [...written, ...removed];
+    return [...(await this.#filesAmong(written, spared)), ...removed];
   }
 
   /** Stages the files as they are on top of `base`, apart from those `dropped`, and gives the tree. */
   async stage(base: string, spared: readonly string[], dropped: readonly string[]): Promise<string> {
     await this.#index(base);
-    let edits = await this.#edits(spared);
-    while (await this.#dissolveRepositories(edits.written)) edits = await this.#edits(spared);
+    const { removed, written } = await this.#edits(spared);
+    const files = await this.#filesAmong(written, spared);
+    if (await this.#dissolveRepositories(files)) return this.stage(base, spared, dropped);
     const isDropped = coveredBy(dropped);
     const isKept = (path: string): boolean => !isDropped(path);
     this.#indexed = undefined;
-    await updateIndex(this.site, ["--force-remove"], edits.removed.filter(isKept));
-    await updateIndex(this.site, ["--add", "--remove", "--replace"], edits.written.filter(isKept));
+    this.#inDoubt = [...removed, ...written.filter((path) => isDropped(path) || isFolder(path))];
+    await updateIndex(this.site, ["--force-remove"], removed.filter(isKept));
+    await updateIndex(this.site, ["--add", "--remove", "--replace"], files.filter(isKept));
     return this.#writeTree();
   }
 
@@ -170,10 +181,10 @@ export class WorkTree {
   }
 
   /** `git add` and `git status` would run git inside a nested repository, under the model's settings. */
-  async #edits(spared: readonly string[], flags: string[] = []): Promise<Edits> {
+  async #edits(spared: readonly string[]): Promise<Edits> {
     const [fields, written] = await Promise.all([
       gitList(this.site, ["diff-files", "-z", "--name-status", "--ignore-submodules=all"]),
-      this.untracked(spared, flags),
+      this.untracked(spared, ["--directory"]),
     ]);
     const removed: string[] = [];
     for (const [at, path] of fields.entries()) {
@@ -182,16 +193,28 @@ export class WorkTree {
     return { removed, written };
   }
 
+  /** Opens the new folders among these paths. A nested repository stays one path, ending in `/`. */
+  async #filesAmong(paths: readonly string[], spared: readonly string[]): Promise<string[]> {
+    const files = paths.filter((path) => !isFolder(path));
+    return files.length === paths.length
+      ? files
+      : [...new Set([...files, ...(await this.untracked(spared))])];
+  }
+
   #writeTree(): Promise<string> {
     return git(this.site, ["write-tree", "--missing-ok"]);
   }
 
   /** Tools such as `cargo new` make a repository unasked. Without its `.git`, its files are ordinary work. */
   async #dissolveRepositories(paths: readonly string[]): Promise<boolean> {
-    const nested = paths.filter((path) => path.endsWith("/"));
+    const nested = paths.filter(isFolder);
     await Promise.all(nested.map((path) => remove(join(this.root, path, ".git"))));
     return nested.length > 0;
   }
+}
+
+function isFolder(path: string): boolean {
+  return path.endsWith("/");
 }
 
 /** Patterns for what is never part of a change, even in a project that has no `.gitignore` yet. */

@@ -57,6 +57,8 @@ export class Workspace {
   readonly #submodules: Submodules;
   readonly #ignored: IgnoredFiles;
   #pinned: string | undefined;
+  /** The files were scanned for a commit, and since then nothing has had the use of them. */
+  #isJustScanned = false;
 
   constructor(folder: string, around: Surroundings) {
     const { repo } = around.source;
@@ -102,10 +104,16 @@ export class Workspace {
     await Promise.all([emptyFolder(this.tempDir), emptyFolder(this.logDir)]);
   }
 
-  /** HEAD at `base`, with the files of `work` as uncommitted changes. Ignored files are left to `sweep`. */
+  /**
+   * HEAD at `base`, with the files of `work` as uncommitted changes. Ignored files are left to `sweep`.
+   * After a `commit`, this must come before any command or tool has the files.
+   */
   async checkout(base: string, work: string = base): Promise<void> {
+    const { paths } = this.#around.source;
+    const isReady = this.#isJustScanned && this.#tree.wasExactly(work, paths);
+    this.#isJustScanned = false;
     await remove(this.#baseFile);
-    await Promise.all([this.#tree.reset(work, this.#spared, this.#around.source.paths), this.#pin(base)]);
+    await Promise.all([isReady || this.#tree.reset(work, this.#spared, paths), this.#pin(base)]);
     await Promise.all([this.#renewGit(base, "head"), this.#submodules.fill(work), this.#showPlan()]).catch(
       explainDiskError,
     );
@@ -142,16 +150,17 @@ export class Workspace {
       ? { tree: staged, message, rejection }
       : await this.#underHooks(base, staged, message, signal);
     const change = await this.#tree.commit(tree, base, outcome.message);
+    this.#isJustScanned = true;
     return { ...outcome, change, ...(staged === before && { wasUntouched: true }) };
   }
 
-  /** Moves the change onto another commit and checks it out. Conflicted files hold both sides, in markers. */
+  /** Moves the change onto another commit. Conflicted files hold both sides, in markers. */
   async rebase(change: Change, onto: string): Promise<{ change: Change; conflicts: string[] }> {
+    this.#isJustScanned = false;
     await remove(this.#baseFile);
     await this.#tree.reset(onto, this.#spared);
     const { tree, conflicts } = await this.#tree.merge(change, onto, this.#spared);
     const rebased = await this.#tree.commit(tree, onto, unfinished);
-    await this.checkout(onto, rebased.commit);
     return { change: rebased, conflicts };
   }
 
@@ -185,7 +194,8 @@ export class Workspace {
 
   /** Those of these paths that git ignores. */
   async ignoredAmong(paths: readonly string[]): Promise<string[]> {
-    return paths.length > 0 ? paths.filter(coveredBy(await this.#ignoredPaths())) : [];
+    if (paths.length === 0) return [];
+    return paths.filter(coveredBy(await this.#ignoredPaths(paths)));
   }
 
   /** Removes ignored files that are neither sealed nor caches. What was sealed and then changed goes too. */
@@ -228,16 +238,17 @@ export class Workspace {
   }
 
   /** The plan and the hooks are ours to keep in place, so they are neither sealed nor swept. */
-  async #ignoredPaths(): Promise<string[]> {
+  async #ignoredPaths(among: readonly string[] = []): Promise<string[]> {
     const { source, hooks } = this.#around;
     const lists = await Promise.all([
-      ignoredLeaves(this.#tree.site, this.#spared),
+      ignoredLeaves(this.#tree.site, this.#spared, among),
       this.#submodules.ignored(),
     ]);
     return pathsAround(this.root, lists.flat(), [...source.paths, ...hookFilesOf(hooks)]);
   }
 
   #stage(base: string, litter: readonly string[] = []): Promise<string> {
+    this.#isJustScanned = false;
     return this.#tree.stage(base, this.#spared, [...this.#around.source.paths, ...litter]);
   }
 

@@ -79,9 +79,9 @@ describe("parallel tasks", () => {
   });
 
   it("lend their job to the next while they are checked again, and take one back before another attempt", async () => {
-    // Together, A-1 and B-1 fail, but only once two later tasks have both begun.
+    // Together, A-1 and B-1 fail. After their reviews, that takes until two later tasks have both begun.
     const gate = folderWith();
-    const check = `test -f A-1 -a -f B-1 || exit 0; until test -f '${gate}/open'; do sleep 0.02; done; exit 1`;
+    const check = `test -f A-1 -a -f B-1 || exit 0; test -f '${gate}/reviewed' || exit 1; until test -f '${gate}/open'; do sleep 0.02; done; exit 1`;
     const cwd = projectWith([...pair, { id: "C-1", after: [] }, { id: "D-1", after: [] }], {
       "check.sh": check,
     });
@@ -92,7 +92,11 @@ describe("parallel tasks", () => {
     );
     const begun = new Set();
     const script: Script = async (seen) => {
-      if (/^[AB]/.test(seen.task ?? "")) return first(seen);
+      if (/^[AB]/.test(seen.task ?? "")) {
+        const reply = await first(seen);
+        if (seen.role === "reviewer") write(gate, { reviewed: "" });
+        return reply;
+      }
       if (begun.add(seen.task).size === 2) write(gate, { open: "" });
       await until("one is sent back", () => eventsOf(running, "task.sent-back").length > 0);
       return diligent(seen);
@@ -102,6 +106,58 @@ describe("parallel tasks", () => {
     const [lastAttempt] = eventsOf(running, "iteration.started").slice(4);
     const [laterReview] = eventsOf(running, "review.finished").slice(2);
     assert.ok(running.events.indexOf(laterReview) < running.events.indexOf(lastAttempt));
+  });
+
+  it("are checked once each, on the code that lands, when they are reviewed in the order that they finished", async () => {
+    const tasks = ["A-1", "B-1", "C-1"].map((id) => ({ id, after: [], verify: [`test -f ${id}.txt`] }));
+    const cwd = projectWith(tasks, { "check.sh": "echo *-1.txt\n" });
+    const stateOf = (id: string) => running.state.tasks.get(id)?.state;
+    const script: Script = async (seen) => {
+      const before = tasks[tasks.findIndex(({ id }) => id === seen.task) - 1]?.id;
+      if (seen.role === "reviewer")
+        await until("its turn", () => (before ? stateOf(before) === "done" : stateOf("C-1") === "reviewing"));
+      else if (before) await until("the one before is in review", () => stateOf(before) === "reviewing");
+      return diligent(seen);
+    };
+    const running = begin(cwd, script);
+    assert.equal((await running.finished).exitCode, 0);
+    const runs = eventsOf(running, "check.finished").filter(({ task }) => task);
+    assert.deepEqual(
+      runs.filter(({ command }) => command === "sh check.sh").map(({ output }) => output),
+      ["A-1.txt", "A-1.txt B-1.txt", "A-1.txt B-1.txt C-1.txt"],
+    );
+    assert.equal(runs.length, 2 + 3 + 4);
+  });
+
+  it("do not land on the strength of work that was stacked beneath them and then failed its review", async () => {
+    const cwd = projectWith(pair, { "check.sh": "test ! -f B-1.txt || test -f A-1.txt\n" });
+    const stateOf = (id: string) => running.state.tasks.get(id)?.state;
+    const script: Script = async (seen) => {
+      if (seen.task === "B-1" && seen.role !== "reviewer")
+        await until("the first is in review", () => stateOf("A-1") === "reviewing");
+      if (seen.task === "B-1" || seen.role !== "reviewer") return diligent(seen);
+      await until("the second has been reviewed", () => eventsOf(running, "review.finished").length > 0);
+      return verdict(seen, false);
+    };
+    const running = begin(cwd, script, { attempts: 1 });
+    const { blocked } = await running.finished;
+    assert.deepEqual([landed(cwd), blocked.map(({ id }) => id)], [[], ["A-1", "B-1"]]);
+    assert.equal(git(cwd, "diff", "--name-only", "HEAD", "ralph/blocked/B-1"), "B-1.txt");
+  });
+
+  it("overtake one whose review goes on", async () => {
+    const cwd = projectWith(pair);
+    const script: Script = async (seen) => {
+      if (seen.task === "B-1" && seen.role !== "reviewer")
+        await until("the first is in review", () => running.state.tasks.get("A-1")?.state === "reviewing");
+      if (seen.task === "A-1" && seen.role === "reviewer")
+        await until("the second has landed", () => running.state.tasks.get("B-1")?.landed);
+      return diligent(seen);
+    };
+    const running = begin(cwd, script);
+    assert.equal((await running.finished).exitCode, 0);
+    assert.deepEqual(landed(cwd), ["B-1", "A-1"]);
+    assert.equal(git(cwd, "ls-tree", "--name-only", "HEAD~", "A-1.txt"), "");
   });
 
   it("find their workspaces set up while the task before them ran", async () => {

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { codeId, diffOf } from "../../src/repo/change.ts";
+import { diffOf } from "../../src/repo/change.ts";
+import { codeId } from "../../src/repo/contents.ts";
 import { git, repoWith, write } from "../support/folders.ts";
 import { commitFiles, repoOf } from "./project.ts";
 

@@ -128,6 +128,7 @@ describe("a workspace", () => {
     const onto = commitFiles(root, theirs);
 
     const { change: rebased, conflicts } = await workspace.rebase(work, onto);
+    await workspace.checkout(onto, rebased.commit);
 
     assert.deepEqual(
       conflicts.map((path) => path.replace(/~.*/, "")),

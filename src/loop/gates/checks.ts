@@ -1,6 +1,8 @@
+import QuickLRU from "quick-lru";
 import type { Plan, Task } from "../../plan/plan.ts";
-import { type Change, codeId, diffOf, type FileChange } from "../../repo/change.ts";
-import { fileAt, type Repo } from "../../repo/repo.ts";
+import { type Change, diffOf, type FileChange } from "../../repo/change.ts";
+import { codeId, fileAt } from "../../repo/contents.ts";
+import { type Repo } from "../../repo/repo.ts";
 import { isClosed } from "../live-plan.ts";
 import type { Setup } from "../project/setup.ts";
 import { infer } from "../project/toolchains.ts";
@@ -19,7 +21,7 @@ export interface Candidate {
   site: WorkspaceSite;
   plan: Plan;
   tasks: readonly Task[];
-  /** The Verification commands of the tasks that have landed since this one began. */
+  /** The Verification commands of the tasks that have landed since this one began, or will land before it. */
   alongside: readonly string[];
   change: Change;
   diff: readonly FileChange[];
@@ -45,7 +47,7 @@ export class Checks {
   readonly #setup: Setup;
   readonly #runner: CheckRunner;
   /** By tree, then by command: no tree is checked twice. */
-  readonly #known = new Map<string, Map<string, CheckResult>>();
+  readonly #known = new QuickLRU<string, Map<string, CheckResult>>({ maxSize: REMEMBERED_TREES });
 
   constructor(parts: {
     repo: Repo;
@@ -158,7 +160,6 @@ export class Checks {
     const tree = await codeId(this.#repo, commit, this.#planPaths);
     const known = this.#known.get(tree) ?? new Map<string, CheckResult>();
     this.#known.set(tree, known);
-    for (const old of [...this.#known.keys()].slice(0, -REMEMBERED_TREES)) this.#known.delete(old);
     return known;
   }
 

@@ -1,10 +1,9 @@
 import { mkdir } from "node:fs/promises";
 import { join, posix } from "node:path";
 import type { Plan } from "../../plan/plan.ts";
-import { codeId } from "../../repo/change.ts";
-import type { PlanSource } from "../../repo/plan-source.ts";
-import { pathsAt } from "../../repo/repo.ts";
+import { codeId, pathsAt } from "../../repo/contents.ts";
 import { pathWithin } from "../../shell/paths.ts";
+import type { PlanSource } from "../../repo/plan-source.ts";
 import { digest } from "../digest.ts";
 import type { CheckRunner } from "../gates/check-runner.ts";
 import type { Decisions } from "../run/decisions.ts";
@@ -60,11 +59,11 @@ export class Setup {
   /** Leaves HEAD at `base` and the files as in `work`. Gives the results of the commands that had to run. */
   async prepare(site: WorkspaceSite, plan: Plan, base: string, work = base): Promise<SetupResult[]> {
     const { workspace } = site;
-    await workspace.checkout(base, work);
+    const [tracked] = await Promise.all([pathsAt(this.#source.repo, work), workspace.checkout(base, work)]);
     await workspace.sweep();
     await mkdir(site.cwd, { recursive: true });
     const commands = setupCommands(plan, site);
-    const declared: Declarations = commands.length > 0 ? await this.#declarations(site, work) : new Map();
+    const declared: Declarations = commands.length > 0 ? declarationsIn(site, tracked) : new Map();
     const { copies } = this.#decisions.made;
     const stamp = digest([this.#runId, commands, copies, [...declared], pythonProject(site)?.needs]);
     const builds = workspace.stamp === stamp ? this.#builds.get(site.root) : undefined;
@@ -127,14 +126,6 @@ export class Setup {
     return { ...result, ok: false, output, rewrote };
   }
 
-  /** The project's own package.json counts even while there is none, since Setup might make it. */
-  async #declarations({ root, cwd }: ProjectFolder, commit: string): Promise<Declarations> {
-    const tracked = await pathsAt(this.#source.repo, commit);
-    const own = posix.join(pathWithin(root, cwd) ?? "", "package.json");
-    const paths = [own, ...tracked.filter((path) => isManifest(path) || isLockfile(path))];
-    return new Map(paths.map((path) => [path, declaredIn(root, path)]));
-  }
-
   #isAsInCheckout({ top, members, lockfile }: NodeProject, { root }: ProjectFolder): boolean {
     const manifests = [top, ...members].map(({ folder }) => join(folder, "package.json"));
     const files = lockfile ? [...manifests, join(top.folder, lockfile)] : manifests;
@@ -143,6 +134,13 @@ export class Setup {
     for (const path of paths) if (!users.has(path)) users.set(path, declaredIn(this.#checkout.root, path));
     return paths.every((path) => users.get(path) === declaredIn(root, path));
   }
+}
+
+/** The project's own package.json counts even while there is none, since Setup might make it. */
+function declarationsIn({ root, cwd }: ProjectFolder, tracked: readonly string[]): Declarations {
+  const own = posix.join(pathWithin(root, cwd) ?? "", "package.json");
+  const paths = [own, ...tracked.filter((path) => isManifest(path) || isLockfile(path))];
+  return new Map(paths.map((path) => [path, declaredIn(root, path)]));
 }
 
 function changedAmong(declared: Declarations, { root }: ProjectFolder): string[] {

@@ -2,7 +2,7 @@ import type { Plan } from "../../plan/plan.ts";
 import type { Loop } from "../loop.ts";
 import { inWorkspace } from "./workspace-site.ts";
 
-/** Prepares workspaces while the models work, for tasks that will soon run side by side. */
+/** Prepares workspaces while the first checks run and while the models work, for tasks that will soon run side by side. */
 export class Spares {
   readonly #loop: Loop;
   readonly #over = new AbortController();
@@ -14,20 +14,19 @@ export class Spares {
     this.#loop = loop;
   }
 
-  /** Adds one if more are wanted. It waits until all are in use, or the pool would hand out a prepared one. */
+  /** Adds as many as are wanted. It waits until all are in use, or the pool would hand out a prepared one. */
   keepAhead(plan: Plan, { inUse, wanted }: { inUse: number; wanted: number }): void {
     this.#count = Math.max(this.#count, inUse);
-    if (wanted <= this.#count || inUse + this.#unclaimed.size < this.#count) return;
-    this.#count++;
+    if (inUse + this.#unclaimed.size < this.#count) return;
     // Whatever goes wrong here, the task that gets this workspace meets it again, and tells of it.
-    const spare: Promise<void> = this.#prepare(plan).catch(() => {});
-    this.#unclaimed.add(spare);
+    for (; this.#count < wanted; this.#count++) this.#unclaimed.add(this.#prepare(plan).catch(() => {}));
   }
 
-  /** Waiting for a spare that is half ready is quicker than beginning another. */
-  async claim(): Promise<void> {
+  /** For the task that makes this many under way. Waiting for a spare that is half ready beats beginning another. */
+  async claim(inUse: number): Promise<void> {
     const [spare] = this.#unclaimed;
-    if (spare) this.#unclaimed.delete(spare);
+    if (!spare || inUse + this.#unclaimed.size <= this.#count) return;
+    this.#unclaimed.delete(spare);
     await spare;
   }
 

@@ -1,5 +1,5 @@
 import type { Plan } from "../../plan/plan.ts";
-import { pathsAt } from "../../repo/repo.ts";
+import { pathsAt } from "../../repo/contents.ts";
 import type { Loop } from "../loop.ts";
 import type { Outcome } from "../run/outcome.ts";
 import { declaredIn, isManifest } from "./declarations.ts";
@@ -19,7 +19,7 @@ export async function watchManifests(
   return async () => {
     const someLanded = [...run.state.tasks.values()].some(({ landed }) => landed);
     if (!someLanded || setupCommands(plan, checkout).length === 0) return undefined;
-    const after = await declarationsAt(loop, `refs/heads/${loop.branch}`);
+    const after = await declarationsAt(loop, await loop.tip());
     const manifests = [...after].filter(([path, now]) => now !== before.get(path)).map(([path]) => path);
     const tool = manifests.every((path) => path.endsWith("package.json")) && nodeProject(checkout)?.tool;
     return manifests.length > 0 ? { manifests, command: tool ? `${tool} install` : undefined } : undefined;
@@ -28,6 +28,6 @@ export async function watchManifests(
 
 /** It also serves a run that has been stopped. */
 async function declarationsAt({ repo }: Loop, commit: string): Promise<Map<string, string>> {
-  const paths = await pathsAt({ ...repo, signal: undefined }, commit);
+  const paths = await pathsAt(repo.signal?.aborted ? { ...repo, signal: undefined } : repo, commit);
   return new Map(paths.filter(isManifest).map((path) => [path, declaredIn(repo.root, path)]));
 }

@@ -7,10 +7,10 @@ import { execute } from "./execute.ts";
 import type { Job, Result } from "./job.ts";
 import { queueToLand } from "./land.ts";
 import { review } from "./review.ts";
+import { checkFirst } from "./stacking.ts";
 
 /** One attempt at a task, from wherever its work was left. Done is whatever gets through all of this. */
 export async function attempt(job: Job): Promise<Result | Objection> {
-  const { repo, checks } = job.loop;
   const report = job.work.report ?? (await executeOnNewest(job));
   if ("gate" in report) return report;
   const leak = await secretInReport(report);
@@ -19,25 +19,30 @@ export async function attempt(job: Job): Promise<Result | Objection> {
   if (report.status === "needs_next" && job.turn.mayCarry) return carry(job, report);
 
   job.step("checking");
-  const uncommitted = (await commit(job, report)) ?? (await catchUp(job));
-  if (uncommitted) return uncommitted;
-
-  const candidate = await job.candidate();
-  const guarded = await guard(repo, candidate, report, job.work.inherited);
-  if (guarded) return guarded;
-
-  const findings = await checks.examine(candidate);
   return (
-    checks.objectionTo(findings, job.tasks) ??
-    (await review(job, candidate, findings)) ??
-    (await approval(job)) ??
-    (await queueToLand(job, candidate, findings))
+    (await commit(job, report)) ??
+    (await guard(job.loop.repo, await job.candidate(), report, job.work.inherited)) ??
+    (await judgeAndLand(job))
   );
+}
+
+async function judgeAndLand(job: Job): Promise<Result | Objection> {
+  const { queue } = job.loop;
+  const position = queue.reserve();
+  try {
+    const checked = await checkFirst(job, position);
+    if ("gate" in checked) return checked;
+    return (
+      (await review(job, checked)) ?? (await approval(job)) ?? (await queueToLand(job, position, checked))
+    );
+  } finally {
+    queue.cancel(position);
+  }
 }
 
 async function executeOnNewest(job: Job): Promise<Report | Objection> {
   await job.loop.slots.retake(job.task.key, job.site.signal);
-  const conflict = await catchUp(job);
+  const conflict = await job.catchUp();
   if (conflict)
     await job.save({ feedback: [job.work.feedback, conflict.feedback].filter(Boolean).join("\n\n") });
   return execute(job);
@@ -70,14 +75,6 @@ async function commit(job: Job, report: Report): Promise<Objection | undefined> 
     message,
   });
   return undefined;
-}
-
-/** Moves the work onto the branch's newest commit. A clean move costs no new review. */
-async function catchUp(job: Job): Promise<Objection | undefined> {
-  const { change, conflict } = await job.rebased(await job.loop.tip());
-  if (conflict) await job.save({ change, report: undefined, message: undefined, passedBy: [] });
-  else if (change !== job.work.change) await job.save({ change });
-  return conflict;
 }
 
 async function approval(job: Job): Promise<Result | Objection | undefined> {

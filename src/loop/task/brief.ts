@@ -2,7 +2,7 @@ import { join, relative } from "node:path";
 import { type Folder, locate } from "../../agent/tools/folder.ts";
 import { outline } from "../../agent/tools/list-files.ts";
 import { readForShowing } from "../../agent/tools/text-file.ts";
-import { pathsAt } from "../../repo/repo.ts";
+import { pathsAt } from "../../repo/contents.ts";
 import { clip } from "../../shell/clip.ts";
 import { excerpt } from "../../shell/excerpt.ts";
 import { pathWithin } from "../../shell/paths.ts";

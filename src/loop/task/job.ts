@@ -103,9 +103,20 @@ export class Job {
     return { change: rebased.change, conflict: conflictIn(rebased.conflicts) };
   }
 
-  async candidate(change = this.work.change): Promise<Candidate> {
+  /** Moves the work onto the branch's newest commit. A clean move costs no new review. */
+  async catchUp(): Promise<Objection | undefined> {
+    const { change, conflict } = await this.rebased(await this.loop.tip());
+    if (conflict) await this.save({ change, report: undefined, message: undefined, passedBy: [] });
+    else if (change !== this.work.change) await this.save({ change });
+    return conflict;
+  }
+
+  /** `ahead` are the Verification commands of the changes that it is stacked on. */
+  async candidate(change = this.work.change, ahead: readonly string[] = []): Promise<Candidate> {
+    const { plan, alongside } = this.demands;
     return {
-      ...this.demands,
+      plan,
+      alongside: [...new Set([...alongside, ...ahead])],
       site: this.site,
       tasks: this.tasks,
       change,

@@ -1,53 +1,49 @@
 import type { Mark } from "../../plan/plan.ts";
-import { land } from "../../repo/landing.ts";
-import type { Candidate, Findings } from "../gates/checks.ts";
+import { haveSameCode, land } from "../../repo/landing.ts";
+import { pause } from "../../shell/pause.ts";
 import type { Objection } from "../gates/objection.ts";
 import { unsavedAmong } from "../in-the-way.ts";
+import type { Position } from "../landing-queue.ts";
 import { isClosed } from "../live-plan.ts";
 import { withEvidence } from "./commit-message.ts";
 import type { Job, Result } from "./job.ts";
+import { check, type Checked, stackOn } from "./stacking.ts";
 
 /** Takes a reviewed change through the queue. What lands has passed its checks exactly as it lands. */
-export async function queueToLand(
-  job: Job,
-  reviewed: Candidate,
-  firstFindings: Findings,
-): Promise<Result | Objection> {
-  const { checks, queue, slots } = job.loop;
-  let stacked = reviewed.change;
-  let checked = { candidate: reviewed, findings: firstFindings };
+export async function queueToLand(job: Job, position: Position, first: Checked): Promise<Result | Objection> {
+  const { checks, queue, slots, source } = job.loop;
+  const checkingMs = first.findings.checks.reduce((sum, { durationMs }) => sum + durationMs, 0);
+  let checked = first;
+  let { stacked } = first;
 
   job.step("landing");
-  const result = await queue.join<Objection, Result | Objection>({
+  if (queue.isEarly(position)) slots.release(job.task.key);
+  const result = await queue.join<Objection, Result | Objection>(position, {
     signal: job.site.signal,
+    // Overtaking costs a second check, so that is how long a wait can pay.
+    patience: pause(checkingMs, job.site.signal),
     async stackOn(onto) {
-      const { change, conflict } = await job.rebased(onto);
-      stacked = change;
-      return conflict ? { refusal: conflict } : { commit: change.commit };
+      const isAsChecked = await haveSameCode(source, checked.stacked.base, onto.commit);
+      const again = isAsChecked ? { stacked: checked.stacked } : await stackOn(job, onto);
+      stacked = again.stacked;
+      return again.conflict ? { refusal: again.conflict } : stacked;
     },
     async check() {
-      if (
-        stacked.commit !== checked.candidate.change.commit ||
-        checks.isStale(checked.findings, job.demands)
-      ) {
+      if (stacked !== checked.stacked || checks.isStale(checked.findings, job.demands)) {
         slots.release(job.task.key);
-        const candidate = await job.candidate(stacked);
-        checked = { candidate, findings: await checks.examine(candidate) };
+        checked = await check(job, stacked);
       }
       const objected = checks.objectionTo(checked.findings, job.tasks);
       return objected && onceCombined(objected);
     },
-    land: () => arrive(job, checked.candidate, checked.findings),
+    land: () => arrive(job, checked),
   });
-  if (result.kind === "objection") await job.save({ change: stacked });
+  if (result.kind === "objection" && result.gate === "conflict")
+    await job.save({ change: { base: stacked.base, commit: stacked.commit } });
   return result;
 }
 
-async function arrive(
-  job: Job,
-  candidate: Candidate,
-  findings: Findings,
-): Promise<Result | Objection | "moved"> {
+async function arrive(job: Job, { candidate, findings }: Checked): Promise<Result | Objection | "moved"> {
   const { run, checks, source, decisions } = job.loop;
   const current = await job.stillPlanned();
   if (!current) return { kind: "withdrawn" };

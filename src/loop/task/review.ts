@@ -1,8 +1,9 @@
 import { mayRunCommands, type Role } from "../../agent/roles.ts";
 import { passes, submitReview, type Verdict } from "../../agent/tools/submit-review.ts";
+import type { ToolDefinition } from "../../agent/tools/tool.ts";
 import { readingTools } from "../../agent/tools/toolsets.ts";
 import { mask } from "../../shell/secrets.ts";
-import type { Candidate, Findings } from "../gates/checks.ts";
+import type { Candidate } from "../gates/checks.ts";
 import { type Objection, objection } from "../gates/objection.ts";
 import {
   checksSection,
@@ -19,17 +20,14 @@ import { filesSection, guidanceSection } from "./brief.ts";
 import { companionsLine, companionsOf } from "./companions.ts";
 import { commandTool } from "./execute.ts";
 import type { Job, Result } from "./job.ts";
+import type { Checked } from "./stacking.ts";
 
 /** Every Reviewer must pass the change. What lands is the commit, so nothing that they do can alter it. */
-export async function review(
-  job: Job,
-  candidate: Candidate,
-  findings: Findings,
-): Promise<Result | Objection | undefined> {
+export async function review(job: Job, checked: Checked): Promise<Result | Objection | undefined> {
   for (const reviewer of job.loop.roles.reviewers) {
     if (job.work.passedBy.includes(reviewer.name)) continue;
     job.step("reviewing");
-    const ask = (): Promise<Verdict | undefined> => verdictOf(reviewer, job, candidate, findings);
+    const ask = (): Promise<Verdict | undefined> => verdictOf(reviewer, job, checked);
     // Silence is nothing that an Executor could mend, so it is the Reviewer that gets another go.
     const verdict = (await ask()) ?? (await ask());
     if (!verdict)
@@ -48,12 +46,16 @@ export async function review(
 async function verdictOf(
   reviewer: Role,
   job: Job,
-  candidate: Candidate,
-  findings: Findings,
+  { candidate, findings }: Checked,
 ): Promise<Verdict | undefined> {
   const { loop, tasks, site, plan } = job;
   const { companions, folder } = await companionsOf(job);
-  await site.workspace.checkout(candidate.change.commit);
+  const serverTools = loop.run.furtherTools.lend(reviewer, site);
+  // A check may have changed the files. Many reviews need only the diff, so they are put back on first use.
+  let restored: Promise<void> | undefined;
+  const restore = (): Promise<void> => (restored ??= site.workspace.checkout(candidate.change.commit));
+  if (serverTools || candidate.diff.length === 0) await restore();
+  const tools = [...readingTools(folder), ...(mayRunCommands(reviewer) ? [commandTool(job)] : [])];
   const conclusion = await loop.run.models.carryOut(
     {
       model: await loop.run.models.pick(reviewer),
@@ -69,14 +71,24 @@ async function verdictOf(
           verdictSection(tasks),
         ]),
       }),
-      tools: [...readingTools(folder), ...(mayRunCommands(reviewer) ? [commandTool(job)] : [])],
-      serverTools: loop.run.furtherTools.lend(reviewer, site),
+      tools: tools.map((tool) => after(restore, tool)),
+      serverTools,
       terminal: submitReview(criteriaOf(tasks).length),
     },
     { task: job.task.key, role: reviewer.name },
     site.signal,
   );
   return conclusion.kind === "finished" ? conclusion.result : undefined;
+}
+
+function after(first: () => Promise<void>, tool: ToolDefinition): ToolDefinition {
+  return {
+    ...tool,
+    prepare(args) {
+      const call = tool.prepare(args);
+      return { ...call, run: (step) => first().then(() => call.run(step)) };
+    },
+  };
 }
 
 async function evidence({ work, tasks, site }: Job, { diff }: Candidate, room: number): Promise<string> {
