@@ -1,6 +1,6 @@
 // Every bundle lies two levels below the package root, as the sources in src/*/ do, so that one relative
 // URL finds agents/ and dist/vendor/ from either.
-import { chmod, cp, readFile, rm, writeFile } from "node:fs/promises";
+import { chmod, cp, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import * as esbuild from "esbuild";
 import { bundling, vendored } from "./.github/scripts/bundling.mjs";
 import { noticesIn } from "./.github/scripts/notices.mjs";
@@ -8,13 +8,13 @@ import { noticesIn } from "./.github/scripts/notices.mjs";
 const watch = process.argv.includes("--watch");
 const shared = watch ? { ...bundling, minify: false, sourcemap: true, logLevel: "info" } : bundling;
 
-// esbuild splits only ES modules. Splitting keeps the engine from being compiled at activation, so the
-// extension is split as such, and each chunk is then turned into the CommonJS that VS Code loads.
+// Splitting keeps the engine from being compiled until it is needed, and esbuild splits only ES modules.
+// Each chunk is then turned into CommonJS, which VS Code requires and Node loads faster.
 const asCommonJs = {
   name: "as-commonjs",
   setup: (build) =>
     build.onEnd(async ({ metafile }) => {
-      for (const path of Object.keys(metafile?.outputs ?? {}).filter((name) => name.endsWith(".cjs"))) {
+      for (const path of Object.keys(metafile?.outputs ?? {}).filter((name) => /\.c?js$/.test(name))) {
         const { code } = await esbuild.transform(await readFile(path), {
           format: "cjs",
           platform: "node",
@@ -22,7 +22,7 @@ const asCommonJs = {
           sourcefile: "chunk.js",
           supported: { "dynamic-import": false },
           define: { "import.meta.url": "importMetaUrl" },
-          banner: 'const importMetaUrl = require("node:url").pathToFileURL(__filename).href;',
+          banner: '"use strict"; const importMetaUrl = require("node:url").pathToFileURL(__filename).href;',
         });
         await writeFile(path, code);
       }
@@ -44,10 +44,10 @@ const node = {
   outdir: "dist/node",
   format: "esm",
   splitting: true,
-  external: ["@github/copilot-sdk"],
-  banner: {
-    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
-  },
+  external: ["koffi"],
+  inject: [".github/scripts/installed-sdk.mjs"],
+  define: { __filename: "installedSdk.filename" },
+  plugins: [asCommonJs],
 };
 
 const only = process.argv.find((argument) => ["extension", "node"].includes(argument));
@@ -55,9 +55,13 @@ const bundles = Object.entries({ extension, node }).filter(([name]) => !only || 
 
 for (const [path, source] of Object.entries(vendored)) await cp(source, path);
 for (const [name, own] of bundles) {
-  const options = { ...shared, ...own, plugins: [...(own.plugins ?? []), noticesIn(`dist/${name}`)] };
+  const options = { ...shared, ...own, plugins: [...own.plugins, noticesIn(`dist/${name}`)] };
   await rm(`dist/${name}`, { recursive: true, force: true });
   if (watch) await (await esbuild.context(options)).watch();
   else await esbuild.build(options);
 }
-if (!watch && only !== "extension") await chmod("dist/node/cli.js", 0o755);
+if (only !== "extension") {
+  await mkdir("dist/node", { recursive: true });
+  await writeFile("dist/node/package.json", '{ "type": "commonjs" }\n');
+  if (!watch) await chmod("dist/node/cli.js", 0o755);
+}

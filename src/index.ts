@@ -21,6 +21,7 @@ export {
 } from "./app/library.ts";
 export {
   type ClientOption,
+  type CopilotBackend,
   newCopilotClient,
   withModel,
   withProvider,

@@ -78,7 +78,7 @@ function assetsOf(own, runtime) {
 function bundle() {
   return esbuild.build({
     ...bundling,
-    entryPoints: ["src/cli/standalone.ts"],
+    entryPoints: ["src/cli/main.ts"],
     format: "cjs",
     write: false,
     external: ["koffi"],

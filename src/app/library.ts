@@ -9,7 +9,7 @@ import type { Settings } from "../loop/run/settings.ts";
 import { UserError } from "../user-error.ts";
 import { DRY_RUN, type DryRun, dryRunOfPlan, dryRunOfPrompt } from "./dry-run.ts";
 import { backendFor, type ModelSource, modelSourceFrom } from "./model-source.ts";
-import { outcomeWithoutRun, refusal } from "./no-run.ts";
+import { finishedEvent, outcomeOfError, outcomeWithoutRun } from "./no-run.ts";
 import { OPTIONS, type Use } from "./options.ts";
 import { type RunHandle, startPlan, startPlanning, startPrompt } from "./runs.ts";
 import { type Options, settingsFrom } from "./settings.ts";
@@ -111,7 +111,7 @@ async function carryOut(
     if (!given) await backend.close();
     return outcome;
   } catch (error) {
-    return announce(options, refusal(error));
+    return announce(options, outcomeOfError(error));
   }
 }
 
@@ -127,7 +127,7 @@ function requireKnown(options: RunOptions): void {
 
 function announce<T extends Outcome>(options: RunOptions, outcome: T): T {
   try {
-    options.onEvent?.({ type: "run.finished", at: Date.now(), ...outcome });
+    options.onEvent?.(finishedEvent(outcome));
   } catch {
     // As at the end of a run, nothing is left for a listener's error to stop.
   }

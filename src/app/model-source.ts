@@ -16,6 +16,9 @@ export function modelSourceFrom(options: ProviderOptions, env: NodeJS.ProcessEnv
   return { provider: providerFrom(options, env), model: env.COPILOT_MODEL?.trim() || undefined };
 }
 
+/** For a run that is about to begin: the runtime starts at once, so that it is ready when the preflight ends. Close it. */
 export function backendFor({ provider, model }: ModelSource): Backend {
-  return newCopilotClient(withModel(model), withProvider(provider));
+  const backend = newCopilotClient(withModel(model), withProvider(provider));
+  backend.warmUp();
+  return backend;
 }

@@ -1,4 +1,5 @@
 import { noUsage } from "../agent/usage.ts";
+import type { RunEvent } from "../loop/run/events.ts";
 import { type End, EXIT_CODES, type Outcome } from "../loop/run/outcome.ts";
 import { mask } from "../shell/secrets.ts";
 import { messageOf, UserError } from "../user-error.ts";
@@ -20,8 +21,13 @@ export function outcomeWithoutRun({ outcome, reason }: End): Outcome {
   };
 }
 
-export function refusal(error: unknown): Outcome {
+/** The stack is kept only for a fault of our own. */
+export function outcomeOfError(error: unknown): Outcome {
   const isOurs = error instanceof Error && !(error instanceof UserError) && !("code" in error);
   const outcome = outcomeWithoutRun({ outcome: "failed", reason: messageOf(error) });
   return isOurs && error.stack ? { ...outcome, stack: mask(error.stack) } : outcome;
+}
+
+export function finishedEvent(outcome: Outcome): RunEvent {
+  return { type: "run.finished", at: Date.now(), ...outcome };
 }

@@ -11,7 +11,6 @@ import type { Settings } from "../loop/run/settings.ts";
 import type { RunState } from "../loop/run/state.ts";
 import { choosePlan, DEFAULT_PLAN, planAt } from "./find-plans.ts";
 import { requestInIssue } from "./github/issue.ts";
-import { runToPullRequest } from "./github/pull-request.ts";
 import { mcpTools } from "./mcp/further-tools.ts";
 import { promptOf, systemPromptOf, textOrFile } from "./prompt-text.ts";
 
@@ -27,7 +26,9 @@ export interface RunHandle {
 export function startPlan(settings: Settings, host: Host, plan?: string): RunHandle {
   return begin(settings, host, async (run) => {
     const location = await choosePlan(settings.cwd, plan);
-    return settings.pr ? runToPullRequest(run, location) : runPlan(await openLoop(run, location));
+    if (!settings.pr) return runPlan(await openLoop(run, location));
+    const { runToPullRequest } = await import("./github/pull-request.ts");
+    return runToPullRequest(run, location);
   });
 }
 

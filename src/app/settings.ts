@@ -1,9 +1,8 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
-import { resolve } from "node:path";
 import parseDuration from "parse-duration";
 import type { Settings } from "../loop/run/settings.ts";
 import { UserError } from "../user-error.ts";
 import { defaultOf, flagOf, type Option, OPTIONS, type Use } from "./options.ts";
+import { workingFolder } from "./working-folder.ts";
 
 /** Node's timers reach no further. */
 const MAX_DURATION_MS = 24 * 24 * 3_600_000;
@@ -36,13 +35,6 @@ export function settingsFrom(options: Options, use: Use, label: (name: string) =
     return [name, parsed];
   });
   return { ...Object.fromEntries(entries), cwd: workingFolder(options.cwd) } as Settings;
-}
-
-export function workingFolder(cwd = "."): string {
-  const path = resolve(cwd);
-  const entry = existsSync(path) ? statSync(path) : undefined;
-  if (entry?.isDirectory()) return realpathSync.native(path);
-  throw new UserError(`${path} ${entry ? "is not a folder" : "does not exist"}. Name the project's folder.`);
 }
 
 class Expected {

@@ -1,18 +1,14 @@
 import { quote } from "../shell/quote.ts";
-import { COMMANDS } from "./command-table.ts";
+import { commandNamed } from "./command-table.ts";
 import { COMMON_FLAGS, type Flag } from "./flags.ts";
 import { type Flags, PROGRAM } from "./invocation.ts";
 
 /** A command to suggest, with those of the user's flags that it takes too. A key is left for them to fill in. */
 export function commandLine(name: string, operand: string | undefined, flags: Flags): string {
-  const taken = COMMANDS.find(({ usage }) => usage.split(" ")[0] === name)?.flags ?? [];
+  const taken = commandNamed(name)?.flags ?? [];
   const given: Record<string, unknown> = { ...flags, azureApiKey: flags.azureApiKey && "YOUR_KEY" };
   const words = [...taken, ...COMMON_FLAGS].flatMap((flag) => wordsOf(flag, given[flag.attributeName()]));
-  return [PROGRAM, name, ...(operand === undefined ? [] : [operand]), ...words].map(shellWord).join(" ");
-}
-
-export function shellWord(word: string): string {
-  return /^[\w./:@,+=-]+$/.test(word) ? word : quote(word);
+  return [PROGRAM, name, ...(operand === undefined ? [] : [operand]), ...words].map(quote).join(" ");
 }
 
 function wordsOf({ long = "", negate }: Flag, value: unknown): string[] {

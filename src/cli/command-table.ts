@@ -10,6 +10,10 @@ export interface CommandRow {
   load(): Promise<{ perform: (invocation: Invocation) => Promise<number> }>;
 }
 
+export function commandNamed(name: string | undefined): CommandRow | undefined {
+  return COMMANDS.find(({ usage }) => usage.split(" ")[0] === name);
+}
+
 export const COMMANDS: readonly CommandRow[] = [
   {
     usage: "plan <goal>",

@@ -1,13 +1,13 @@
 import { DRY_RUN, type DryRun } from "../app/dry-run.ts";
-import { outcomeWithoutRun } from "../app/no-run.ts";
+import { finishedEvent, outcomeWithoutRun } from "../app/no-run.ts";
 import { flagOf } from "../app/options.ts";
 import { oneLine, rowLines } from "./terminal/layout.ts";
-import { type Output, toned } from "./terminal/output.ts";
+import { type Output, styled } from "./terminal/output.ts";
 
 export function showDryRun(output: Output, dryRun: DryRun): number {
   const outcome = outcomeWithoutRun(DRY_RUN);
   if (output.json) {
-    output.data({ type: "run.finished", at: Date.now(), ...outcome, dryRun });
+    output.printJson({ ...finishedEvent(outcome), dryRun });
     return outcome.exitCode;
   }
   const { cwd, provider, models, settings, prompt, systemPrompt, plan, tasks, setup, checks, doubts } =
@@ -29,7 +29,7 @@ export function showDryRun(output: Output, dryRun: DryRun): number {
   output.print([
     ...rowLines(rows.filter(({ items }) => items.length > 0)),
     "",
-    [toned("green", outcome.reason)],
+    [styled("green", outcome.reason)],
   ]);
   return outcome.exitCode;
 }

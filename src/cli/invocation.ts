@@ -15,5 +15,7 @@ export interface Flags extends Options, ProviderOptions, OutputFlags {
 export interface Invocation<Own = object> {
   operand: string | undefined;
   flags: Flags & Partial<Own>;
+  /** The project's folder. */
+  cwd: string;
   output: Output;
 }

@@ -1,10 +1,11 @@
 import type { Outcome } from "../loop/run/outcome.ts";
-import { commandLine, shellWord } from "./command-line.ts";
+import { quote } from "../shell/quote.ts";
+import { commandLine } from "./command-line.ts";
 import type { Flags } from "./invocation.ts";
 
 /** What to type after `start`. `unapproved` holds the ids of the done tasks that wait for an approval. */
 export function nextSteps(outcome: Outcome, flags: Flags, unapproved: string[] = []): string[] {
-  const git = flags.workingDir ? `git -C ${shellWord(flags.workingDir)}` : "git";
+  const git = flags.workingDir ? `git -C ${quote(flags.workingDir)}` : "git";
   const commits = new Set(outcome.landed.map(({ commit }) => commit)).size;
   const read = commits > 0 ? [`Read what landed: ${git} log -p -${commits}`] : [];
   if (outcome.outcome === "complete") return [...read, ...afterSuccess(outcome, flags)];

@@ -1,7 +1,8 @@
 import { Command, CommanderError } from "commander";
-import { refusal } from "../app/no-run.ts";
+import { finishedEvent, outcomeOfError } from "../app/no-run.ts";
+import { workingFolder } from "../app/working-folder.ts";
 import { UserError } from "../user-error.ts";
-import { COMMANDS, type CommandRow } from "./command-table.ts";
+import { commandNamed, COMMANDS, type CommandRow } from "./command-table.ts";
 import { COMMON_FLAGS } from "./flags.ts";
 import { type Flags, PROGRAM } from "./invocation.ts";
 import { Output } from "./terminal/output.ts";
@@ -24,7 +25,8 @@ export async function perform(args: readonly string[]): Promise<number> {
     const command = addCommand(program, row).action(async () => {
       const flags = command.optsWithGlobals<Flags>();
       const { perform } = await row.load();
-      exitCode = await perform({ operand: command.args[0], flags, output: await Output.open(flags) });
+      const cwd = workingFolder(flags.workingDir);
+      exitCode = await perform({ operand: command.args[0], flags, cwd, output: await Output.open(flags) });
     });
   }
   try {
@@ -33,9 +35,9 @@ export async function perform(args: readonly string[]): Promise<number> {
   } catch (error) {
     if (error instanceof CommanderError && /help|version/.test(error.code)) return error.exitCode;
     const output = await Output.open({ ...program.opts<Flags>(), json: args.includes("--json") });
-    const outcome = refusal(error instanceof CommanderError ? misuse(error, program.args[0]) : error);
-    output.complain(outcome);
-    if (output.json) output.data({ type: "run.finished", at: Date.now(), ...outcome });
+    const outcome = outcomeOfError(error instanceof CommanderError ? misuse(error, program.args[0]) : error);
+    output.printError(outcome);
+    if (output.json) output.printJson(finishedEvent(outcome));
     return outcome.exitCode;
   }
 }
@@ -64,10 +66,9 @@ function addCommand(program: Command, { usage, summary, flags = [], examples }: 
 function misuse({ code, message }: CommanderError, name: string | undefined): UserError {
   // The value of a mistyped option may be a key.
   const cause = message.replace(/^error: /, "").replace(/(unknown option '[^=\n]+)=.*'/, "$1'");
-  const isKnown = COMMANDS.some(({ usage }) => usage.split(" ")[0] === name);
   const remedy =
     code === "commander.excessArguments"
       ? "Put quotes around text that has spaces."
-      : `See \`${PROGRAM} ${isKnown ? `${name} ` : ""}--help\`.`;
+      : `See \`${PROGRAM} ${commandNamed(name) ? `${name} ` : ""}--help\`.`;
   return new UserError(`${cause.charAt(0).toUpperCase()}${cause.slice(1)}\n${remedy}`);
 }

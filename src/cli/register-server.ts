@@ -4,7 +4,7 @@ import { KEY_VARIABLE, registerServer, type Registration } from "../app/mcp/regi
 import { findProgram } from "../shell/programs.ts";
 import { PROGRAM } from "./invocation.ts";
 import type { Output } from "./terminal/output.ts";
-import { prompt } from "./terminal/prompt.ts";
+import { confirm } from "./terminal/prompt.ts";
 
 const WORDS: Record<Registration["result"], (path: string) => string> = {
   written: (path) => `Registered the MCP server ${PROGRAM} in ${path}`,
@@ -15,22 +15,16 @@ const WORDS: Record<Registration["result"], (path: string) => string> = {
 };
 
 /** Offers to register `copilot-ralph mcp` with Copilot CLI. `mcp` says yes in advance. */
-export async function offerRegistration(
+export function offerRegistration(
   output: Output,
   { mcp, force }: { mcp?: boolean | undefined; force?: boolean | undefined },
 ): Promise<Registration> {
-  const choices = [
-    { answer: "yes", label: "Register It" },
-    { answer: "no", label: "Not Now" },
-  ];
-  const asks = async (path: string): Promise<boolean> => {
-    const text = `Let these agents drive Ralph from Copilot CLI? That adds an MCP server to ${path}.`;
-    return output.attended && (await prompt(output, { text, choices })) === "yes";
-  };
-  return registerServer(ownCommand(), {
-    agrees: async (path) => mcp ?? asks(path),
-    force: force ?? false,
-  });
+  const ask = (path: string): Promise<boolean> =>
+    confirm(output, `Let these agents drive Ralph from Copilot CLI? That adds an MCP server to ${path}.`, {
+      yes: "Register It",
+      no: "Not Now",
+    });
+  return registerServer(ownCommand(), { agrees: async (path) => mcp ?? ask(path), force: force ?? false });
 }
 
 export function registrationLines({ path, result, needsKey }: Registration): string[] {

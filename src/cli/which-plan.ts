@@ -4,7 +4,7 @@ import type { Invocation } from "./invocation.ts";
 import type { Output } from "./terminal/output.ts";
 
 /** The plan that `named` or `--plan` names, else the usual one. Where there are several, the user is asked. */
-export function whichPlan({ flags, output }: Invocation, cwd: string, named?: string): Promise<PlanLocation> {
+export function whichPlan({ flags, cwd, output }: Invocation, named?: string): Promise<PlanLocation> {
   if (named !== undefined && flags.plan !== undefined && named !== flags.plan)
     throw new UserError(`${named} and --plan ${flags.plan} name two plans. Give one of them.`);
   return choosePlan(
@@ -12,6 +12,12 @@ export function whichPlan({ flags, output }: Invocation, cwd: string, named?: st
     named ?? flags.plan,
     output.attended ? (plans) => askWhich(output, plans) : undefined,
   );
+}
+
+/** Like `whichPlan`, but the plan that is being run comes before the usual one. */
+export async function planToSteer(invocation: Invocation): Promise<PlanLocation> {
+  const { runningPlan } = await import("../app/steering.ts");
+  return whichPlan(invocation, invocation.flags.plan ?? (await runningPlan(invocation.cwd))?.path);
 }
 
 async function askWhich(output: Output, plans: PlanLocation[]): Promise<PlanLocation | undefined> {

@@ -26,8 +26,13 @@ export function withRuntime(runtime: string | undefined): ClientOption {
   return { runtime };
 }
 
+export interface CopilotBackend extends Backend {
+  /** Starts the runtime in the background, so that the first request need not wait for it. */
+  warmUp(): void;
+}
+
 /** A back end on the Copilot SDK. Its runtime starts on first use, and runs may share it. */
-export function newCopilotClient(...options: ClientOption[]): Backend {
+export function newCopilotClient(...options: ClientOption[]): CopilotBackend {
   const { model, provider, runtime } = options.reduce((all, option) => ({ ...all, ...option }), {});
   keepSecret(provider?.bearerToken ?? provider?.apiKey);
   const connection = new Connection(provider, runtime);
@@ -37,6 +42,7 @@ export function newCopilotClient(...options: ClientOption[]): Backend {
       const names = wanted.length === 0 && model ? [model] : wanted;
       return provider ? pickProviderModel(names) : pickCopilotModel(names, await connection.models(signal));
     },
+    warmUp: () => void connection.start(),
     open: (setup) => CopilotConversation.open(connection, setup),
     close: () => connection.close(),
   };

@@ -1,45 +1,42 @@
-import type { ChildProcess } from "node:child_process";
-import { Socket } from "node:net";
-import { tmpdir } from "node:os";
 import { resolve } from "node:path";
 import type { CopilotClient, ModelInfo } from "@github/copilot-sdk";
 import { mask } from "../shell/secrets.ts";
+import { removeOrphanedFolders } from "../shell/temp-folder.ts";
 import { messageOf, UserError } from "../user-error.ts";
+import { withDeadline } from "./deadline.ts";
 import { SIGN_IN_REMEDY } from "./failure.ts";
 import type { Provider } from "./provider.ts";
-import { removeOrphanedFolders } from "../shell/temp-folder.ts";
+import { type RuntimeProcess, spawnRuntime } from "./runtime-process.ts";
 
-const GITHUB_TOKENS = ["COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN"];
-/** The runtime would read these itself, and could send one provider's key to another. */
-const PROVIDER_VARIABLES = /^(COPILOT_PROVIDER_|COPILOT_MODEL$|AZURE_OPENAI_|OPENAI_|ANTHROPIC_)/;
-const PATIENCE_MS = 30_000;
-const GRACE_MS = 800;
-
-/** The Copilot runtime's process: started on demand, and again when it has died. */
+/** The way to the Copilot runtime, which is started on demand, and again when it has died. */
 export class Connection {
   readonly provider: Provider | undefined;
   readonly #path: string | undefined;
-  #client: Promise<CopilotClient> | undefined;
-  /** Set until the runtime has started, which a frozen one never does. */
-  #unstarted: CopilotClient | undefined;
+  #runtime: RuntimeProcess | undefined;
+  #cleanups = Promise.resolve();
 
   constructor(provider: Provider | undefined, path: string | undefined) {
     this.provider = provider;
     this.#path = path && resolve(path);
   }
 
+  /** Starts the runtime unless it is running, and does not wait for it. */
+  start(): RuntimeProcess {
+    return (this.#runtime ??= spawnRuntime(this.provider, this.#path));
+  }
+
   /** A runtime that answers. Throws a UserError when there is none to be had. */
   async client(signal?: AbortSignal): Promise<CopilotClient> {
-    const known = this.#client;
-    const starting = (this.#client ??= this.#start());
+    const isNew = !this.#runtime;
+    const runtime = this.start();
     try {
-      const client = await answered(starting, signal);
-      await answered(client.ping(), signal);
+      const client = await withDeadline(runtime.started, signal);
+      await withDeadline(client.ping(), signal);
       return client;
     } catch (error) {
       signal?.throwIfAborted();
-      if (this.#client === starting) await this.close();
-      if (known) return this.client(signal);
+      if (this.#runtime === runtime) await this.close();
+      if (!isNew) return this.client(signal);
       throw new UserError(
         mask(
           `The Copilot runtime did not start: ${messageOf(error)}\nInstall copilot-ralph again with its optional dependencies, or set COPILOT_CLI_PATH to a Copilot CLI.`,
@@ -66,13 +63,16 @@ export class Connection {
     return this.#ask("list its models", (client) => client.listModels(), signal);
   }
 
+  /** Lets a cleanup go on in the background. `close` waits for it. What it fails to remove is swept up later. */
+  finishBeforeClose(cleanup: Promise<void>): void {
+    this.#cleanups = Promise.allSettled([this.#cleanups, cleanup]).then(() => {});
+  }
+
   async close(): Promise<void> {
-    const closing = this.#client;
-    this.#client = undefined;
-    await this.#unstarted?.forceStop();
-    // Conversations save themselves as they close, so there is nothing for a graceful stop to wait for.
-    await (await closing?.catch(() => undefined))?.forceStop();
-    await removeOrphanedFolders();
+    const runtime = this.#runtime;
+    this.#runtime = undefined;
+    await runtime?.kill();
+    await Promise.all([this.#cleanups, removeOrphanedFolders()]);
   }
 
   async #ask<T>(
@@ -82,7 +82,7 @@ export class Connection {
   ): Promise<T> {
     const client = await this.client(signal);
     try {
-      return await answered(question(client), signal);
+      return await withDeadline(question(client), signal);
     } catch (error) {
       signal?.throwIfAborted();
       throw new UserError(
@@ -90,59 +90,4 @@ export class Connection {
       );
     }
   }
-
-  async #start(): Promise<CopilotClient> {
-    const { CopilotClient, RuntimeConnection } = await import("@github/copilot-sdk");
-    // The SDK's "empty" mode would hide a sign-in kept in the keychain, so sessions turn each feature off instead.
-    const client = new CopilotClient({
-      connection: RuntimeConnection.forStdio({ path: this.#path }),
-      env: environmentFor(this.provider),
-      useLoggedInUser: !this.provider,
-      workingDirectory: tmpdir(),
-      logLevel: "none",
-    });
-    this.#unstarted = client;
-    try {
-      await Promise.all([answered(client.start()), removeOrphanedFolders()]);
-    } catch (error) {
-      await client.forceStop();
-      throw error;
-    } finally {
-      if (this.#unstarted === client) this.#unstarted = undefined;
-    }
-    letProgramExit(client);
-    return client;
-  }
-}
-
-/** Bounds a wait for the runtime, tightly after a stop. Its timer keeps the program alive, as the runtime does not. */
-export function answered<T>(request: Promise<T>, signal?: AbortSignal): Promise<T> {
-  let giveUp = (): void => {};
-  const timers = [setTimeout(() => giveUp(), PATIENCE_MS)];
-  const hurry = (): void => void timers.push(setTimeout(() => giveUp(), GRACE_MS));
-  return new Promise<T>((resolve, reject) => {
-    giveUp = () =>
-      reject(signal?.aborted ? signal.reason : new UserError("The Copilot runtime gave no answer."));
-    request.then(resolve, reject);
-    signal?.addEventListener("abort", hurry);
-    if (signal?.aborted) hurry();
-  }).finally(() => {
-    timers.forEach(clearTimeout);
-    signal?.removeEventListener("abort", hurry);
-  });
-}
-
-function environmentFor(provider: Provider | undefined): NodeJS.ProcessEnv {
-  const hidden = (name: string): boolean =>
-    PROVIDER_VARIABLES.test(name) || (provider !== undefined && GITHUB_TOKENS.includes(name));
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !hidden(name)));
-  return provider ? { ...env, COPILOT_OFFLINE: "true", COPILOT_DISABLE_KEYTAR: "1" } : env;
-}
-
-/** The SDK has no public way to do this. The runtime ends by itself when its input closes, however we exit. */
-function letProgramExit(client: CopilotClient): void {
-  const child: ChildProcess = client["cliProcess"];
-  clearTimeout(client["cliStartTimeout"]);
-  child.unref();
-  for (const pipe of child.stdio) if (pipe instanceof Socket) pipe.unref();
 }

@@ -3,9 +3,10 @@ import { rm } from "node:fs/promises";
 import type { CopilotClient, CopilotSession, SessionConfigBase, Tool as SdkTool } from "@github/copilot-sdk";
 import type { Conversation, ConversationSetup, Ending, Tool } from "../agent/backend.ts";
 import { mask } from "../shell/secrets.ts";
-import { messageOf, UserError } from "../user-error.ts";
-import { answered, type Connection } from "./connection.ts";
 import { makeTempFolder } from "../shell/temp-folder.ts";
+import { messageOf, UserError } from "../user-error.ts";
+import type { Connection } from "./connection.ts";
+import { withDeadline } from "./deadline.ts";
 import { Turn } from "./turn.ts";
 
 /** Everything that the runtime would add to a request, run or keep of its own accord. */
@@ -80,11 +81,17 @@ export class CopilotConversation implements Conversation {
     return this.#run([]);
   }
 
+  /** Only a stored session is waited for, since the next conversation may resume it. */
   async close(): Promise<void> {
+    if (this.#folder) this.#connection.finishBeforeClose(this.#release());
+    else await this.#release();
+  }
+
+  async #release(): Promise<void> {
     const session = this.#session;
     this.#session = undefined;
     // This fails only when the runtime is gone, and the session with it.
-    if (session) await answered(session.disconnect(), this.#setup.signal).catch(() => {});
+    if (session) await withDeadline(session.disconnect(), this.#setup.signal).catch(() => {});
     if (this.#folder) await rm(this.#folder, { recursive: true, force: true, maxRetries: 3 });
   }
 
@@ -113,12 +120,12 @@ export class CopilotConversation implements Conversation {
     const { signal } = this.#setup;
     const client = await this.#connection.client(signal);
     // A stored session lies in the user's Copilot folder, and would start the MCP servers named there.
-    const servers = this.#folder ? [] : (await answered(client.rpc.mcp.discover({}), signal)).servers;
+    const servers = this.#folder ? [] : (await withDeadline(client.rpc.mcp.discover({}), signal)).servers;
     const disabledMcpServers = ["github-mcp-server", ...servers.map(({ name }) => name)];
     const config = { ...this.#config(), disabledMcpServers };
-    const stored = mayExist ? await answered(resume(client, this.#id, config), signal) : undefined;
+    const stored = mayExist ? await withDeadline(resume(client, this.#id, config), signal) : undefined;
     const session =
-      stored ?? (await answered(client.createSession({ ...config, sessionId: this.#id }), signal));
+      stored ?? (await withDeadline(client.createSession({ ...config, sessionId: this.#id }), signal));
     session.on("assistant.turn_start", () => this.#save(client));
     this.#session = session;
     return session;

@@ -2,7 +2,8 @@ import * as z from "zod";
 import { type Finding, finding, type Seen } from "../shell/finding.ts";
 import { keepSecret, mask } from "../shell/secrets.ts";
 import { messageOf, UserError } from "../user-error.ts";
-import { answered, Connection } from "./connection.ts";
+import { Connection } from "./connection.ts";
+import { withDeadline } from "./deadline.ts";
 import { failureOf } from "./failure.ts";
 import { pickCopilotModel, pickProviderModel } from "./models.ts";
 import { describeProvider, type Provider, settle } from "./provider.ts";
@@ -22,7 +23,7 @@ export async function diagnose(
   const wanted = model ? [model] : [];
   try {
     const started = await finding("Runtime", async () => {
-      const { version } = await answered((await connection.client()).getStatus());
+      const { version } = await withDeadline((await connection.client()).getStatus());
       return `Copilot runtime ${version}`;
     });
     if (provider) return [started, await finding("Provider", () => probe(settle(provider), wanted))];

@@ -7,7 +7,7 @@ import type {
 import prettyMs from "pretty-ms";
 import type { ConversationSetup, Ending, Failure, ToolResult } from "../agent/backend.ts";
 import { Calls } from "./calls.ts";
-import { answered } from "./connection.ts";
+import { withDeadline } from "./deadline.ts";
 import { failureOf, type Report } from "./failure.ts";
 import type { Provider } from "./provider.ts";
 
@@ -70,7 +70,7 @@ export class Turn {
     const messages = prompts.map((prompt) => ({ prompt }));
     const loop = this.#session.rpc.sendMessages({ messages, wait: true });
     await Promise.race([loop, cut]);
-    if (this.#cut) await answered(Promise.all([this.#session.abort(), loop]), this.#setup.signal);
+    if (this.#cut) await withDeadline(Promise.all([this.#session.abort(), loop]), this.#setup.signal);
   }
 
   #onEvent(event: SessionEvent): void {

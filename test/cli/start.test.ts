@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import { folderWith, git, repoWith, write } from "../support/folders.ts";
+import { folderWith, git, read, repoWith, write } from "../support/folders.ts";
 import { diligent, landed, planText, projectWith, statuses } from "../support/project.ts";
 import { call, finish, type Script } from "../support/script.ts";
 import { until } from "../support/until.ts";
@@ -91,6 +91,24 @@ describe("copilot-ralph start, and the commands around it", () => {
     );
     assert.equal(git(cwd, "status", "--short", "--branch"), "## main");
     assert.deepEqual([existsSync(join(cwd, ".git", "ralph")), landed(cwd)], [false, []]);
+  });
+
+  it("starts the runtime during the preflight and ends it when that fails, but not for a dry run", async function () {
+    if (process.platform === "win32") this.skip();
+    const folder = folderWith({ runtime: '#!/bin/sh\necho $$ >"$0.pid"\nexec sleep 600\n' });
+    const runtime = join(folder, "runtime");
+    chmodSync(runtime, 0o755);
+    const env = { ...(await serve(never)).env, COPILOT_CLI_PATH: runtime };
+    const cwd = projectWith([], {
+      "setup.sh": `until test -s '${runtime}.pid'; do sleep 0.05; done; exit 1\n`,
+      "package.json": "{}",
+      "PRD.md": planText(["A-1"], { setup: ["sh setup.sh"] }),
+    });
+
+    assert.equal((await ralph(cwd, [...START, "--dry-run"], env)).code, 0);
+    assert.ok(!existsSync(`${runtime}.pid`));
+    assert.match((await ralph(cwd, START, env)).stderr, /sh setup\.sh/);
+    assert.throws(() => process.kill(Number(read(folder, "runtime.pid")), 0), { code: "ESRCH" });
   });
 
   it("lists a plan's tasks, and exits 1 with the line of a fault in it", async () => {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import stringWidth from "string-width";
-import { tell } from "../../src/cli/terminal/event-lines.ts";
-import { liveList } from "../../src/cli/terminal/live-list.ts";
+import { logEntryFor } from "../../src/cli/terminal/event-lines.ts";
+import { listLines } from "../../src/cli/terminal/live-list.ts";
 import { answerTo } from "../../src/cli/terminal/prompt.ts";
 import { wrapped } from "../../src/cli/terminal/wrap.ts";
 import { emptyState, fold } from "../../src/loop/run/state.ts";
@@ -25,7 +25,7 @@ describe("the live list", () => {
   fold(state, { type: "task.step", task: "T-451", step: "running", attempt: 2, at: 0 });
   fold(state, { type: "tool.started", task: "T-451", role: "", tool: "edit_file", subject: "a.js", at: 0 });
   const drawn = (columns: number, rows: number, run = state) =>
-    liveList(run, { columns, rows }, 65_000).map((line) =>
+    listLines(run, columns, rows, 65_000).map((line) =>
       line.map((span) => (typeof span === "string" ? span : span.text)).join(""),
     );
 
@@ -85,7 +85,7 @@ describe("an event's line", () => {
       durationMs: 0,
       at: 0,
     } as const;
-    const levels = [true, false].map((setup) => tell({ ...failed, setup }, emptyState())?.level);
+    const levels = [true, false].map((setup) => logEntryFor({ ...failed, setup }, emptyState())?.level);
     assert.deepEqual(levels, ["debug", "step"]);
   });
 });

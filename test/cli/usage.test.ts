@@ -1,16 +1,30 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { pathToFileURL } from "node:url";
+import { join } from "node:path";
 import { commandLine } from "../../src/cli/command-line.ts";
 import { COMMANDS } from "../../src/cli/command-table.ts";
 import { COMMON_FLAGS } from "../../src/cli/flags.ts";
 import { folderWith, read } from "../support/folders.ts";
-import { planText } from "../support/project.ts";
-import { jsonLines, ralph } from "./launch.ts";
+import { diligent, planText, projectWith } from "../support/project.ts";
+import { CLI, type Env, jsonLines, launchProgram, providers, ralph } from "./launch.ts";
 
 const fromRoot = (path: string) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
 
+/** Runs the CLI, and gives the names of the chunks that it loaded, one a line. */
+async function withLoadedFiles(cwd: string, args: string[], env: Env) {
+  const folder = folderWith({
+    "spy.cjs": `process.on("exit", () => {
+      const names = Object.keys(require.cache).map((path) => require("node:path").basename(path));
+      require("node:fs").writeFileSync(__dirname + "/loaded", names.join("\\n"));
+    });`,
+  });
+  const spy = ["--require", join(folder, "spy.cjs")];
+  const { code } = await launchProgram(cwd, process.execPath, [...spy, CLI, ...args], env).ended;
+  return { code, loaded: read(folder, "loaded") };
+}
+
 describe("the command line", () => {
+  const serve = providers();
   const cwd = folderWith({ "PRD.md": planText(["A-1", "B-1"]) });
 
   it("shows a command's options, defaults and examples", async () => {
@@ -32,18 +46,18 @@ describe("the command line", () => {
   });
 
   it("gives the status without the SDK, the loop or git", async () => {
-    const spy = folderWith({
-      "register.mjs": 'import { register } from "node:module"; register("./hooks.mjs", import.meta.url);',
-      "hooks.mjs": `import { appendFileSync } from "node:fs";
-        export function resolve(name, context, next) {
-          appendFileSync(new URL("loaded", import.meta.url), name + "\\n");
-          return next(name, context);
-        }`,
-    });
-    const env = { NODE_OPTIONS: `--import=${pathToFileURL(`${spy}/register.mjs`).href}`, PATH: "" };
-    assert.equal((await ralph(cwd, ["status"], env)).code, 0);
-    assert.match(read(spy, "loaded"), /status-/);
-    assert.doesNotMatch(read(spy, "loaded"), /copilot-sdk|\/start-/);
+    const { code, loaded } = await withLoadedFiles(cwd, ["status"], { PATH: "" });
+    assert.equal(code, 0);
+    assert.match(loaded, /^status-/m);
+    assert.doesNotMatch(loaded, /^(dist|start)-/m);
+  });
+
+  it("runs a plan without loading what only a terminal, GitHub or MCP needs", async () => {
+    const { env } = await serve(diligent);
+    const { code, loaded } = await withLoadedFiles(projectWith(["A-1"]), ["start", "--no-sandbox"], env);
+    assert.equal(code, 0);
+    assert.match(loaded, /^start-/m);
+    assert.doesNotMatch(loaded, /^(live-list|wrap|asker|pull-request|execa|role-servers)-/m);
   });
 
   const refusals: [args: string[], cause: RegExp][] = [

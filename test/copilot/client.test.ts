@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { withModel, withProvider, withRuntime } from "../../src/copilot/client.ts";
 import { folderWith } from "../support/folders.ts";
 import { call } from "../support/script.ts";
+import { until } from "../support/until.ts";
 import { fixtures, setupWith, talk, tool } from "./talk.ts";
 
 describe("the Copilot back end", () => {
@@ -59,13 +60,27 @@ describe("the Copilot back end", () => {
     assert.ok(!raw[0].body.stream);
   });
 
+  it("has removed its conversations' folders by the time it is closed", async () => {
+    const folder = folderWith();
+    setEnv({ TMPDIR: folder, TEMP: folder });
+    const { backend } = await scripted(() => call("done"));
+    await talk(backend);
+    await backend.close();
+    assert.deepEqual(
+      readdirSync(folder).filter((name) => name.startsWith("ralph")),
+      [],
+    );
+  });
+
   it("leaves no file behind", async () => {
     const folder = folderWith();
     setEnv({ TMPDIR: folder, TEMP: folder, COPILOT_HOME: join(folder, "home") });
     await talk((await scripted(() => call("done"))).backend);
+    const isOurs = (name: string) => name.startsWith("ralph");
+    await until("the conversation's folder is gone", () => !readdirSync(folder).some(isOurs));
     const left = readdirSync(folder, { recursive: true, withFileTypes: true });
     assert.deepEqual(
-      left.filter((entry) => entry.isFile() || entry.name.startsWith("ralph")),
+      left.filter((entry) => entry.isFile() || isOurs(entry.name)),
       [],
     );
   });

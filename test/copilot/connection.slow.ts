@@ -52,6 +52,31 @@ describe("the runtime's process", () => {
     assert.deepEqual(await talk(backend), { kind: "finished" });
   });
 
+  it("is started by a warm-up, and then serves the first conversation", async () => {
+    const { backend } = await scripted(() => call("done"));
+    backend.warmUp();
+    const pid = await until("it runs", () => runtimeOf());
+    assert.deepEqual(await talk(backend), { kind: "finished" });
+    assert.equal(runtimeOf(), pid);
+  });
+
+  it("is gone after a close that comes straight after a warm-up", async () => {
+    const path = join(folderWith({ runtime: "#!/bin/sh\nexec sleep 600\n" }), "runtime");
+    chmodSync(path, 0o755);
+    for (const backend of [client(withRuntime(path)), (await scripted(() => "")).backend]) {
+      backend.warmUp();
+      await backend.close();
+      assert.equal(outputOf("pgrep", "-P", String(process.pid), "sleep|copilot-runtime"), "");
+    }
+  }).timeout(20_000);
+
+  it("reports a failed warm-up only when a conversation is opened", async () => {
+    const { url } = await scripted(() => "");
+    const backend = client(withProvider({ baseUrl: url }), withRuntime(join(folderWith(), "missing")));
+    backend.warmUp();
+    await assert.rejects(talk(backend), { name: "UserError", message: /runtime did not start/ });
+  });
+
   it("keeps the brief when it is killed during the first request", async () => {
     const { backend, requests } = await scripted(async () => {
       if (requests.length === 1) await killRuntime();

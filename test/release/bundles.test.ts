@@ -34,7 +34,7 @@ describe("the bundles", () => {
       const titles = titlesIn(read(root, `dist/${bundle}/THIRD-PARTY-NOTICES.txt`));
       return names.filter((name) => titles.includes(name));
     };
-    assert.deepEqual(listed("node"), ["zod", "atomically", "commander"]);
+    assert.deepEqual(listed("node"), ["zod", "atomically", "commander", "@github/copilot-sdk"]);
     assert.deepEqual(listed("extension"), ["zod", "atomically", "@github/copilot-sdk"]);
   });
 });

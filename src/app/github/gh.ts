@@ -1,4 +1,3 @@
-import { execa } from "execa";
 import type * as z from "zod";
 import { findProgram } from "../../shell/programs.ts";
 import { UserError } from "../../user-error.ts";
@@ -27,6 +26,8 @@ export class Gh {
   }
 
   async text({ args, input = "", failure }: GhCall): Promise<string> {
+    // Loaded late, since it is slow to load and most runs never call gh.
+    const { execa } = await import("execa");
     this.#signal.throwIfAborted();
     const { failed, exitCode, stdout, stderr, timedOut } = await execa(findGh(), args, {
       cwd: this.#cwd,

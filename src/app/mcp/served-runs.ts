@@ -7,9 +7,10 @@ import { choosePlan, findPlans, planAt } from "../find-plans.ts";
 import { Follower } from "../follow.ts";
 import type { ToolHost } from "../ralph-tools.ts";
 import { type RunHandle, startPlan, startPlanning } from "../runs.ts";
-import { type Options, settingsFrom, workingFolder } from "../settings.ts";
+import { type Options, settingsFrom } from "../settings.ts";
 import { type PlanStatus, readStatus } from "../status.ts";
 import { followedRun, ownRun, type ToolRun } from "../tool-run.ts";
+import { workingFolder } from "../working-folder.ts";
 
 interface OwnRun extends ToolRun {
   finished: Promise<unknown>;
@@ -51,7 +52,8 @@ export class ServedRuns {
 
   async plan({ goal, plan, revise, planner }: Parameters<ToolHost["plan"]>[0]): Promise<ToolRun> {
     const settings = settingsFrom({ ...this.#options, revise, planner }, "plan");
-    return this.#begin("plan", (host) => startPlanning(settings, host, goal, this.#inside(plan)));
+    this.#requireInside(plan);
+    return this.#begin("plan", (host) => startPlanning(settings, host, goal, plan));
   }
 
   async start({ plan, task, until }: Parameters<ToolHost["start"]>[0]): Promise<ToolRun> {
@@ -59,11 +61,13 @@ export class ServedRuns {
       throw new UserError("The loop is running already. ralph_status tells how far it is.");
     }
     const settings = settingsFrom({ ...this.#options, task, until }, "start");
-    return this.#begin("start", (host) => startPlan(settings, host, this.#inside(plan)));
+    this.#requireInside(plan);
+    return this.#begin("start", (host) => startPlan(settings, host, plan));
   }
 
   async statuses(plan: string | undefined): Promise<PlanStatus[]> {
-    const plans = plan ? [await choosePlan(this.#cwd, this.#inside(plan))] : await findPlans(this.#cwd);
+    this.#requireInside(plan);
+    const plans = plan ? [await choosePlan(this.#cwd, plan)] : await findPlans(this.#cwd);
     const started = this.#own.flatMap(({ state }) =>
       state.plan && !plan ? [planAt(this.#cwd, state.plan)] : [],
     );
@@ -109,8 +113,8 @@ export class ServedRuns {
     return this.#elsewhere;
   }
 
-  #inside(plan: string | undefined): string | undefined {
-    if (plan === undefined || pathWithin(this.#cwd, planAt(this.#cwd, plan).path) !== undefined) return plan;
+  #requireInside(plan: string | undefined): void {
+    if (plan === undefined || pathWithin(this.#cwd, planAt(this.#cwd, plan).path) !== undefined) return;
     throw new UserError(`${plan} is outside ${this.#cwd}, the folder that this server was started for.`);
   }
 }

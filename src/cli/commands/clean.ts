@@ -1,10 +1,9 @@
 import { clean } from "../../app/clean.ts";
-import { workingFolder } from "../../app/settings.ts";
 import type { Invocation } from "../invocation.ts";
 import { rowLines } from "../terminal/layout.ts";
 
-export async function perform({ flags, output }: Invocation): Promise<number> {
-  const cleaned = await clean(workingFolder(flags.workingDir), "a terminal");
+export async function perform({ cwd, output }: Invocation): Promise<number> {
+  const cleaned = await clean(cwd, "a terminal");
   const { removed, keptBranches } = cleaned;
   const rows = [
     { label: "Removed", items: removed.length > 0 ? removed : ["Nothing: Ralph keeps nothing here."] },
@@ -16,6 +15,6 @@ export async function perform({ flags, output }: Invocation): Promise<number> {
       ),
     },
   ];
-  output.answer(cleaned, rowLines(rows));
+  output.printResult(cleaned, rowLines(rows));
   return 0;
 }

@@ -1,19 +1,18 @@
 import { examine } from "../../app/doctor.ts";
-import type { Finding } from "../../shell/finding.ts";
 import { modelSourceFrom } from "../../app/model-source.ts";
-import { workingFolder } from "../../app/settings.ts";
 import { diagnose } from "../../copilot/diagnose.ts";
+import type { Finding } from "../../shell/finding.ts";
 import { messageOf } from "../../user-error.ts";
 import type { Flags, Invocation } from "../invocation.ts";
 import { MARKS } from "../terminal/layout.ts";
-import { type Line, prose, toned } from "../terminal/output.ts";
+import { type Line, prose, styled } from "../terminal/output.ts";
 
 const SUBJECT_WIDTH = 10;
 
-export async function perform({ flags, output }: Invocation): Promise<number> {
-  const findings = await examine(workingFolder(flags.workingDir), modelFindings(flags), flags.plan);
+export async function perform({ flags, cwd, output }: Invocation): Promise<number> {
+  const findings = await examine(cwd, modelFindings(flags), flags.plan);
   const ok = findings.every((finding) => finding.ok);
-  output.answer({ ok, findings }, findings.map(lineOf));
+  output.printResult({ ok, findings }, findings.map(lineOf));
   return ok ? 0 : 1;
 }
 
@@ -27,6 +26,6 @@ async function modelFindings(flags: Flags): Promise<Finding[]> {
 }
 
 function lineOf({ subject, ok, warning, detail }: Finding): Line {
-  const mark = !ok ? MARKS.blocked : warning ? toned("yellow", "!") : MARKS.done;
-  return prose([mark, toned("bold", ` ${subject.padEnd(SUBJECT_WIDTH)}`)], detail.trim());
+  const mark = !ok ? MARKS.blocked : warning ? styled("yellow", "!") : MARKS.done;
+  return prose([mark, styled("bold", ` ${subject.padEnd(SUBJECT_WIDTH)}`)], detail.trim());
 }

@@ -2,16 +2,14 @@ import { asText } from "../../app/history/as-text.ts";
 import { changedFiles } from "../../app/history/commits.ts";
 import { evidenceFor } from "../../app/history/evidence.ts";
 import { transcriptOf } from "../../app/history/transcript.ts";
-import { workingFolder } from "../../app/settings.ts";
 import type { Invocation } from "../invocation.ts";
 import { whichPlan } from "../which-plan.ts";
 
 export async function perform(
   invocation: Invocation<{ transcript: boolean; diff: boolean }>,
 ): Promise<number> {
-  const { operand = "", flags, output } = invocation;
-  const cwd = workingFolder(flags.workingDir);
-  const location = await whichPlan(invocation, cwd);
+  const { operand = "", flags, cwd, output } = invocation;
+  const location = await whichPlan(invocation);
   const { task, change, blocks, events } = await evidenceFor(cwd, location, operand);
   const parts = [
     flags.transcript ? transcriptOf(events) || `No run of ${task.id} is on record.` : asText(blocks),
@@ -19,6 +17,6 @@ export async function perform(
       patch.trimEnd(),
     ),
   ];
-  output.answer({ id: task.id, commit: change?.commit, events }, [parts.join("\n").trim()]);
+  output.printResult({ id: task.id, commit: change?.commit, events }, [parts.join("\n").trim()]);
   return 0;
 }

@@ -1,8 +1,8 @@
 import { serve } from "../../app/mcp/serve.ts";
 import { backendFor, modelSourceFrom } from "../../app/model-source.ts";
-import { settingsOf } from "../conduct.ts";
 import { interruption } from "../interruptions.ts";
 import type { Invocation } from "../invocation.ts";
+import { settingsOf } from "../run-in-terminal.ts";
 import { version } from "../version.ts";
 
 /** Standard output belongs to the protocol, so nothing is printed. */

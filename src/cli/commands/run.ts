@@ -1,13 +1,13 @@
 import { dryRunOfPrompt } from "../../app/dry-run.ts";
 import { modelSourceFrom } from "../../app/model-source.ts";
 import { startPrompt } from "../../app/runs.ts";
-import { conduct, settingsOf } from "../conduct.ts";
 import { showDryRun } from "../dry-run.ts";
 import type { Invocation } from "../invocation.ts";
+import { runInTerminal, settingsOf } from "../run-in-terminal.ts";
 import { transcriptView } from "../terminal/views.ts";
 import { typedPath, typedTextOrPath } from "../typed-path.ts";
 
-const RAISE: Record<string, string[]> = {
+const AFTER_LIMIT: Record<string, string[]> = {
   "limit-reached": ["The changes so far are in your folder. Run it again, or raise the limit."],
   "timed-out": ["The changes so far are in your folder. Run it again, or raise --timeout."],
 };
@@ -18,18 +18,18 @@ export async function perform(typed: Invocation): Promise<number> {
   const settings = settingsOf(invocation, "run");
   if (flags.dryRun)
     return showDryRun(output, await dryRunOfPrompt(settings, modelSourceFrom(flags, process.env), prompt));
-  return conduct(invocation, settings, {
-    begin: (host) => startPrompt(settings, host, prompt),
+  return runInTerminal(invocation, {
+    start: (host) => startPrompt(settings, host, prompt),
     view: transcriptView(settings.maxIterations),
-    next: ({ outcome }) =>
+    nextSteps: ({ outcome }) =>
       outcome === "complete"
         ? ["Nothing was committed. Look over the changes in your folder."]
-        : (RAISE[outcome] ?? []),
+        : (AFTER_LIMIT[outcome] ?? []),
   });
 }
 
 /** A bare `--streaming` swallows the prompt after it, and scripts pass an unset variable as empty text. */
-function asMeant({ operand, flags, output }: Invocation): Invocation {
+function asMeant({ operand, flags, ...rest }: Invocation): Invocation {
   const swallowed = operand === undefined && !/^(true|false|undefined)$/i.test(String(flags.streaming));
   return {
     operand: typedTextOrPath(swallowed ? String(flags.streaming) : (operand ?? ""), flags),
@@ -40,6 +40,6 @@ function asMeant({ operand, flags, output }: Invocation): Invocation {
       systemPrompt: flags.systemPrompt ? typedTextOrPath(flags.systemPrompt, flags) : undefined,
       systemPromptFile: flags.systemPromptFile ? typedPath(flags.systemPromptFile, flags) : undefined,
     },
-    output,
+    ...rest,
   };
 }

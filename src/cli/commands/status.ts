@@ -1,19 +1,17 @@
-import { workingFolder } from "../../app/settings.ts";
 import { type PlanStatus, readStatus, statusJson, type TaskStatus } from "../../app/status.ts";
 import { wordDoing, wordState } from "../../app/wording/activity.ts";
 import { describeProblem, errorsOf } from "../../plan/problems.ts";
 import type { Invocation } from "../invocation.ts";
 import { MARKS, oneLine } from "../terminal/layout.ts";
-import { type Line, prose, toned } from "../terminal/output.ts";
+import { type Line, prose, styled } from "../terminal/output.ts";
 import { whichPlan } from "../which-plan.ts";
 
 export async function perform(invocation: Invocation): Promise<number> {
-  const { operand, flags, output } = invocation;
-  const cwd = workingFolder(flags.workingDir);
-  const status = await readStatus(cwd, await whichPlan(invocation, cwd, operand));
-  output.answer(statusJson(status), status.tasks.length > 0 ? statusLines(status) : []);
+  const { operand, cwd, output } = invocation;
+  const status = await readStatus(cwd, await whichPlan(invocation, operand));
+  output.printResult(statusJson(status), status.tasks.length > 0 ? statusLines(status) : []);
   const errors = errorsOf(status.plan).map((problem) => describeProblem(status.plan.name, problem));
-  if (errors.length > 0) output.complain({ reason: errors.join("\n") });
+  if (errors.length > 0) output.printError({ reason: errors.join("\n") });
   return errors.length > 0 ? 1 : 0;
 }
 
@@ -28,10 +26,10 @@ function statusLines({ plan, run, tasks, closed }: PlanStatus): Line[] {
     run && wordDoing(run),
   ];
   return [
-    [toned("bold", oneLine(plan.title)), toned("dim", ` (${plan.name})`)],
+    [styled("bold", oneLine(plan.title)), styled("dim", ` (${plan.name})`)],
     ...tasks.map((task) => taskLine(task, idWidth)),
     prose([], oneLine(facts.filter(Boolean).join(", "))),
-    ...doubts.map((problem) => prose([], toned("yellow", describeProblem(plan.name, problem)))),
+    ...doubts.map((problem) => prose([], styled("yellow", describeProblem(plan.name, problem)))),
   ];
 }
 
@@ -39,9 +37,9 @@ function taskLine(status: TaskStatus, idWidth: number): Line {
   const { task, state } = status;
   const remark = remarkOn(status);
   return prose(
-    [MARKS[state], toned("dim", ` ${wordState(state).padEnd(9)} `), `${oneLine(task.id).padEnd(idWidth)}  `],
+    [MARKS[state], styled("dim", ` ${wordState(state).padEnd(9)} `), `${oneLine(task.id).padEnd(idWidth)}  `],
     oneLine(task.title),
-    toned("dim", remark ? `  (${oneLine(remark)})` : ""),
+    styled("dim", remark ? `  (${oneLine(remark)})` : ""),
   );
 }
 

@@ -1,4 +1,3 @@
-import { workingFolder } from "../../app/settings.ts";
 import { undoTask } from "../../app/undo.ts";
 import type { Task } from "../../plan/plan.ts";
 import type { Invocation } from "../invocation.ts";
@@ -6,11 +5,10 @@ import { rowLines } from "../terminal/layout.ts";
 import { whichPlan } from "../which-plan.ts";
 
 export async function perform(invocation: Invocation): Promise<number> {
-  const { operand = "", flags, output } = invocation;
-  const cwd = workingFolder(flags.workingDir);
+  const { operand = "", cwd, output } = invocation;
   const { commit, tasks, dependents } = await undoTask(
     cwd,
-    await whichPlan(invocation, cwd),
+    await whichPlan(invocation),
     operand,
     "a terminal",
   );
@@ -21,6 +19,6 @@ export async function perform(invocation: Invocation): Promise<number> {
     { label: "Built on it", items: dependents.map((task) => `${named(task)} (still done)`), warning: true },
   ];
   const ids = (some: Task[]): string[] => some.map(({ id }) => id);
-  output.answer({ commit, reopened: ids(tasks), dependents: ids(dependents) }, rowLines(rows));
+  output.printResult({ commit, reopened: ids(tasks), dependents: ids(dependents) }, rowLines(rows));
   return 0;
 }

@@ -8,6 +8,6 @@ export async function perform({ flags, output }: Invocation<{ short: boolean }>)
     platform: `${process.platform}/${process.arch}`,
   };
   const whole = `${PROGRAM} ${facts.version} (Node ${facts.node}, ${facts.platform})`;
-  output.answer(facts, [flags.short ? facts.version : whole]);
+  output.printResult(facts, [flags.short ? facts.version : whole]);
   return 0;
 }

@@ -4,15 +4,15 @@ import type { Ask, Question } from "../../loop/run/questions.ts";
 import { isUnderWay, type RunState } from "../../loop/run/state.ts";
 import { type Change, diffOf } from "../../repo/change.ts";
 import { findRepo } from "../../repo/repo.ts";
-import { type Line, type Output, prose, toned } from "./output.ts";
+import { type Line, prose, styled } from "./output.ts";
 import { prompt } from "./prompt.ts";
-import type { Screen } from "./screen.ts";
+import type { Terminal } from "./views.ts";
 
 const MAX_DIFF_LINES = 400;
 
 /** Puts a run's questions to the user, one at a time. */
-export function asker(cwd: string, screen: Screen, output: Output, stateOf: () => RunState): Ask {
-  const idOf = (key: string): string => stateOf().tasks.get(key)?.id ?? key;
+export function asker(cwd: string, { output, screen, state }: Terminal): Ask {
+  const idOf = (key: string): string => state().tasks.get(key)?.id ?? key;
   const inTurn = pLimit(1);
   return async (question, signal) => {
     // A run left overnight must end, and its summary says how to go on.
@@ -22,19 +22,19 @@ export function asker(cwd: string, screen: Screen, output: Output, stateOf: () =
     if (question.kind === "command") worded.freeText = "Refuse with a Reason";
     return inTurn(() => {
       if (signal.aborted) return undefined;
-      screen.print(meanwhile(question, stateOf()));
-      return screen.lend(() => prompt(output, worded, signal));
+      screen.print(otherTasksNote(question, state()));
+      return screen.whilePrompting(() => prompt(output, worded, signal));
     });
   };
 }
 
 /** A prompt holds back all other output, which would look as if the run had stopped. */
-function meanwhile(question: Question, { tasks }: RunState): Line[] {
+function otherTasksNote(question: Question, { tasks }: RunState): Line[] {
   const asking = "task" in question ? question.task : undefined;
   const others = [...tasks.values()].filter(({ key, state }) => key !== asking && isUnderWay(state));
   const ids = others.map(({ id }) => id).join(", ");
   return ids
-    ? [prose([], toned("dim", `Other tasks go on, and are shown again after your answer: ${ids}`))]
+    ? [prose([], styled("dim", `Other tasks go on, and are shown again after your answer: ${ids}`))]
     : [];
 }
 

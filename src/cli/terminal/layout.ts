@@ -1,17 +1,17 @@
 import type { Row } from "../../app/wording/summaries.ts";
 import type { TaskState } from "../../loop/run/state.ts";
 import { plainText } from "../../shell/plain-text.ts";
-import { type Line, prose, type Span, toned } from "./output.ts";
+import { type Line, prose, type Span, styled } from "./output.ts";
 
 export const MARKS: Record<TaskState, Span> = {
-  pending: toned("dim", "·"),
-  running: toned("cyan", "›"),
-  checking: toned("cyan", "›"),
-  reviewing: toned("cyan", "›"),
-  landing: toned("cyan", "›"),
-  done: toned("green", "✓"),
-  blocked: toned("red", "✗"),
-  skipped: toned("dim", "-"),
+  pending: styled("dim", "·"),
+  running: styled("cyan", "›"),
+  checking: styled("cyan", "›"),
+  reviewing: styled("cyan", "›"),
+  landing: styled("cyan", "›"),
+  done: styled("green", "✓"),
+  blocked: styled("red", "✗"),
+  skipped: styled("dim", "-"),
 };
 
 export function oneLine(text: string): string {
@@ -27,7 +27,7 @@ export function rowLines(rows: readonly Row[]): Line[] {
   const width = Math.max(...rows.map(({ label }) => label.length)) + 2;
   return rows.flatMap(({ label, items, warning }) =>
     items.map((item, index) =>
-      prose([toned(warning ? "yellow" : "dim", (index === 0 ? label : "").padEnd(width))], item.trim()),
+      prose([styled(warning ? "yellow" : "dim", (index === 0 ? label : "").padEnd(width))], item.trim()),
     ),
   );
 }

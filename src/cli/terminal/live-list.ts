@@ -1,4 +1,5 @@
 import cliTruncate from "cli-truncate";
+import { createLogUpdate } from "log-update";
 import prettyMs from "pretty-ms";
 import stringWidth from "string-width";
 import { tokensOf } from "../../agent/usage.ts";
@@ -11,8 +12,8 @@ import {
   type TaskState,
 } from "../../loop/run/state.ts";
 import { MARKS, oneLine } from "./layout.ts";
-import { type Span, toned } from "./output.ts";
-import type { Size } from "./screen.ts";
+import { type Output, type Span, styled } from "./output.ts";
+import type { Footer } from "./screen.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const MAX_TASKS = 20;
@@ -23,8 +24,23 @@ const FIXED = 29;
 /** The part of the free width that a title may take. The rest shows what its task is doing. */
 const TITLE_SHARE = 0.6;
 
+/** Its libraries are slow to load, so it is imported only for a terminal that shows it. */
+export function liveList(output: Output, state: () => RunState): Footer {
+  const update = createLogUpdate(process.stdout, { showCursor: true });
+  return {
+    erase: () => update.clear(),
+    draw() {
+      const { columns, rows } = process.stdout;
+      // A terminal that nobody has given a size reports none.
+      if (!columns || !rows) return;
+      const lines = listLines(state(), columns - 1, rows - 1, Date.now());
+      update(output.render(lines));
+    },
+  };
+}
+
 /** The tasks that matter most now, and a line for the whole run, cut to fit. */
-export function liveList(state: RunState, { columns, rows }: Size, now: number): Span[][] {
+export function listLines(state: RunState, columns: number, rows: number, now: number): Span[][] {
   const all = [...state.tasks.values()];
   // Half the window stays free for what has happened.
   const shown = mostRelevant(all, Math.min(rows - 2, Math.floor(rows / 2), MAX_TASKS));
@@ -48,7 +64,7 @@ function mostRelevant(tasks: TaskActivity[], count: number): TaskActivity[] {
     ...tasks.filter(({ state }) => isUnderWay(state)),
     ...tasks.filter(({ state }) => state === "blocked"),
     ...tasks.filter(({ state }) => state === "pending"),
-    ...tasks.filter(isClosed).filter(hasBegun).toReversed(),
+    ...tasks.filter((task) => closes(task.state) && hasBegun(task)).toReversed(),
   ];
   const chosen = new Set(ranked.slice(0, Math.max(count, 0)));
   return tasks.filter((task) => chosen.has(task));
@@ -67,9 +83,9 @@ function taskLine(task: TaskActivity, widths: { id: number; title: number }, now
   return [
     busy ? spinner(now) : MARKS[state],
     ` ${cell(task.id, widths.id)} ${cell(task.title, widths.title)} `,
-    toned(busy ? "cyan" : "dim", wordState(state).padEnd(9)),
-    toned("dim", ` ${time.padStart(5)} ${tokens.padStart(6)}  `),
-    toned(task.wait ? "yellow" : "dim", oneLine(doing.join(", "))),
+    styled(busy ? "cyan" : "dim", wordState(state).padEnd(9)),
+    styled("dim", ` ${time.padStart(5)} ${tokens.padStart(6)}  `),
+    styled(task.wait ? "yellow" : "dim", oneLine(doing.join(", "))),
   ];
 }
 
@@ -87,7 +103,7 @@ function runLine(state: RunState, shown: number, now: number): Span[] {
   ];
   return [
     spinner(now),
-    toned(state.wait ? "yellow" : "dim", ` ${oneLine(facts.filter(Boolean).join(" · "))}`),
+    styled(state.wait ? "yellow" : "dim", ` ${oneLine(facts.filter(Boolean).join(" · "))}`),
   ];
 }
 
@@ -96,12 +112,8 @@ function hasBegun({ startedAt }: TaskActivity): boolean {
   return startedAt !== undefined;
 }
 
-function isClosed({ state }: TaskActivity): boolean {
-  return closes(state);
-}
-
 function spinner(now: number): Span {
-  return toned("cyan", SPINNER.charAt(Math.floor(now / 100) % SPINNER.length));
+  return styled("cyan", SPINNER.charAt(Math.floor(now / 100) % SPINNER.length));
 }
 
 function clock(ms: number): string {

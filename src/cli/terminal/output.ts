@@ -1,12 +1,12 @@
 import { stripVTControlCharacters, styleText } from "node:util";
-import { mask } from "../../shell/secrets.ts";
 import { plainText } from "../../shell/plain-text.ts";
+import { mask, masker } from "../../shell/secrets.ts";
 
 export const LEVELS = ["debug", "info", "warn", "error"] as const;
 export type Level = (typeof LEVELS)[number];
 
-export type Tone = "bold" | "dim" | "green" | "yellow" | "red" | "cyan";
-export type Span = string | { tone: Tone; text: string };
+export type Style = "bold" | "dim" | "green" | "yellow" | "red" | "cyan";
+export type Span = string | { style: Style; text: string };
 /** Text stays data until `render`, so that nothing from a model or a plan can command the terminal. */
 export type Line = string | readonly Span[] | Prose;
 
@@ -24,8 +24,8 @@ export interface OutputFlags {
   logLevel?: Level;
 }
 
-export function toned(tone: Tone, text: string): Span {
-  return { tone, text };
+export function styled(style: Style, text: string): Span {
+  return { style, text };
 }
 
 /** `body` keeps to the right of `lead`, however many lines it takes. */
@@ -68,12 +68,19 @@ export class Output {
     return LEVELS.indexOf(level) >= LEVELS.indexOf(this.#level);
   }
 
-  render(line: Line): string {
+  /** The lines as text, with no line break after the last. */
+  render(lines: readonly Line[]): string {
+    const hideSecrets = masker();
+    return lines.map((line) => this.#renderLine(line, hideSecrets)).join("\n");
+  }
+
+  #renderLine(line: Line, hideSecrets: (text: string) => string): string {
     const paint = (span: Span): string => {
       if (typeof span === "string") return plainText(span);
-      return this.rich ? styleText(span.tone, plainText(span.text)) : plainText(span.text);
+      return this.rich ? styleText(span.style, plainText(span.text)) : plainText(span.text);
     };
-    const painted = (spans: string | readonly Span[]): string => mask([spans].flat().map(paint).join(""));
+    const painted = (spans: string | readonly Span[]): string =>
+      hideSecrets([spans].flat().map(paint).join(""));
     if (typeof line === "string" || !("lead" in line)) return painted(line);
     const lead = painted(line.lead);
     const margin = stripVTControlCharacters(lead).length;
@@ -82,23 +89,23 @@ export class Output {
   }
 
   print(lines: readonly Line[]): void {
-    process.stdout.write(lines.map((line) => `${this.render(line)}\n`).join(""));
+    if (lines.length > 0) process.stdout.write(`${this.render(lines)}\n`);
   }
 
   /** One line of JSON. It escapes the control characters that JSON itself lets through. */
-  data(value: object): void {
+  printJson(value: object): void {
     const escaped = (character: string): string => `\\u00${character.charCodeAt(0).toString(16)}`;
     const shown = "stack" in value && !this.shows("debug") ? { ...value, stack: undefined } : value;
     process.stdout.write(`${JSON.stringify(shown).replaceAll(/[\u007F-\u009F]/g, escaped)}\n`);
   }
 
   /** A command's result: the value with `--json`, and else the lines. */
-  answer(value: object, lines: readonly Line[]): void {
-    if (this.json) this.data(value);
+  printResult(value: object, lines: readonly Line[]): void {
+    if (this.json) this.printJson(value);
     else this.print(lines);
   }
 
-  complain({ reason, stack }: { reason: string; stack?: string | undefined }): void {
+  printError({ reason, stack }: { reason: string; stack?: string | undefined }): void {
     const more = this.shows("debug") ? stack : "This is a fault of ours. --log-level debug shows where.";
     const text = mask(plainText(stack ? `${reason}\n${more}` : reason));
     process.stderr.write(`${this.#wrap(text, process.stderr.columns ?? Infinity)}\n`);

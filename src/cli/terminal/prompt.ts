@@ -2,7 +2,7 @@ import { createInterface } from "node:readline";
 import { answerIn } from "../../app/wording/open-questions.ts";
 import type { Worded } from "../../app/wording/questions.ts";
 import { oneLine } from "./layout.ts";
-import { type Line, type Output, prose, toned } from "./output.ts";
+import { type Line, type Output, prose, styled } from "./output.ts";
 
 const SHORT_FORMS = new Map(Object.entries({ yes: ["y"], once: ["y", "yes"], no: ["n"] }));
 
@@ -26,7 +26,7 @@ export async function prompt(
     for await (const typed of reader) {
       const answer = answerTo(question, typed.trim());
       if (answer) return answer;
-      output.print([prose([], toned("yellow", instructionFor(question)))]);
+      output.print([prose([], styled("yellow", instructionFor(question)))]);
       reader.prompt();
     }
     return undefined;
@@ -34,6 +34,16 @@ export async function prompt(
     reader.close();
     output.print([""]);
   }
+}
+
+/** A question of yes or no. With nobody to ask, the answer is no. */
+export async function confirm(
+  output: Output,
+  text: string,
+  labels: { yes: string; no: string },
+): Promise<boolean> {
+  const choices = Object.entries(labels).map(([answer, label]) => ({ answer, label }));
+  return output.attended && (await prompt(output, { text, choices })) === "yes";
 }
 
 /** Besides its name and its label, a choice has a number here, and some have a short form. */
@@ -48,10 +58,10 @@ function questionLines(question: Worded): Line[] {
   const { text, detail, choices, freeText } = question;
   return [
     "",
-    prose([toned("yellow", "? ")], toned("bold", text)),
+    prose([styled("yellow", "? ")], styled("bold", text)),
     ...(detail ? [prose(["    "], detail.trimEnd())] : []),
-    ...choices.map(({ label }, index) => prose([toned("cyan", `  ${index + 1} `)], oneLine(label))),
-    ...(freeText ? [prose(["  "], toned("dim", instructionFor(question)))] : []),
+    ...choices.map(({ label }, index) => prose([styled("cyan", `  ${index + 1} `)], oneLine(label))),
+    ...(freeText ? [prose(["  "], styled("dim", instructionFor(question)))] : []),
   ];
 }
 

@@ -1,36 +1,49 @@
 import type { RunEvent } from "../../loop/run/events.ts";
 import type { RunState } from "../../loop/run/state.ts";
-import { tell } from "./event-lines.ts";
+import { logEntryFor } from "./event-lines.ts";
 import { indented, MARKS, oneLine } from "./layout.ts";
-import { liveList } from "./live-list.ts";
-import { type Line, type Output, toned } from "./output.ts";
+import { type Level, type Line, type Output, styled } from "./output.ts";
 import type { Screen } from "./screen.ts";
 
-/** Begins to show a run, and gives the function that takes its events. */
-export type View = (state: RunState, screen: Screen, output: Output) => (event: RunEvent) => void;
+/** Where a run is shown. */
+export interface Terminal {
+  output: Output;
+  screen: Screen;
+  /** The run's state, once it has been started. */
+  state: () => RunState;
+}
+
+/** Prepares to show a run, and gives the function that takes its events. */
+export type View = (terminal: Terminal) => Promise<(event: RunEvent) => void>;
+
+export const jsonView: View =
+  async ({ output }) =>
+  (event) =>
+    output.printJson(event);
 
 /** A live list below what has happened, or where there can be none, a line for each step. */
-export const taskView: View = (state, screen, output) => {
+export const taskView: View = async (terminal) => {
+  const { output, screen, state } = terminal;
   const isLive = output.rich && output.shows("info");
-  if (isLive) screen.showFooter((size) => liveList(state, size, Date.now()));
-  return (event) => {
-    const told = tell(event, state);
-    if (told && output.shows(told.level === "step" ? (isLive ? "debug" : "info") : told.level))
-      screen.print(told.lines);
-  };
+  if (isLive) screen.showFooter((await import("./live-list.ts")).liveList(output, state));
+  return (event) => printEvent(terminal, event, isLive ? "debug" : "info");
 };
 
 /** The classic loop: the model's words as they come, and each tool call. */
 export function transcriptView(maxIterations: number | undefined): View {
-  return (state, screen, output) => (event) => {
-    const told = tell(event, state);
-    if (output.shows("info")) {
-      if (event.type === "model.text") screen.stream(event.text);
-      const own = transcriptLines(event, maxIterations);
-      if (own) return screen.print(own);
+  return async (terminal) => (event) => {
+    if (terminal.output.shows("info")) {
+      if (event.type === "model.text") terminal.screen.stream(event.text);
+      const lines = transcriptLines(event, maxIterations);
+      if (lines) return terminal.screen.print(lines);
     }
-    if (told && output.shows(told.level === "step" ? "info" : told.level)) screen.print(told.lines);
+    printEvent(terminal, event, "info");
   };
+}
+
+function printEvent({ output, screen, state }: Terminal, event: RunEvent, levelOfSteps: Level): void {
+  const entry = logEntryFor(event, state());
+  if (entry && output.shows(entry.level === "step" ? levelOfSteps : entry.level)) screen.print(entry.lines);
 }
 
 function transcriptLines(event: RunEvent, maxIterations: number | undefined): Line[] | undefined {
@@ -39,17 +52,17 @@ function transcriptLines(event: RunEvent, maxIterations: number | undefined): Li
       const title = `Iteration ${event.iteration} of ${maxIterations}`;
       return [
         ...(event.iteration > 1 ? [""] : []),
-        [toned("bold", title), toned("dim", ` (${event.model})`)],
+        [styled("bold", title), styled("dim", ` (${event.model})`)],
       ];
     }
     case "tool.started":
-      return [[MARKS.running, toned("cyan", ` ${event.tool}`), ` ${oneLine(event.subject).slice(0, 200)}`]];
+      return [[MARKS.running, styled("cyan", ` ${event.tool}`), ` ${oneLine(event.subject).slice(0, 200)}`]];
     case "tool.finished":
-      return event.ok ? undefined : [[toned("yellow", indented(event.output))]];
+      return event.ok ? undefined : [[styled("yellow", indented(event.output))]];
     case "check.finished":
       return event.ok
         ? undefined
-        : [[MARKS.blocked, ` failed: ${oneLine(event.command)}`], [toned("yellow", indented(event.output))]];
+        : [[MARKS.blocked, ` failed: ${oneLine(event.command)}`], [styled("yellow", indented(event.output))]];
     default:
       return undefined;
   }
