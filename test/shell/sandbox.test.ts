@@ -186,6 +186,23 @@ describe("a command in the sandbox", () => {
     assert.deepEqual(sandbox.refusedHosts(), []);
   });
 
+  it("reaches each of several allowed services, however many connections it makes", async () => {
+    const hosts = await Promise.all(["a", "b"].map((name) => serve((_, response) => response.end(name))));
+    const cwd = folderWith({
+      "test.mjs": `let answers = "";
+        for (let n = 0; n < 100; n++)
+          for (const host of process.argv.slice(2))
+            answers += await (await fetch("http://" + host, { headers: { connection: "close" } })).text();
+        console.log(answers);`,
+    });
+    const other = (await openSandbox({ allowedHosts: hosts, cwd: checkout })) as Sandbox;
+    const { output } = await other.run(
+      command(`node test.mjs ${hosts.join(" ")}`, { cwd, timeoutMs: 30_000 }),
+    );
+    await other.close();
+    assert.equal(output, `${"ab".repeat(100)}\n`);
+  });
+
   it("commits with a hook that it cannot change", async () => {
     const cwd = repoWith({ a: "1" });
     write(cwd, { a: "2", ".git/hooks/pre-commit": "#!/bin/sh\necho hooked > b; git add b" });

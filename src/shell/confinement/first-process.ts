@@ -29,11 +29,19 @@ export function firstProcess(script: string, { socat, socket, services }: Networ
     ({ port, to }) => `relay ${quote(socat)} -d -d TCP-LISTEN:${port},fork,reuseaddr ${quote(to)}`,
   );
   // A quick command would be refused by a relay that does not listen yet. One that cannot listen ends its log.
+  // After that nobody may hold a log open, or it would fill up and block its relay.
   return `
 exec 3<&0 </dev/null 2>/dev/null
 { trap '' HUP INT TERM; read -r _ <&3; while :; do kill -KILL -1; done; } &
 exec 3<&-
-relay() { exec {log}< <(trap '' PIPE; exec "$@" 2>&1 >/dev/null); logs+=("$log"); }
+relay() {
+  exec {log}< <(
+    for other in "\${logs[@]}"; do exec {other}<&-; done
+    trap '' PIPE
+    exec "$@" 2>&1 >/dev/null
+  )
+  logs+=("$log")
+}
 logs=()
 ${starts.join("\n")}
 for log in "\${logs[@]}"; do
