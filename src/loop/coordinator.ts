@@ -1,17 +1,15 @@
-import * as l10n from "@vscode/l10n";
 import type { Plan, Task } from "../plan/plan.ts";
-import { pause } from "../shell/pause.ts";
 import type { Bell } from "./bell.ts";
-import { stillInTheWay, unsavedAmong } from "./in-the-way.ts";
 import { isClosed } from "./live-plan.ts";
 import type { Loop } from "./loop.ts";
 import type { Spares } from "./project/spares.ts";
 import type { Order } from "./run/orders.ts";
 import { Interrupted } from "./run/outcome.ts";
 import { Scheduler, type Turn } from "./scheduler.ts";
-import { approvalOf, awaitingApproval } from "./scope.ts";
+import { awaitingApproval } from "./scope.ts";
 import type { Result } from "./task/job.ts";
 import { takeTurn } from "./task/take-turn.ts";
+import { Waits } from "./waits.ts";
 
 /** How often the plan is read for edits while nothing else happens. */
 const LOOK_EVERY_MS = 1000;
@@ -23,17 +21,14 @@ interface Running {
   result?: Result;
 }
 
-/** Starts tasks as they become ready, and sees to those that wait for a person. It spends no token. */
+/** Starts tasks as they become ready, and carries out a person's orders. It spends no token. */
 export class Coordinator {
-  /** Why each task that is neither done nor blocked could go no further, by key. */
-  readonly held = new Map<string, string>();
+  readonly waits: Waits;
   readonly #loop: Loop;
   readonly #scheduler: Scheduler;
   readonly #spares: Spares;
   readonly #bell: Bell;
   readonly #running = new Map<string, Running>();
-  /** What is being waited for on a task's behalf, without a job. */
-  readonly #errands = new Map<string, AbortController>();
   /** Hints for all tasks, until some task is under way. */
   readonly #openHints: string[] = [];
   #unapproved: Task[] = [];
@@ -41,6 +36,7 @@ export class Coordinator {
   constructor(loop: Loop, spares: Spares, wanted: ReadonlySet<string> | undefined) {
     this.#loop = loop;
     this.#spares = spares;
+    this.waits = new Waits(loop, (key) => this.#scheduler.wake(key));
     this.#bell = loop.slots.changed;
     this.#scheduler = new Scheduler({
       wants: ({ key }) => wanted?.has(key) ?? true,
@@ -57,7 +53,7 @@ export class Coordinator {
     for (;;) {
       const rung = this.#bell.next;
       await this.#advance().catch((error: unknown) => run.fail(error));
-      if (this.#running.size + this.#errands.size === 0 && (run.orders.length === 0 || run.signal.aborted))
+      if (this.#running.size === 0 && this.waits.areOver && (run.orders.length === 0 || run.signal.aborted))
         break;
       await rung;
     }
@@ -69,14 +65,14 @@ export class Coordinator {
   async #advance(): Promise<void> {
     const { run, decisions } = this.#loop;
     for (const { turn, result } of this.#running.values()) if (result) this.#afterTurn(turn, result);
-    for (const [key, errand] of this.#errands) if (errand.signal.aborted) this.#errands.delete(key);
+    this.waits.forgetEnded();
     if (run.signal.aborted) return;
     for (const order of run.orders.splice(0)) await this.#obey(order);
 
     const plan = await this.#loop.plan.read();
     this.#unapproved = awaitingApproval(plan, decisions.made.approved);
     this.#letGoOfClosed(plan);
-    for (const task of this.#unapproved) if (!this.held.has(task.key)) this.#seekApproval(plan, task);
+    for (const task of this.#unapproved) this.waits.forApproval(plan, task);
     if (!run.ending.aborted) this.#fillSlots(plan);
     await this.#shareHints();
   }
@@ -98,7 +94,7 @@ export class Coordinator {
     const { run, slots } = this.#loop;
     const { key } = turn.task;
     const running: Running = { turn, hints: [], cancel: new AbortController() };
-    this.held.delete(key);
+    this.waits.held.delete(key);
     this.#running.set(key, running);
     slots.take(key);
     const signal = AbortSignal.any([run.signal, running.cancel.signal]);
@@ -114,14 +110,10 @@ export class Coordinator {
 
   #afterTurn(turn: Turn, result: Result): void {
     const { task } = turn;
-    const rests = result.kind === "blocked" || result.kind === "in-the-way" || result.kind === "unapproved";
     this.#running.delete(task.key);
     this.#loop.slots.release(task.key);
+    const rests = this.waits.after(task, result);
     this.#scheduler.end(turn, rests ? "resting" : result.kind === "carried" ? "carried" : "over");
-    if (result.kind === "blocked") this.#seekHelp(task, result.reason);
-    if (result.kind === "in-the-way") this.#waitForRoom(task, result.paths);
-    if (result.kind === "unapproved")
-      this.held.set(task.key, l10n.t("{0} is ready, and waits for approval to land.", task.id));
   }
 
   /** A task that a person has ticked, skipped or removed is worth no further token, and no further wait. */
@@ -129,12 +121,10 @@ export class Coordinator {
     const live = new Set(
       [...plan.tasks.filter((task) => !isClosed(task)), ...this.#unapproved].map(({ key }) => key),
     );
-    for (const key of [...this.#running.keys(), ...this.#errands.keys(), ...this.held.keys()]) {
+    for (const key of [...this.#running.keys(), ...this.waits.keys]) {
       if (live.has(key)) continue;
       this.#running.get(key)?.cancel.abort(new Interrupted());
-      this.#errands.get(key)?.abort();
-      this.held.delete(key);
-      this.#scheduler.wake(key);
+      this.waits.end(key);
     }
   }
 
@@ -146,8 +136,7 @@ export class Coordinator {
       await this.#shareHints();
     } else if (order.type === "retry") {
       if (order.note) await this.#hint(order.task, order.note);
-      this.#errands.get(order.task)?.abort();
-      this.#scheduler.wake(order.task);
+      this.waits.end(order.task);
     } else if (order.type === "skip") {
       const running = this.#running.get(order.task);
       running?.cancel.abort(new Interrupted());
@@ -169,67 +158,5 @@ export class Coordinator {
     this.#running.get(key)?.hints.push(text);
     await this.#loop.shelf.addHint(key, text);
     this.#loop.run.emit({ type: "task.hinted", task: key, text });
-  }
-
-  #seekHelp({ key }: Task, reason: string): void {
-    const { run } = this.#loop;
-    this.#errand(key, async (signal) => {
-      const answer = await run.ask(
-        { kind: "blocked", task: key, reason, branch: run.state.tasks.get(key)?.branch },
-        signal,
-      );
-      if (answer === "skip") run.steer({ type: "skip", task: key });
-      else if (answer && answer !== "leave")
-        run.steer({ type: "retry", task: key, note: answer === "retry" ? undefined : answer });
-    });
-  }
-
-  #seekApproval(plan: Plan, task: Task): void {
-    const { run, decisions } = this.#loop;
-    this.held.set(
-      task.key,
-      l10n.t(
-        "{0} is done, and the tasks after it wait for your approval. Start again with --approve {0}.",
-        task.id,
-      ),
-    );
-    this.#errand(task.key, async (signal) => {
-      if ((await run.ask({ kind: "checkpoint", task: task.key }, signal)) !== "yes") return;
-      await decisions.add("approved", [approvalOf(plan, task)]);
-      this.#scheduler.wake(task.key);
-      this.held.delete(task.key);
-    });
-  }
-
-  #waitForRoom({ key, id }: Task, paths: string[]): void {
-    const { run } = this.#loop;
-    this.held.set(
-      key,
-      l10n.t(
-        "{0} is ready, but would overwrite your own work in {1}. Commit, stash or undo that, and start again: the task then lands with no new request.",
-        id,
-        paths.join(", "),
-      ),
-    );
-    if (!run.attended) return;
-    const unsaved = unsavedAmong(this.#loop, paths).length > 0;
-    run.emit({ type: "waiting", task: key, wait: { kind: "in-the-way", paths, unsaved } });
-    this.#errand(key, async (signal) => {
-      do await pause(LOOK_EVERY_MS, signal);
-      while (!signal.aborted && (await stillInTheWay(this.#loop, paths)));
-      this.#scheduler.wake(key);
-    });
-  }
-
-  #errand(key: string, errand: (signal: AbortSignal) => Promise<void>): void {
-    const { run } = this.#loop;
-    const cancel = new AbortController();
-    this.#errands.set(key, cancel);
-    void errand(AbortSignal.any([run.ending, cancel.signal]))
-      .catch((error: unknown) => run.fail(error))
-      .finally(() => {
-        cancel.abort();
-        this.#bell.ring();
-      });
   }
 }

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import * as l10n from "@vscode/l10n";
 import type { Plan } from "../plan/plan.ts";
-import { ignoredPaths } from "../repo/repo.ts";
+import { ignoredPaths } from "../repo/loose-files.ts";
 import type { Loop } from "./loop.ts";
 import { isPremature } from "./project/new-project.ts";
 import { stagesOf } from "./project/stages.ts";
@@ -125,7 +125,7 @@ async function settingsLeftBehind(
   { repo, decisions }: Loop,
   { workspace }: WorkspaceSite,
 ): Promise<string[]> {
-  const had = [...workspace.copied, ...decisions.made.copies];
+  const had = [...workspace.ignored.copied, ...decisions.made.copies];
   const paths = (await ignoredPaths(repo)).filter(
     (path) => LOCAL_SETTINGS.test(basename(path)) && !had.includes(path),
   );

@@ -34,7 +34,7 @@ export async function runPlan(loop: Loop): Promise<End> {
   run.signal.throwIfAborted();
 
   const last = await loop.plan.read();
-  if (openIn(last).length > 0) return run.end ?? unfinished(openIn(last), coordinator.held);
+  if (openIn(last).length > 0) return run.end ?? unfinished(openIn(last), coordinator.waits.held);
   const end = await finalChecks(loop, last);
   const reviewsFeature = end.outcome === "complete" && run.settings.finalReview && last.tasks.every(isClosed);
   return reviewsFeature ? reviewFeature(loop, last) : end;

@@ -3,6 +3,7 @@ import { join, posix } from "node:path";
 import { lineageOf } from "./disk.ts";
 import { git, gitList } from "./git.ts";
 import { nulSeparated } from "./path-lists.ts";
+import { remembering } from "./remembering.ts";
 import type { Repo } from "./repo.ts";
 import { scratchDirOf } from "./state-dir.ts";
 import { type Entry, setEntries, withIndexOf } from "./trees.ts";
@@ -32,11 +33,15 @@ const generatedName =
 
 const minifiedLineLength = 1000;
 
-export async function diffOf(repo: Repo, change: Change): Promise<FileChange[]> {
-  const files = parseDiff(await plainDiff(repo, change));
-  const marked = await markedGenerated(repo, change.base, files);
-  return files.map((file) => ({ ...file, generated: marked.has(file.path) || looksGenerated(file) }));
+export function diffOf(repo: Repo, { base, commit }: Change): Promise<readonly FileChange[]> {
+  return diffBetween(repo, base, commit);
 }
+
+const diffBetween = remembering(2, async (repo, base: string, commit: string) => {
+  const files = parseDiff(await plainDiff(repo, { base, commit }));
+  const marked = await markedGenerated(repo, base, files);
+  return files.map((file) => ({ ...file, generated: marked.has(file.path) || looksGenerated(file) }));
+});
 
 /** The paths that differ between the two commits, less the plan files. */
 export async function codePaths(

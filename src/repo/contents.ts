@@ -1,9 +1,9 @@
-// What a commit holds. That never changes and each task asks often, so commits are named by id, and answers are kept.
+// What a commit holds. Each task asks often, so commits are named by id, and answers are kept.
 import { createHash } from "node:crypto";
-import QuickLRU from "quick-lru";
 import { lineageOf } from "./disk.ts";
 import { git, gitList, tryGit } from "./git.ts";
 import { nulSeparated } from "./path-lists.ts";
+import { remembering } from "./remembering.ts";
 import type { Repo } from "./repo.ts";
 import { type Entry, submoduleMode, treeEntries } from "./trees.ts";
 
@@ -61,17 +61,4 @@ async function writeTree(repo: Repo, entries: readonly Entry[]): Promise<string>
     lines.push(`${folderMode} tree ${await writeTree(repo, inner)}\t${folder}`);
   }
   return git(repo, ["mktree", "-z", "--missing"], { input: nulSeparated(lines) });
-}
-
-function remembering<Keys extends string[], Item>(
-  maxSize: number,
-  look: (repo: Repo, ...keys: Keys) => Promise<Item[]>,
-): (repo: Repo, ...keys: Keys) => Promise<readonly Item[]> {
-  const byRepo = new WeakMap<Repo, QuickLRU<string, Item[]>>();
-  return async (repo, ...keys) => {
-    const known = byRepo.get(repo) ?? new QuickLRU({ maxSize });
-    const items = known.get(keys.join()) ?? (await look(repo, ...keys));
-    byRepo.set(repo, known.set(keys.join(), items));
-    return items;
-  };
 }

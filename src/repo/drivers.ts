@@ -1,6 +1,6 @@
 import { sep } from "node:path";
 import { quote } from "../shell/quote.ts";
-import { gitAnswer, type Site } from "./git.ts";
+import { gitAnswer, type GitSite } from "./git.ts";
 import type { Repo } from "./repo.ts";
 
 const driverKey = String.raw`^(filter\..*\.(clean|smudge|process)|merge\..*\.driver)$`;
@@ -11,7 +11,7 @@ const lfs = /^git[- ]lfs /;
  * Where git handles a workspace's files. The user's filters and merge drivers run outside the sandbox, so they
  * are started in the checkout: a script or a package that one names is then the user's copy, never a model's.
  */
-export function workspaceSite(repo: Repo, root: string, index: string): Site & { index: string } {
+export function workspaceSite(repo: Repo, root: string, index: string): GitSite & { index: string } {
   let settings: Promise<string[]> | undefined;
   const drivers = (): Promise<string[]> => (settings ??= driversInCheckout(repo, root));
   return { root, gitDir: repo.gitDir, index, signal: repo.signal, drivers };

@@ -10,7 +10,7 @@ import { GitCutShort, newMark, withinBounds } from "./git-watch.ts";
 import { fieldsOf } from "./path-lists.ts";
 
 /** Where git runs. With `gitDir`, git never looks at a `.git` in `root`. */
-export interface Site {
+export interface GitSite {
   root: string;
   gitDir?: string | undefined;
   /** An index of our own, in place of the user's. */
@@ -82,22 +82,30 @@ const longestMs = 30 * 60_000;
 const retryDelaysMs = [20, 50, 100, 200, 400, 800];
 
 /** What git printed, less the last newline. A failure throws. */
-export async function git(site: Site, args: readonly string[], options?: GitOptions): Promise<string> {
+export async function git(site: GitSite, args: readonly string[], options?: GitOptions): Promise<string> {
   return printed(await succeed(site, args, options));
 }
 
 /** The fields of NUL-separated output. */
-export async function gitList(site: Site, args: readonly string[], options?: GitOptions): Promise<string[]> {
+export async function gitList(
+  site: GitSite,
+  args: readonly string[],
+  options?: GitOptions,
+): Promise<string[]> {
   return fieldsOf((await succeed(site, args, options)).stdout);
 }
 
 /** For a question that git answers with no by failing. */
-export async function gitAnswer(site: Site, args: readonly string[]): Promise<string | undefined> {
+export async function gitAnswer(site: GitSite, args: readonly string[]): Promise<string | undefined> {
   const result = await tryGit(site, args);
   return result.ok ? printed(result) : undefined;
 }
 
-export async function tryGit(site: Site, args: readonly string[], options?: GitOptions): Promise<GitResult> {
+export async function tryGit(
+  site: GitSite,
+  args: readonly string[],
+  options?: GitOptions,
+): Promise<GitResult> {
   const result = await whileLocked(() => spawnGit(site, args, options));
   if (!result.ok && outOfSpace.test(result.stderr)) {
     throw gitFailure(args, result.stderr);
@@ -134,7 +142,7 @@ function commandIn(args: readonly string[]): string | undefined {
   return args.find((arg) => !arg.startsWith("-"));
 }
 
-async function succeed(site: Site, args: readonly string[], options?: GitOptions): Promise<GitResult> {
+async function succeed(site: GitSite, args: readonly string[], options?: GitOptions): Promise<GitResult> {
   const result = await tryGit(site, args, options);
   if (!result.ok) throw gitFailure(args, result.stderr);
   return result;
@@ -144,7 +152,11 @@ function printed({ stdout }: GitResult): string {
   return stdout.toString().replace(/\n$/, "");
 }
 
-async function spawnGit(site: Site, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+async function spawnGit(
+  site: GitSite,
+  args: readonly string[],
+  options: GitOptions = {},
+): Promise<GitResult> {
   const { input, detached, limitMs = longestMs } = options;
   const [mark, command] = [newMark(), commandIn(args)];
   const child = spawn(gitProgram(), [...(await argumentsFor(site)), ...args], {
@@ -172,7 +184,7 @@ async function spawnGit(site: Site, args: readonly string[], options: GitOptions
   return { ok: child.exitCode === 0, exitCode: child.exitCode, stdout, stderr };
 }
 
-async function argumentsFor({ root, gitDir, index, drivers, settings = [] }: Site): Promise<string[]> {
+async function argumentsFor({ root, gitDir, index, drivers, settings = [] }: GitSite): Promise<string[]> {
   const all = [
     ...fixedSettings,
     ...(index ? ownIndexSettings : []),
@@ -183,7 +195,7 @@ async function argumentsFor({ root, gitDir, index, drivers, settings = [] }: Sit
   return ["-C", root, ...(gitDir ? [`--git-dir=${gitDir}`, `--work-tree=${root}`] : []), ...config];
 }
 
-function environmentFor({ index }: Site): NodeJS.ProcessEnv {
+function environmentFor({ index }: GitSite): NodeJS.ProcessEnv {
   return {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !misleadingVariable.test(name))),
     LC_ALL: "C",

@@ -6,7 +6,7 @@ import { pathWithin } from "../shell/paths.ts";
 import { quote } from "../shell/quote.ts";
 import type { Reach, Shell } from "../shell/shell.ts";
 import { isPlainFile, makeWayFor, namesIn } from "./disk.ts";
-import { gitAnswer, gitList, type Site } from "./git.ts";
+import { gitAnswer, gitList, type GitSite } from "./git.ts";
 import type { Repo } from "./repo.ts";
 import { messageText } from "./trees.ts";
 
@@ -18,7 +18,7 @@ export interface Hooks {
   copies: { from: string; to: string }[];
 }
 
-export interface HookPlace {
+export interface HookFolders {
   root: string;
   logDir: string;
   reach: Reach;
@@ -74,7 +74,7 @@ export async function prepareHooks({ folder, copies }: Hooks, root: string): Pro
 
 export async function runHooks(
   shell: Shell,
-  { root, logDir, reach }: HookPlace,
+  { root, logDir, reach }: HookFolders,
   { command, message, signal }: { command: string; message: string; signal: AbortSignal | undefined },
 ): Promise<{ message: string; rejection?: string }> {
   const file = join(root, messageFile);
@@ -93,7 +93,7 @@ export async function runHooks(
 }
 
 /** Those of these new files that the hooks left lying about, and did not stage. */
-export async function litterAmong(site: Site, created: string[]): Promise<string[]> {
+export async function litterAmong(site: GitSite, created: string[]): Promise<string[]> {
   const index = join(site.root, ".git", "index");
   if (created.length === 0 || !(await isPlainFile(index))) return created;
   const staged = new Set(await gitList({ ...site, index }, ["ls-files", "-z"]).catch(() => []));

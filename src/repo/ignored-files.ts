@@ -1,8 +1,18 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { coveredBy, exists, lineageOf, makeWayFor, readRecord, remove, writeRecord } from "./disk.ts";
+import {
+  coveredBy,
+  exists,
+  explainDiskError,
+  lineageOf,
+  makeWayFor,
+  readRecord,
+  remove,
+  writeRecord,
+} from "./disk.ts";
 import { filesUnder } from "./files-under.ts";
+import { installation, installRecord, isCache, isOwnBytecode } from "./ignored-kinds.ts";
 import { copyProvision, provisionsOf, versionOf } from "./provisions.ts";
 import type { Repo } from "./repo.ts";
 import { SealedFiles } from "./sealed-files.ts";
@@ -16,36 +26,31 @@ const sealSchema = z.object({
 
 type Seal = z.infer<typeof sealSchema>;
 
-/** Installed packages. A file added to one of these can make a check pass that would fail elsewhere. */
-const installation = /^(?:.*?\/)??(?:node_modules|\.?venv|vendor|\.tox|\.yarn|Pods)(?=\/|$)/;
-/** Caches that tools keep wherever they run, and check against their sources. */
-const toolCache =
-  /(?:^|\/)(?:__pycache__|\.(?:pytest|mypy|ruff)_cache|\.eslintcache|node_modules\/\.(?:cache|vite|vite-temp|vitest|tmp))(?:\/|$)/;
-/** Build folders whose tools check their own freshness. */
-const buildCache = /(?:^|\/)(?:target|\.gradle|\.turbo|\.nx|\.parcel-cache|\.zig-cache|\.stack-work)(?:\/|$)/;
-/** What an install leaves among the sources. */
-const installRecord = /(?:\.egg-info|\.husky|\.pnp\.[\w.]+|\.pnpm-store|[.-]lock(?:\.json|\.yaml)?)(?:\/|$)/;
-
-/** Python takes bytecode for fresh if its source has the same size, and was written in the same second. */
-function isOwnBytecode(path: string): boolean {
-  return /(?:^|\/)__pycache__$/.test(path) && !installation.test(path);
-}
-
-function isCache(path: string): boolean {
-  return toolCache.test(path) || (buildCache.test(path) && !installation.test(path));
+/** What the workspace knows of its files. */
+interface Files {
+  root: string;
+  /** Patterns for what counts as ignored, whatever `.gitignore` says. */
+  spared(): string[];
+  /** The ignored paths now present: all, or those that bear on these. */
+  list(among?: readonly string[]): Promise<string[]>;
+  /** Whether a copy must not overwrite this path. */
+  isTaken(path: string): Promise<boolean>;
 }
 
 /** What a workspace holds beside the project's files: copies from the checkout, and what Setup made. */
 export class IgnoredFiles {
   readonly #repo: Repo;
   readonly #root: string;
+  readonly #files: Files;
   readonly #sealed: SealedFiles;
   readonly #records: { copies: string; seal: string };
   /** For each copied path, the versions of the original and of the copy when it was made. */
   #copies = new Map<string, string>();
   #seal: Seal = { paths: [] };
 
-  constructor(repo: Repo, root: string, recordDir: string) {
+  constructor(repo: Repo, recordDir: string, files: Files) {
+    const { root } = files;
+    this.#files = files;
     this.#repo = repo;
     this.#root = root;
     this.#sealed = new SealedFiles(repo, root, join(recordDir, "sealed"));
@@ -58,14 +63,17 @@ export class IgnoredFiles {
     if (await exists(this.#records.seal)) await this.#sealed.heal();
   }
 
+  /** The stamp of the last `seal`, for as long as the copies and installations that it sealed are intact. */
   get stamp(): string | undefined {
     return this.#seal.stamp;
   }
 
-  get code(): string | undefined {
+  /** The `code` of the last `seal`, for as long as all that it sealed is intact. */
+  get builtFrom(): string | undefined {
     return this.#seal.code;
   }
 
+  /** The paths that were copied from the checkout. */
   get copied(): string[] {
     return [...this.#copies.keys()];
   }
@@ -76,51 +84,55 @@ export class IgnoredFiles {
     return [...new Set([...this.copied, ...installed])];
   }
 
-  /** `isTaken` names paths that must not be overwritten. */
-  async provide(extra: readonly string[], isTaken: (path: string) => Promise<boolean>): Promise<void> {
+  /** Those of these paths that git ignores. */
+  async among(paths: readonly string[]): Promise<string[]> {
+    return paths.length > 0 ? paths.filter(coveredBy(await this.#files.list(paths))) : [];
+  }
+
+  /** Copies in the checkout's `node_modules`, what `.worktreeinclude` names, and the ignored paths in `extra`. */
+  async provide(extra: readonly string[]): Promise<void> {
     const wanted = await provisionsOf(this.#repo, extra);
     for (const path of this.copied.filter((each) => !wanted.includes(each))) await this.#withdraw(path);
     for (const path of wanted) {
       const source = await versionOf(this.#repo.root, path);
       const versions = async (): Promise<string> => `${source} ${await versionOf(this.#root, path)}`;
       if (this.#copies.get(path) === (await versions())) continue;
-      if (await isTaken(path)) continue;
+      if (await this.#files.isTaken(path)) continue;
       // Noted before it is whole, so that not even half a copy can enter a commit.
       await this.#noteCopy(path, "partial");
       await this.#unseal([path]);
-      await copyProvision(this.#repo, this.#root, path);
+      await copyProvision(this.#repo, this.#root, path).catch(explainDiskError);
       await this.#noteCopy(path, await versions());
     }
   }
 
-  /** Those that were made from the project's code: no copy, installation or cache. */
-  builtAmong(paths: readonly string[]): string[] {
-    const isCopied = coveredBy(this.copied);
-    const isVenv = (folder: string): boolean => existsSync(join(this.#root, folder, "pyvenv.cfg"));
-    return paths
-      .filter((path) => !(isCopied(path) || isCache(path) || installation.test(path)))
-      .filter((path) => !installRecord.test(path) && !lineageOf(path).some(isVenv));
+  /** The paths now present that were made from the project's code. */
+  async built(): Promise<string[]> {
+    return this.#builtAmong(await this.#files.list());
   }
 
   /** Removes what was built and sealed, and gives the sealed paths that are left. */
   async unbuild(): Promise<string[]> {
-    const built = this.builtAmong(this.#seal.paths);
+    const built = this.#builtAmong(this.#seal.paths);
     await this.#unseal(built);
     await Promise.all(built.map((path) => makeWayFor(this.#root, path)));
     return this.#seal.paths.filter((path) => !isCache(path));
   }
 
-  async seal(stamp: string, code: string | undefined, present: string[]): Promise<void> {
+  /** Records the files now present as what Setup left for this stamp, and built from this code. */
+  async seal(stamp: string, code?: string): Promise<void> {
+    const present = await this.#files.list();
     await this.#save({ paths: [] });
     await this.#sealed.remember(await filesUnder(this.#root, present, isCache));
     await this.#save({ stamp, code, paths: present });
   }
 
-  async sweep(listing: Promise<string[]>, spared: readonly string[]): Promise<void> {
+  /** Removes the files that are neither sealed nor caches. What was sealed and then changed goes too. */
+  async sweep(): Promise<void> {
     const { paths } = this.#seal;
     const [present, { altered, added }] = await Promise.all([
-      listing,
-      paths.length > 0 ? this.#sealed.compare(spared) : { altered: [], added: [] },
+      this.#files.list(),
+      paths.length > 0 ? this.#sealed.compare(this.#files.spared()) : { altered: [], added: [] },
     ]);
     const [isSealed, isPresent, isCopied] = [coveredBy(paths), coveredBy(present), coveredBy(this.copied)];
     const holdsSealed = new Set(paths.flatMap(lineageOf));
@@ -143,6 +155,15 @@ export class IgnoredFiles {
     await this.#remove([...spoiled.filter(isPresent), ...present.filter(coveredBy(spoiled))]);
   }
 
+  /** Those that are no copy, installation or cache. */
+  #builtAmong(paths: readonly string[]): string[] {
+    const isCopied = coveredBy(this.copied);
+    const isVenv = (folder: string): boolean => existsSync(join(this.#root, folder, "pyvenv.cfg"));
+    return paths
+      .filter((path) => !(isCopied(path) || isCache(path) || installation.test(path)))
+      .filter((path) => !installRecord.test(path) && !lineageOf(path).some(isVenv));
+  }
+
   async #remove(paths: string[]): Promise<void> {
     for (const path of new Set(paths)) await makeWayFor(this.#root, path);
   }
@@ -161,7 +182,7 @@ export class IgnoredFiles {
   /** The stamp outlasts what was only built. */
   async #unseal(paths: string[]): Promise<void> {
     const isGone = coveredBy(paths);
-    const stamp = this.builtAmong(paths).length === paths.length ? this.#seal.stamp : undefined;
+    const stamp = this.#builtAmong(paths).length === paths.length ? this.#seal.stamp : undefined;
     await this.#save({ stamp, paths: this.#seal.paths.filter((path) => !isGone(path)) });
   }
 

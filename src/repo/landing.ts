@@ -2,7 +2,6 @@ import { writeFileSync } from "node:fs";
 import { open, readFile } from "node:fs/promises";
 import { applyMarks } from "../plan/marks.ts";
 import type { Mark } from "../plan/plan.ts";
-
 import { pathWithin } from "../shell/paths.ts";
 import { advanceBranch, buildCommit } from "./branch-commit.ts";
 import { type Change, codePaths } from "./change.ts";

@@ -26,7 +26,7 @@ export function scopeFor(paths: readonly string[]): string[] {
 }
 
 /** Such a name can reach git on its input only, and never as an argument. */
-export function isEscaped(name: string): boolean {
+function isEscaped(name: string): boolean {
   return escape.test(name);
 }
 

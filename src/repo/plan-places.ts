@@ -9,14 +9,14 @@ import type { Repo } from "./repo.ts";
 type Part = "plan" | "progress";
 
 /** Where in the repository one of the plan files lies. */
-export interface Place {
+export interface PlanPlace {
   part: Part;
   path: string;
   /** Whether commits hold it, which they do unless git ignores it. */
   committed: boolean;
 }
 
-export async function placesOf(repo: Repo, planPath: string): Promise<Place[]> {
+export async function placesOf(repo: Repo, planPath: string): Promise<PlanPlace[]> {
   const progressPath = await progressPathOf(planPath);
   const places = await Promise.all([
     placeOf(repo, "plan", planPath),
@@ -26,7 +26,7 @@ export async function placesOf(repo: Repo, planPath: string): Promise<Place[]> {
 }
 
 /** A link stands for the file that it leads to, since that is the one that a tick changes. */
-async function placeOf(repo: Repo, part: Part, file: string): Promise<Place | undefined> {
+async function placeOf(repo: Repo, part: Part, file: string): Promise<PlanPlace | undefined> {
   const real = (await ifPresent(realpath(file))) ?? join(await realpath(dirname(file)), basename(file));
   const path = pathWithin(repo.root, real);
   if (path === undefined || pathWithin(repo.gitDir, real) !== undefined) return undefined;

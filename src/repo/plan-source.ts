@@ -8,7 +8,7 @@ import { advanceBranch, buildCommit, type PlanText } from "./branch-commit.ts";
 import { removeDrafts } from "./disk.ts";
 import { gitFailure, tryGit } from "./git.ts";
 import { dropIntent, writeIntent } from "./landing-intent.ts";
-import { type Place, placesOf } from "./plan-places.ts";
+import { type PlanPlace, placesOf } from "./plan-places.ts";
 import { readPlanFiles, writeIfChanged, writePlanFiles } from "./plan-store.ts";
 import { emptyCommit, headOf, operationUnderWay, type Repo, tipOf } from "./repo.ts";
 import { treeEntries } from "./trees.ts";
@@ -21,7 +21,7 @@ export class PlanSource {
   readonly name: string;
   /** The plan and its progress file, or nothing if they lie outside the repository. */
   readonly paths: readonly string[];
-  readonly #places: readonly Place[];
+  readonly #places: readonly PlanPlace[];
   readonly #oneAtATime = pLimit(1);
   #lastRead: PlanFiles;
   /** What the branch held when `#lastRead` was at least as new as that. */
@@ -40,7 +40,7 @@ export class PlanSource {
     return source;
   }
 
-  private constructor(repo: Repo, branch: string, planPath: string, files: PlanFiles, places: Place[]) {
+  private constructor(repo: Repo, branch: string, planPath: string, files: PlanFiles, places: PlanPlace[]) {
     this.repo = repo;
     this.branch = branch;
     this.planPath = planPath;
@@ -107,11 +107,11 @@ export class PlanSource {
     return places.map(({ part, path }) => ({ path, text: files[part] }));
   }
 
-  get #committed(): Place[] {
+  get #committed(): PlanPlace[] {
     return this.#places.filter((place) => place.committed);
   }
 
-  get #ignored(): Place[] {
+  get #ignored(): PlanPlace[] {
     return this.#places.filter((place) => !place.committed);
   }
 

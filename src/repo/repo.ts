@@ -3,9 +3,8 @@ import { join } from "node:path";
 import * as l10n from "@vscode/l10n";
 import { textOf } from "../shell/files.ts";
 import { UserError } from "../user-error.ts";
-import { coveredBy, exists, lineageOf, withoutSlash } from "./disk.ts";
-import { git, gitAnswer, gitFailure, gitList, type Site, tryGit } from "./git.ts";
-import { scopeFor } from "./path-lists.ts";
+import { exists } from "./disk.ts";
+import { git, gitAnswer, gitFailure, gitList, tryGit } from "./git.ts";
 import { commonDirOf, stateDirIn } from "./state-dir.ts";
 
 /** One checkout of a repository. All paths are real paths. */
@@ -130,48 +129,6 @@ export async function emptyCommit(repo: Repo): Promise<string> {
   const who = "Ralph <ralph@localhost> 946684800 +0000";
   const input = `tree ${tree}\nauthor ${who}\ncommitter ${who}\n\nEmpty project\n`;
   return git(repo, ["hash-object", "-w", "-t", "commit", "--stdin"], { input });
-}
-
-/** Staged, unstaged and untracked paths. A folder that is all untracked is one path, ending in `/`. */
-export function uncommittedPaths(repo: Repo): Promise<string[]> {
-  return statusPaths(repo, ["--untracked-files=normal"]);
-}
-
-export async function statusPaths(repo: Repo, args: readonly string[]): Promise<string[]> {
-  const entries = await gitList(repo, ["status", "--porcelain", "-z", "--no-renames", ...args]);
-  return [...new Set(entries.map((entry) => entry.slice("XY ".length)))];
-}
-
-/** A folder that is all ignored is one path, ending in `/`. */
-export async function ignoredPaths(repo: Repo): Promise<string[]> {
-  const paths = await untrackedMatching(repo, ["--exclude-standard"]);
-  const isListed = coveredBy(paths);
-  return paths.filter((path) => !isListed(lineageOf(path).at(-2) ?? ""));
-}
-
-/** Ignored paths and what `patterns` match, with no folder that holds another of them. */
-export async function ignoredLeaves(
-  site: Site,
-  patterns: readonly string[],
-  among: readonly string[] = [],
-): Promise<string[]> {
-  const paths = await untrackedMatching(site, [
-    "--exclude-standard",
-    ...excluding(patterns),
-    ...scopeFor(among),
-  ]);
-  const holdsNext = (path: string, index: number): boolean =>
-    path.endsWith("/") && (paths[index + 1]?.startsWith(path) ?? false);
-  return paths.filter((path, index) => !holdsNext(path, index)).map(withoutSlash);
-}
-
-export function excluding(patterns: readonly string[]): string[] {
-  return patterns.map((pattern) => `--exclude=${pattern}`);
-}
-
-/** Git lists a folder that holds only matches, and those matches too. */
-export function untrackedMatching(site: Site, patterns: readonly string[]): Promise<string[]> {
-  return gitList(site, ["ls-files", "-z", "--others", "--ignored", "--directory", ...patterns]);
 }
 
 /** The branch's commits that have this trailer, newest first. */

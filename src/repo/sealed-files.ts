@@ -1,7 +1,8 @@
 import { remove } from "./disk.ts";
 import { workspaceSite } from "./drivers.ts";
-import { gitList, type Site, tryGit } from "./git.ts";
-import { ignoredLeaves, type Repo } from "./repo.ts";
+import { gitList, type GitSite, tryGit } from "./git.ts";
+import { type Repo } from "./repo.ts";
+import { ignoredLeaves } from "./loose-files.ts";
 import { indexEntries, updateIndex } from "./trees.ts";
 
 const linkMode = "120000";
@@ -11,7 +12,7 @@ const linkMode = "120000";
  * faster than Node can, and by content where their times have changed. It stores only links.
  */
 export class SealedFiles {
-  readonly #site: Site & { index: string };
+  readonly #site: GitSite & { index: string };
 
   constructor(repo: Repo, root: string, index: string) {
     // LFS would keep a copy of each image in `node_modules`.

@@ -1,4 +1,4 @@
-import { git, gitList, type Site } from "./git.ts";
+import { git, gitList, type GitSite } from "./git.ts";
 import { nulSeparated } from "./path-lists.ts";
 import type { Repo } from "./repo.ts";
 import { withScratchFile } from "./state-dir.ts";
@@ -12,16 +12,16 @@ export interface Entry {
 
 export const submoduleMode = "160000";
 
-export function treeOf(site: Site, commit: string): Promise<string> {
+export function treeOf(site: GitSite, commit: string): Promise<string> {
   return git(site, ["rev-parse", `${commit}^{tree}`]);
 }
 
-export async function treeEntries(site: Site, commit: string, paths: readonly string[]): Promise<Entry[]> {
+export async function treeEntries(site: GitSite, commit: string, paths: readonly string[]): Promise<Entry[]> {
   if (paths.length === 0) return [];
   return parseEntries(await gitList(site, ["ls-tree", "-z", commit, "--", ...paths]));
 }
 
-export async function indexEntries(site: Site, paths: readonly string[]): Promise<Entry[]> {
+export async function indexEntries(site: GitSite, paths: readonly string[]): Promise<Entry[]> {
   if (paths.length === 0) return [];
   return parseEntries(await gitList(site, ["ls-files", "-z", "--stage", "--", ...paths]));
 }
@@ -36,7 +36,7 @@ function parseEntries(lines: string[]): Entry[] {
 
 /** Makes the index hold these entries, and nothing at the other `paths`. `like` is any object id. */
 export async function setEntries(
-  site: Site,
+  site: GitSite,
   { paths, entries, like }: { paths: readonly string[]; entries: readonly Entry[]; like: string },
 ): Promise<void> {
   if (paths.length === 0) return;
@@ -50,7 +50,7 @@ export async function setEntries(
 
 /** Runs `update-index` with these flags on any number of paths. */
 export async function updateIndex(
-  site: Site,
+  site: GitSite,
   flags: readonly string[],
   paths: readonly string[],
 ): Promise<void> {
@@ -62,7 +62,7 @@ export async function updateIndex(
 export function withIndexOf<T>(
   repo: Repo,
   commit: string | undefined,
-  use: (site: Site) => Promise<T>,
+  use: (site: GitSite) => Promise<T>,
 ): Promise<T> {
   return withScratchFile(repo, ".index", async (index) => {
     const site = { ...repo, index };

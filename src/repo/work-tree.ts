@@ -1,13 +1,13 @@
 import { basename, dirname, join } from "node:path";
-
 import type { Change } from "./change.ts";
 import { coveredBy, emptyFolder, makeWayFor, realFolder, remove } from "./disk.ts";
 import { workspaceSite } from "./drivers.ts";
 import { GitCutShort } from "./git-watch.ts";
-import { git, gitFailure, gitList, type Site, tryGit } from "./git.ts";
+import { git, gitFailure, gitList, type GitSite, tryGit } from "./git.ts";
 import { nulSeparated } from "./path-lists.ts";
 import { copyIndex, type GitTemplate, gitTemplateOf, writeModelGit } from "./model-git.ts";
-import { excluding, type Repo } from "./repo.ts";
+import { type Repo } from "./repo.ts";
+import { excluding } from "./loose-files.ts";
 import { messageText, treeEntries, updateIndex, withIndexOf } from "./trees.ts";
 
 /**
@@ -26,7 +26,7 @@ interface Edits {
  */
 export class WorkTree {
   readonly root: string;
-  readonly site: Site & { index: string };
+  readonly site: GitSite & { index: string };
   readonly #repo: Repo;
   #template: GitTemplate | undefined;
   /** The commit whose tree the index holds, when that is known. */

@@ -4,7 +4,6 @@ import { textOf } from "../shell/files.ts";
 import type { Reach, Shell } from "../shell/shell.ts";
 import { type Change, codePaths } from "./change.ts";
 import {
-  coveredBy,
   emptyFolder,
   exists,
   explainDiskError,
@@ -15,18 +14,17 @@ import {
   removeDrafts,
   targetOfDraft,
 } from "./disk.ts";
-
 import { hookFilesOf, type Hooks, litterAmong, prepareHooks, runHooks } from "./hooks.ts";
 import { IgnoredFiles } from "./ignored-files.ts";
 import { pin } from "./kept-work.ts";
 import type { PlanSource } from "./plan-source.ts";
-import { ignoredLeaves } from "./repo.ts";
+import { ignoredLeaves } from "./loose-files.ts";
 import { Submodules } from "./submodules.ts";
 import { indexEntries, treeOf } from "./trees.ts";
 import { alwaysIgnored, patternFor, WorkTree } from "./work-tree.ts";
 
 /** What all the workspaces of a run have in common. */
-export interface Surroundings {
+export interface Shared {
   source: PlanSource;
   shell: Shell;
   hooks: Hooks;
@@ -51,17 +49,17 @@ export class Workspace {
   readonly tempDir: string;
   readonly logDir: string;
   readonly reach: Reach;
+  readonly ignored: IgnoredFiles;
   readonly #folder: string;
-  readonly #around: Surroundings;
+  readonly #shared: Shared;
   readonly #tree: WorkTree;
   readonly #submodules: Submodules;
-  readonly #ignored: IgnoredFiles;
   #pinned: string | undefined;
   /** The files were scanned for a commit, and since then nothing has had the use of them. */
   #isJustScanned = false;
 
-  constructor(folder: string, around: Surroundings) {
-    const { repo } = around.source;
+  constructor(folder: string, shared: Shared) {
+    const { repo } = shared.source;
     // Some tools take a project's name from its folder.
     this.root = join(folder, "work", basename(repo.root) || "project");
     this.tempDir = join(folder, "tmp");
@@ -69,25 +67,16 @@ export class Workspace {
     const readOnly = [join(this.root, ".git", "config"), join(this.root, ".git", "hooks")];
     this.reach = { writable: [this.root], readOnly, tempDir: this.tempDir };
     this.#folder = folder;
-    this.#around = around;
+    this.#shared = shared;
     this.#tree = new WorkTree(repo, this.root, join(folder, "index"));
     this.#submodules = new Submodules(repo, this.#tree);
-    this.#ignored = new IgnoredFiles(repo, this.root, folder);
-  }
-
-  /** The stamp of the last `seal`, for as long as the copies and installations that it sealed are intact. */
-  get stamp(): string | undefined {
-    return this.#ignored.stamp;
-  }
-
-  /** The `code` of the last `seal`, for as long as all that it sealed is intact. */
-  get builtFrom(): string | undefined {
-    return this.#ignored.code;
-  }
-
-  /** The ignored paths that were copied from the checkout. */
-  get copied(): readonly string[] {
-    return this.#ignored.copied;
+    this.ignored = new IgnoredFiles(repo, folder, {
+      root: this.root,
+      spared: () => this.#spared,
+      list: (among) => this.#ignoredPaths(among),
+      isTaken: async (path) =>
+        shared.source.paths.includes(path) || (await indexEntries(this.#tree.site, [path])).length > 0,
+    });
   }
 
   /** Takes up what an earlier run left, however that run ended. */
@@ -97,7 +86,7 @@ export class Workspace {
     await removeDrafts(this.#folder);
     if (!(await exists(this.root))) await remove(this.#folder);
     await mkdir(this.root, { recursive: true });
-    await this.#ignored.load();
+    await this.ignored.load();
   }
 
   async clearScratch(): Promise<void> {
@@ -105,11 +94,11 @@ export class Workspace {
   }
 
   /**
-   * HEAD at `base`, with the files of `work` as uncommitted changes. Ignored files are left to `sweep`.
+   * HEAD at `base`, with the files of `work` as uncommitted changes. Ignored files are left to `ignored.sweep`.
    * After a `commit`, this must come before any command or tool has the files.
    */
   async checkout(base: string, work: string = base): Promise<void> {
-    const { paths } = this.#around.source;
+    const { paths } = this.#shared.source;
     const isReady = this.#isJustScanned && this.#tree.wasExactly(work, paths);
     this.#isJustScanned = false;
     await remove(this.#baseFile);
@@ -134,7 +123,7 @@ export class Workspace {
   async leftovers(base: string, drafts: string[] = []): Promise<Change | undefined> {
     if ((await textOf(this.#baseFile)) !== base) return undefined;
     const change = await this.#tree.commit(await this.#stage(base, drafts), base, unfinished);
-    const paths = await codePaths(this.#around.source.repo, change, []);
+    const paths = await codePaths(this.#shared.source.repo, change, []);
     if (paths.some(targetOfDraft)) return this.leftovers(base, paths.filter(targetOfDraft));
     return paths.length > 0 ? change : undefined;
   }
@@ -144,7 +133,7 @@ export class Workspace {
     const [rejection, staged, before] = await Promise.all([
       this.#submodules.objection(base),
       this.#stage(base),
-      treeOf(this.#around.source.repo, base),
+      treeOf(this.#shared.source.repo, base),
     ]);
     const { tree, ...outcome } = rejection
       ? { tree: staged, message, rejection }
@@ -170,39 +159,6 @@ export class Workspace {
     await this.#tree.restore(paths, from);
   }
 
-  /** Copies in the checkout's `node_modules`, what `.worktreeinclude` names, and the ignored paths in `extra`. */
-  async provide(extra: readonly string[]): Promise<void> {
-    const isTaken = async (path: string): Promise<boolean> =>
-      this.#around.source.paths.includes(path) || (await indexEntries(this.#tree.site, [path])).length > 0;
-    await this.#ignored.provide(extra, isTaken).catch(explainDiskError);
-  }
-
-  /** Records the ignored files now present as what Setup left for this stamp, and built from this code. */
-  async seal(stamp: string, code?: string): Promise<void> {
-    await this.#ignored.seal(stamp, code, await this.#ignoredPaths());
-  }
-
-  /** The ignored paths now present that are no copy, installation or cache. */
-  async built(): Promise<string[]> {
-    return this.#ignored.builtAmong(await this.#ignoredPaths());
-  }
-
-  /** Removes what Setup built. Gives the copies and installations, which stay. */
-  unbuild(): Promise<string[]> {
-    return this.#ignored.unbuild();
-  }
-
-  /** Those of these paths that git ignores. */
-  async ignoredAmong(paths: readonly string[]): Promise<string[]> {
-    if (paths.length === 0) return [];
-    return paths.filter(coveredBy(await this.#ignoredPaths(paths)));
-  }
-
-  /** Removes ignored files that are neither sealed nor caches. What was sealed and then changed goes too. */
-  async sweep(): Promise<void> {
-    await this.#ignored.sweep(this.#ignoredPaths(), this.#spared);
-  }
-
   async #underHooks(
     base: string,
     staged: string,
@@ -211,9 +167,9 @@ export class Workspace {
     mayRetry = true,
   ): Promise<Omit<Committed, "change"> & { tree: string }> {
     await this.#renewGit(base, "all");
-    const command = await prepareHooks(this.#around.hooks, this.root);
+    const command = await prepareHooks(this.#shared.hooks, this.root);
     if (!command) return { tree: staged, message };
-    const outcome = await runHooks(this.#around.shell, this, { command, message, signal });
+    const outcome = await runHooks(this.#shared.shell, this, { command, message, signal });
     const litter = await litterAmong(this.#tree.site, await this.#tree.untracked(this.#spared));
     const tree = await this.#stage(base, litter);
     // Many hooks fail because they reformatted a file, and pass when run again.
@@ -228,18 +184,18 @@ export class Workspace {
 
   /** Patterns for the files that count as ignored, whatever `.gitignore` says. */
   get #spared(): string[] {
-    const { hooks, trackedModules } = this.#around;
+    const { hooks, trackedModules } = this.#shared;
     const tracked = trackedModules.map((path) => `!${patternFor(path)}`);
     return [
       ...alwaysIgnored,
       ...tracked,
-      ...[...this.#ignored.private, ...hookFilesOf(hooks)].map(patternFor),
+      ...[...this.ignored.private, ...hookFilesOf(hooks)].map(patternFor),
     ];
   }
 
   /** The plan and the hooks are ours to keep in place, so they are neither sealed nor swept. */
   async #ignoredPaths(among: readonly string[] = []): Promise<string[]> {
-    const { source, hooks } = this.#around;
+    const { source, hooks } = this.#shared;
     const lists = await Promise.all([
       ignoredLeaves(this.#tree.site, this.#spared, among),
       this.#submodules.ignored(),
@@ -249,22 +205,22 @@ export class Workspace {
 
   #stage(base: string, litter: readonly string[] = []): Promise<string> {
     this.#isJustScanned = false;
-    return this.#tree.stage(base, this.#spared, [...this.#around.source.paths, ...litter]);
+    return this.#tree.stage(base, this.#spared, [...this.#shared.source.paths, ...litter]);
   }
 
   #renewGit(commit: string, staged: "head" | "all"): Promise<void> {
-    return this.#tree.renewGit({ commit, branch: this.#around.source.branch }, staged);
+    return this.#tree.renewGit({ commit, branch: this.#shared.source.branch }, staged);
   }
 
   /** The workspace borrows the checkout's objects, which a rebase and a `git gc` there could take away. */
   async #pin(base: string): Promise<void> {
     if (this.#pinned === base) return;
-    await pin(this.#around.source.repo, `workspaces/${basename(this.#folder)}`, base);
+    await pin(this.#shared.source.repo, `workspaces/${basename(this.#folder)}`, base);
     this.#pinned = base;
   }
 
   async #showPlan(): Promise<void> {
-    const { source } = this.#around;
+    const { source } = this.#shared;
     for (const { path, text } of source.textsOf(await source.read(), "all")) {
       const file = await makeWayFor(this.root, path);
       if (text !== undefined) await writeFile(file, text);

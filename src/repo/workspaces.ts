@@ -13,7 +13,7 @@ import { hooksOf } from "./hooks.ts";
 import { unpinAll, unpinDeletedBranches } from "./kept-work.ts";
 import type { PlanSource } from "./plan-source.ts";
 import type { Repo } from "./repo.ts";
-import { type Surroundings, Workspace } from "./workspace.ts";
+import { type Shared, Workspace } from "./workspace.ts";
 
 const poolSchema = z.object({ gitDir: z.string(), usedAt: z.number() });
 const maxIdleMs = 30 * 24 * 60 * 60_000;
@@ -21,7 +21,7 @@ const maxIdleMs = 30 * 24 * 60 * 60_000;
 /** The workspaces of one checkout. They outlive the run, so that the next one finds its caches warm. */
 export class Workspaces {
   readonly #folder: string;
-  readonly #around: Surroundings;
+  readonly #shared: Shared;
   readonly #free: Workspace[] = [];
   #count = 0;
 
@@ -37,9 +37,9 @@ export class Workspaces {
     return new Workspaces(folder, { source, shell, hooks, trackedModules });
   }
 
-  private constructor(folder: string, around: Surroundings) {
+  private constructor(folder: string, shared: Shared) {
     this.#folder = folder;
-    this.#around = around;
+    this.#shared = shared;
   }
 
   async acquire(): Promise<Workspace> {
@@ -64,7 +64,7 @@ export class Workspaces {
   }
 
   #numbered(number: string): Workspace {
-    return new Workspace(join(this.#folder, number), this.#around);
+    return new Workspace(join(this.#folder, number), this.#shared);
   }
 }
 

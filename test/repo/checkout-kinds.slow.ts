@@ -142,7 +142,7 @@ describe("a task lands as the user would have committed it", () => {
     rmSync(lib, { recursive: true });
 
     const { workspace, base } = await landsIn(root, { "vendor/lib/lib.o": "", "vendor/lib/lib.c": "lib\n" });
-    await workspace.sweep();
+    await workspace.ignored.sweep();
     assert.equal(existsSync(join(workspace.root, "vendor/lib/lib.o")), false);
 
     write(workspace.root, { "vendor/lib/deep/deep.c": "edit\n" });

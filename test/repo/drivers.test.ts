@@ -23,7 +23,7 @@ describe("the user's git drivers", () => {
       await workspace.checkout(base);
       await workspace.checkout(base, commit);
       write(workspace.root, { "node_modules/z.dat": "a" });
-      await workspace.seal("stamp");
+      await workspace.ignored.seal("stamp");
       assert.deepEqual([git(root, "show", `${commit}:z.dat`), read(workspace.root, "z.dat")], ["bba", "aab"]);
       assert.equal(existsSync(trace), false);
     });

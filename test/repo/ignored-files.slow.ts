@@ -19,14 +19,14 @@ async function prepared() {
     ".env.prod": "",
   });
   const run = await begin(root);
-  await run.workspace.provide([]);
+  await run.workspace.ignored.provide([]);
   write(run.workspace.root, {
     "dist/built.js": "1",
     ".venv/.gitignore": "*",
     ".venv/lib/a.py": "",
     ".venv/bin/py": "",
   });
-  await run.workspace.seal("one", "code");
+  await run.workspace.ignored.seal("one", "code");
   const has = (path: string) => existsSync(join(run.workspace.root, path));
   return { ...run, root, has };
 }
@@ -34,16 +34,16 @@ async function prepared() {
 describe("a workspace's ignored files", () => {
   it("are copies of node_modules and of what was named, renewed only when the checkout's change", async () => {
     const { root, workspace, has } = await prepared();
-    assert.deepEqual(workspace.copied, [".env", "lib/node_modules", "node_modules"]);
+    assert.deepEqual(workspace.ignored.copied, [".env", "lib/node_modules", "node_modules"]);
     const changedAt = () => statSync(join(workspace.root, "node_modules/m/index.js")).ctimeMs;
     const before = changedAt();
-    await workspace.provide([]);
-    assert.deepEqual([workspace.stamp, has(".env.prod")], ["one", false]);
+    await workspace.ignored.provide([]);
+    assert.deepEqual([workspace.ignored.stamp, has(".env.prod")], ["one", false]);
 
     write(root, { ".env": "A=22" });
-    await workspace.provide([".env.prod", "../outside", "a.txt"]);
+    await workspace.ignored.provide([".env.prod", "../outside", "a.txt"]);
     assert.deepEqual([read(workspace.root, ".env"), has(".env.prod"), changedAt()], ["A=22", true, before]);
-    assert.equal(workspace.copied.length, 4);
+    assert.equal(workspace.ignored.copied.length, 4);
   });
 
   it("hold no link that leads back to the checkout", async () => {
@@ -52,7 +52,7 @@ describe("a workspace's ignored files", () => {
     symlinkSync("../lib", join(root, "node_modules/relative"));
     symlinkSync(join(root, "lib"), join(root, "node_modules/absolute"));
     const { workspace } = await begin(root);
-    await workspace.provide([]);
+    await workspace.ignored.provide([]);
     assert.equal(readlinkSync(join(workspace.root, "node_modules/relative")), "../lib");
     assert.equal(realpathSync(join(workspace.root, "node_modules/absolute")), join(workspace.root, "lib"));
   });
@@ -69,9 +69,9 @@ describe("a workspace's ignored files", () => {
     const caches = ["target/debug/app", "node_modules/.cache/x", ".venv/lib/__pycache__/a.pyc"];
     write(workspace.root, Object.fromEntries([...strays, ...caches].map((path) => [path, ""])));
     const next = (await begin(root)).workspace;
-    await next.sweep();
+    await next.ignored.sweep();
     assert.deepEqual([...strays, ...caches, "dist/built.js"].filter(has), [...caches, "dist/built.js"]);
-    assert.equal(next.stamp, "one");
+    assert.equal(next.ignored.stamp, "one");
   });
 
   it("keep an installation whose links were made just before it was sealed", async () => {
@@ -79,17 +79,20 @@ describe("a workspace's ignored files", () => {
     symlinkSync("py", join(workspace.root, ".venv/bin/py3"));
     const soon = new Date(Date.now() + 60_000);
     lutimesSync(join(workspace.root, ".venv/bin/py3"), soon, soon);
-    await workspace.seal("two");
-    await workspace.sweep();
-    assert.deepEqual([workspace.stamp, has(".venv/bin/py3")], ["two", true]);
+    await workspace.ignored.seal("two");
+    await workspace.ignored.sweep();
+    assert.deepEqual([workspace.ignored.stamp, has(".venv/bin/py3")], ["two", true]);
   });
 
   it("must be built again after a write to the build, but not installed again", async () => {
     const { workspace, has } = await prepared();
-    assert.deepEqual([workspace.builtFrom, await workspace.built()], ["code", ["dist"]]);
+    assert.deepEqual([workspace.ignored.builtFrom, await workspace.ignored.built()], ["code", ["dist"]]);
     write(workspace.root, { "dist/built.js": "x" });
-    await workspace.sweep();
-    assert.deepEqual([workspace.stamp, workspace.builtFrom, has("dist")], ["one", undefined, false]);
+    await workspace.ignored.sweep();
+    assert.deepEqual(
+      [workspace.ignored.stamp, workspace.ignored.builtFrom, has("dist")],
+      ["one", undefined, false],
+    );
   });
 
   for (const [path, whole] of [
@@ -102,12 +105,12 @@ describe("a workspace's ignored files", () => {
     it(`must be set up again after a write to ${path}`, async () => {
       const { workspace, has } = await prepared();
       write(workspace.root, { [path]: "x" });
-      await workspace.sweep();
+      await workspace.ignored.sweep();
       assert.deepEqual(
-        [workspace.stamp, has(path), has(whole), has("lib/node_modules")],
+        [workspace.ignored.stamp, has(path), has(whole), has("lib/node_modules")],
         [undefined, false, false, true],
       );
-      await workspace.provide([]);
+      await workspace.ignored.provide([]);
       assert.deepEqual(
         [read(workspace.root, "node_modules/m/index.js"), read(workspace.root, ".env")],
         ["m", "A=1"],

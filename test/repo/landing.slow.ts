@@ -105,7 +105,7 @@ describe("landing", () => {
     const root = repoWith({ ".gitignore": "plans/\n" });
     write(root, { "plans/PRD.md": planFiles["PRD.md"] });
     const run = await begin(root, { plan: "plans/PRD.md" });
-    await run.workspace.sweep();
+    await run.workspace.ignored.sweep();
     assert.equal(read(run.workspace.root, "plans/PRD.md"), planFiles["PRD.md"]);
     await run.land(await run.change({ "a.txt": "a\n" }));
     assert.deepEqual(changedBy(root, "HEAD"), ["a.txt"]);

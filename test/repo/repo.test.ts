@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { ignoredPaths, uncommittedPaths } from "../../src/repo/loose-files.ts";
 import * as repos from "../../src/repo/repo.ts";
 import { findStateDir } from "../../src/repo/state-dir.ts";
 import { folderWith, git, repoWith, write } from "../support/folders.ts";
@@ -71,8 +72,8 @@ describe("a repository", () => {
       ".venv/.gitignore": "*",
     });
     const repo = await repoOf(root);
-    assert.deepEqual(await repos.uncommittedPaths(repo), ["a b.txt", "新/"]);
-    assert.deepEqual(await repos.ignoredPaths(repo), [".venv/", "node_modules/", "新/.env"]);
+    assert.deepEqual(await uncommittedPaths(repo), ["a b.txt", "新/"]);
+    assert.deepEqual(await ignoredPaths(repo), [".venv/", "node_modules/", "新/.env"]);
   });
 
   it("finds landed commits by their trailer, and not by a mention of it", async () => {

@@ -11,7 +11,8 @@ import { fenced } from "../prompt-parts.ts";
 import type { CheckResult } from "../run/events.ts";
 import type { CheckRunner } from "./check-runner.ts";
 import { type Objection, objection } from "./objection.ts";
-import { putBack, type Rewritten, rewrittenScripts } from "./old-form.ts";
+import { putBack, rewrittenScripts } from "./old-form/old-form.ts";
+import { type Rewritten } from "./old-form/rewritten.ts";
 import type { Standing } from "./standing.ts";
 
 const REMEMBERED_TREES = 32;

@@ -14,7 +14,7 @@ export async function lostFiles(
 ): Promise<string[]> {
   if (status === "blocked") return [];
   const meant = [...created].filter((file) => existsSync(file) && !isEnvFile(basename(file)));
-  const ignored = await site.workspace.ignoredAmong(
+  const ignored = await site.workspace.ignored.among(
     meant.flatMap((file) => pathWithin(site.root, file) ?? []),
   );
   return ignored.map(

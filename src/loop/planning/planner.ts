@@ -13,7 +13,7 @@ import { messageOf, UserError } from "../../user-error.ts";
 import { instructionsFor } from "../project/instructions.ts";
 import { infer, type ProjectFolder } from "../project/toolchains.ts";
 import { bullets, fenced, joined, section } from "../prompt-parts.ts";
-import { mayReach } from "../run/commands.ts";
+import { mayReach } from "../run/hosts.ts";
 import { Decisions } from "../run/decisions.ts";
 import type { Run } from "../run/run.ts";
 

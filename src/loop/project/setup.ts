@@ -60,30 +60,30 @@ export class Setup {
   async prepare(site: WorkspaceSite, plan: Plan, base: string, work = base): Promise<SetupResult[]> {
     const { workspace } = site;
     const [tracked] = await Promise.all([pathsAt(this.#source.repo, work), workspace.checkout(base, work)]);
-    await workspace.sweep();
+    await workspace.ignored.sweep();
     await mkdir(site.cwd, { recursive: true });
     const commands = setupCommands(plan, site);
     const declared: Declarations = commands.length > 0 ? declarationsIn(site, tracked) : new Map();
     const { copies } = this.#decisions.made;
     const stamp = digest([this.#runId, commands, copies, [...declared], pythonProject(site)?.needs]);
-    const builds = workspace.stamp === stamp ? this.#builds.get(site.root) : undefined;
+    const builds = workspace.ignored.stamp === stamp ? this.#builds.get(site.root) : undefined;
     if (builds?.length === 0) return [];
     const code = await codeId(this.#source.repo, work, this.#source.paths);
-    if (builds && workspace.builtFrom === code) return [];
+    if (builds && workspace.ignored.builtFrom === code) return [];
 
     const rebuilt = builds && (await this.#rebuild(builds, site, declared));
     const results = rebuilt ?? (await this.#install(site, plan, declared));
     // What Setup wrote to files that are not ignored is no part of any task's change.
     if (results.length > 0) await workspace.checkout(base, work);
-    if (results.every(({ ok }) => ok)) await workspace.seal(stamp, code);
+    if (results.every(({ ok }) => ok)) await workspace.ignored.seal(stamp, code);
     return results;
   }
 
   async #install(site: WorkspaceSite, plan: Plan, declared: Declarations): Promise<SetupResult[]> {
     const { workspace } = site;
     this.#builds.delete(site.root);
-    await workspace.unbuild();
-    await workspace.provide(this.#decisions.made.copies);
+    await workspace.ignored.unbuild();
+    await workspace.ignored.provide(this.#decisions.made.copies);
     const sameNodePackages = (project: NodeProject): boolean => this.#isAsInCheckout(project, site);
     const steps = installSteps({ site, checkout: this.#checkout, stated: plan.setup, sameNodePackages });
     const results: SetupResult[] = [];
@@ -95,7 +95,7 @@ export class Setup {
       results.push(result);
       if (!result.ok) break;
       const before = built;
-      built = (await workspace.built()).length;
+      built = (await workspace.ignored.built()).length;
       builds.push(...(rebuild.length === 0 && built > before ? [command] : rebuild));
       step = await steps.next(result);
     }
@@ -110,7 +110,7 @@ export class Setup {
     site: WorkspaceSite,
     declared: Declarations,
   ): Promise<SetupResult[] | undefined> {
-    const installed = await site.workspace.unbuild();
+    const installed = await site.workspace.ignored.unbuild();
     const results: SetupResult[] = [];
     for (const command of builds)
       if (results.every(({ ok }) => ok)) results.push(await this.#run(command, site, declared));

@@ -6,12 +6,12 @@ import type { RunCommand } from "../../agent/tools/run-command.ts";
 import { guardGitCredentials } from "../../repo/credentials.ts";
 import { prefixOf, unapprovedParts } from "../../shell/approval.ts";
 import { plainShell } from "../../shell/bash.ts";
-import { hostAllowed, registryHosts } from "../../shell/hosts.ts";
 import { guardProjectSecrets } from "../../shell/project-secrets.ts";
 import { openSandbox, type Sandbox } from "../../shell/sandbox.ts";
 import type { CommandResult, Reach, Shell } from "../../shell/shell.ts";
 import type { Decisions } from "./decisions.ts";
 import type { CommandPolicy } from "./events.ts";
+import { allowedHosts, mayReach } from "./hosts.ts";
 import type { Run } from "./run.ts";
 
 /** Where commands run, and for whom. */
@@ -142,33 +142,6 @@ export class Commands {
   #refuse(what: string, task?: string): void {
     if (!this.#run.state.refused.has(what)) this.#run.emit({ type: "refused", task, what });
   }
-}
-
-/** A host that has been refused is not asked about again. */
-export function mayReach(
-  run: Run,
-  decisions: Decisions,
-  task?: string,
-  onAllowed?: (host: string) => void,
-): MayReach {
-  const refused = new Set<string>();
-  return async (host, signal) => {
-    if (hostAllowed(host, await allowedHosts(run, decisions))) return true;
-    if (refused.has(host)) return false;
-    const answer = await run.ask({ kind: "host", task, host }, signal);
-    if (answer === "always") {
-      await decisions.add("hosts", [host]);
-      onAllowed?.(host);
-    }
-    if (answer === "always" || answer === "once") return true;
-    if (!signal.aborted) refused.add(host);
-    run.emit({ type: "refused", task, what: host });
-    return false;
-  };
-}
-
-async function allowedHosts({ settings }: Run, decisions: Decisions): Promise<string[]> {
-  return [...(await registryHosts(settings.cwd)), ...settings.allowHost, ...decisions.made.hosts];
 }
 
 /** The project's own tools come first, before a virtual environment that the user may have active. */

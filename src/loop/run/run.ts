@@ -14,6 +14,7 @@ import { type End, EXIT_CODES, Interrupted, type Outcome } from "./outcome.ts";
 import type { Ask, Question } from "./questions.ts";
 import type { Settings } from "./settings.ts";
 import { emptyState, fold, type RunState } from "./state.ts";
+import { tallyOf } from "./tally.ts";
 
 /** The face that a run works for. */
 export interface Host {
@@ -191,23 +192,12 @@ export class Run {
   }
 
   #outcomeOf({ outcome, reason }: End, durationMs: number): Outcome {
-    const { usage, iteration, refused } = this.state;
-    const tasks = [...this.state.tasks.values()];
     return {
       outcome,
       reason: mask(reason),
       exitCode: EXIT_CODES[outcome],
-      usage,
-      iterations: iteration,
       durationMs,
-      landed: tasks.flatMap(({ id, title, landed }) => (landed ? [{ id, title, ...landed }] : [])),
-      blocked: tasks.flatMap(({ id, title, state, blocker = "", branch }) =>
-        state === "blocked" ? [{ id, title, reason: blocker, branch }] : [],
-      ),
-      remaining: tasks.flatMap(({ id, title, state }) =>
-        ["done", "skipped", "blocked"].includes(state) ? [] : [{ id, title }],
-      ),
-      refused: [...refused],
+      ...tallyOf(this.state),
       failingChecks: this.failingChecks,
       staleInstall: this.staleInstall,
       stack: this.#stack && mask(this.#stack),

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { asksToChange } from "../../../src/loop/gates/asked-for.ts";
-import { rewrittenScripts } from "../../../src/loop/gates/old-form.ts";
+import { rewrittenScripts } from "../../../src/loop/gates/old-form/old-form.ts";
 import type { FileChange } from "../../../src/repo/change.ts";
 import { folderWith, write } from "../../support/folders.ts";
 
