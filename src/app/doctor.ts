@@ -1,14 +1,12 @@
 import { loadRoles } from "../agent/roles.ts";
 import { isClosed } from "../loop/live-plan.ts";
-import { planOf } from "../plan/parse.ts";
 import { describeProblem, requireSound } from "../plan/problems.ts";
 import { git } from "../repo/git.ts";
-import { readPlanFiles } from "../repo/plan-store.ts";
 import { findRepo, requireReady } from "../repo/repo.ts";
 import { type Finding, finding, type Seen } from "../shell/finding.ts";
 import { openSandbox } from "../shell/sandbox.ts";
 import { messageOf } from "../user-error.ts";
-import { choosePlan } from "./find-plans.ts";
+import { choosePlan, readPlan } from "./find-plans.ts";
 
 /** Looks at all that a run needs, and spends no tokens. Each face knows its own way to a model. */
 export async function examine(
@@ -17,16 +15,16 @@ export async function examine(
   plan?: string,
 ): Promise<Finding[]> {
   const findings = await Promise.all([
-    finding("Git", () => lookAtGit(cwd)),
+    finding("Git", () => examineGit(cwd)),
     modelFindings,
-    finding("Sandbox", () => lookAtSandbox(cwd)),
-    finding("Agents", () => lookAtAgents(cwd)),
-    finding("Plan", () => lookAtPlan(cwd, plan)),
+    finding("Sandbox", () => examineSandbox(cwd)),
+    finding("Agents", () => examineAgents(cwd)),
+    finding("Plan", () => examinePlan(cwd, plan)),
   ]);
   return findings.flat();
 }
 
-async function lookAtGit(cwd: string): Promise<Seen> {
+async function examineGit(cwd: string): Promise<Seen> {
   const version = await git({ root: cwd }, ["--version"]);
   const repo = await findRepo(cwd);
   if (repo) return { detail: `${version}, on the branch ${await requireReady(repo)}` };
@@ -36,7 +34,7 @@ async function lookAtGit(cwd: string): Promise<Seen> {
   };
 }
 
-async function lookAtSandbox(cwd: string): Promise<Seen> {
+async function examineSandbox(cwd: string): Promise<Seen> {
   const sandbox = await openSandbox({ cwd, allowedHosts: [] });
   if ("unavailable" in sandbox)
     return { warning: true, detail: `A model's commands will need your approval. ${sandbox.unavailable}` };
@@ -44,17 +42,17 @@ async function lookAtSandbox(cwd: string): Promise<Seen> {
   return { detail: "Commands are confined" };
 }
 
-async function lookAtAgents(cwd: string): Promise<Seen> {
+async function examineAgents(cwd: string): Promise<Seen> {
   const root = (await findRepo(cwd).catch(() => undefined))?.root ?? cwd;
   const { planners, executor, reviewers } = await loadRoles([cwd, root]);
   return { detail: [...planners, executor, ...reviewers].map(({ name }) => name).join(", ") };
 }
 
-async function lookAtPlan(cwd: string, named: string | undefined): Promise<Seen> {
+async function examinePlan(cwd: string, named: string | undefined): Promise<Seen> {
   // Having no plan yet, or several, is no fault.
   const location = await choosePlan(cwd, named).catch(messageOf);
   if (typeof location === "string") return { warning: true, detail: location };
-  const { name, tasks, problems } = requireSound(planOf(await readPlanFiles(location.path, location.name)));
+  const { name, tasks, problems } = requireSound(await readPlan(location));
   const doubts = problems.map((problem) => describeProblem(name, problem));
   const open = tasks.filter((task) => !isClosed(task)).length;
   return {

@@ -10,13 +10,11 @@ import { wantedModels } from "../loop/run/models.ts";
 import type { End } from "../loop/run/outcome.ts";
 import type { Settings } from "../loop/run/settings.ts";
 import { wantedKeys } from "../loop/scope.ts";
-import { planOf } from "../plan/parse.ts";
 import type { Plan, Task } from "../plan/plan.ts";
 import { describeProblem, requireSound } from "../plan/problems.ts";
-import { readPlanFiles } from "../repo/plan-store.ts";
 import { findRepo } from "../repo/repo.ts";
 import { mask } from "../shell/secrets.ts";
-import { choosePlan } from "./find-plans.ts";
+import { choosePlan, readPlan } from "./find-plans.ts";
 import type { ModelSource } from "./model-source.ts";
 import { OPTIONS, type Use } from "./options.ts";
 import { promptOf, systemPromptOf } from "./prompt-text.ts";
@@ -45,17 +43,16 @@ export interface DryRun {
 
 export async function dryRunOfPlan(settings: Settings, source: ModelSource, named?: string): Promise<DryRun> {
   const { cwd } = settings;
-  const { path, name } = await choosePlan(cwd, named);
-  const plan = requireSound(planOf(await readPlanFiles(path, name)));
+  const plan = requireSound(await readPlan(await choosePlan(cwd, named)));
   const place = { cwd, root: (await findRepo(cwd))?.root ?? cwd };
   const { executor, reviewers } = await loadRoles([cwd, place.root]);
   return {
-    ...common(settings, source, "start", [executor, ...reviewers]),
-    plan: name,
+    ...sharedPart(settings, source, "start", [executor, ...reviewers]),
+    plan: plan.name,
     tasks: tasksOf(plan, wantedKeys(plan, settings)),
     setup: setupCommands(plan, place),
     checks: new Standing(settings.check).checks(plan, infer(place)?.checks).map(mask),
-    doubts: plan.problems.map((problem) => describeProblem(name, problem)),
+    doubts: plan.problems.map((problem) => describeProblem(plan.name, problem)),
   };
 }
 
@@ -66,7 +63,7 @@ export async function dryRunOfPrompt(
 ): Promise<DryRun> {
   const systemPrompt = await systemPromptOf(settings);
   return {
-    ...common(settings, source, "run", [{ name: "Ralph", kind: "executor", models: [] }]),
+    ...sharedPart(settings, source, "run", [{ name: "Ralph", kind: "executor", models: [] }]),
     prompt: mask(await promptOf(settings, given)),
     systemPrompt: systemPrompt && mask(systemPrompt),
     tasks: [],
@@ -76,7 +73,7 @@ export async function dryRunOfPrompt(
   };
 }
 
-function common(
+function sharedPart(
   settings: Settings,
   { provider, model }: ModelSource,
   use: Use,
@@ -94,11 +91,11 @@ function common(
     cwd: settings.cwd,
     provider: describeProvider(provider),
     models,
-    settings: inForce(settings, use),
+    settings: settingsInForce(settings, use),
   };
 }
 
-function inForce(settings: Settings, use: Use): DryRun["settings"] {
+function settingsInForce(settings: Settings, use: Use): DryRun["settings"] {
   const entries = (Object.keys(OPTIONS) as (keyof typeof OPTIONS)[]).flatMap((name) => {
     const [option, value] = [OPTIONS[name], settings[name]];
     const isOff = option.kind === "switch" && !option.default && !value;

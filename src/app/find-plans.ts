@@ -1,11 +1,14 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { PlanLocation } from "../loop/open-loop.ts";
 import { planOf } from "../plan/parse.ts";
+import type { Plan } from "../plan/plan.ts";
 import { namesIn } from "../repo/disk.ts";
 import { readPlanFiles } from "../repo/plan-store.ts";
 import { gitDirOf } from "../repo/state-dir.ts";
+import { pathWithin } from "../shell/paths.ts";
+import { escapeRegExp } from "../shell/regexp.ts";
 import { UserError } from "../user-error.ts";
 
 export type { PlanLocation };
@@ -13,7 +16,7 @@ export type { PlanLocation };
 export const DEFAULT_PLAN = "PRD.md";
 
 /** Where other tools keep their plans. `*` stands for any text in one name, and letter case does not matter. */
-export const USUAL_PLACES = [
+const USUAL_PLACES = [
   "prd.md",
   "prd.json",
   "fix_plan.md",
@@ -31,8 +34,12 @@ export const USUAL_PLACES = [
 
 export function planAt(cwd: string, plan: string): PlanLocation {
   const path = resolve(cwd, plan);
-  const name = relative(cwd, path);
-  return { path, name: name.startsWith("..") || isAbsolute(name) ? path : name.replaceAll(sep, "/") };
+  return { path, name: pathWithin(cwd, path) ?? path };
+}
+
+/** The plan as it stands on disk. It may have problems. */
+export async function readPlan({ path, name }: PlanLocation): Promise<Plan> {
+  return planOf(await readPlanFiles(path, name));
 }
 
 export function isUsualPlace(name: string): boolean {
@@ -43,16 +50,19 @@ export function isUsualPlace(name: string): boolean {
 export async function findPlans(cwd: string): Promise<PlanLocation[]> {
   const paths = (await Promise.all(USUAL_PLACES.map((place) => matching(cwd, place.split("/"))))).flat();
   const plans = paths.map((path) => planAt(cwd, path));
-  const hasTasks = async ({ path, name }: PlanLocation): Promise<boolean> =>
-    plans.length === 1 ||
-    readPlanFiles(path, name).then(
-      (files) => planOf(files).tasks.length > 0,
-      () => false,
-    );
-  const others = await Promise.all(
-    plans.map(async (plan) => (plan.name !== DEFAULT_PLAN && (await hasTasks(plan)) ? [plan] : [])),
+  const others = plans.filter(({ name }) => name !== DEFAULT_PLAN);
+  const counts = await Promise.all(others.map(async (plan) => plans.length === 1 || hasTasks(plan)));
+  return [
+    ...plans.filter(({ name }) => name === DEFAULT_PLAN),
+    ...others.filter((_, index) => counts[index]),
+  ];
+}
+
+function hasTasks(location: PlanLocation): Promise<boolean> {
+  return readPlan(location).then(
+    ({ tasks }) => tasks.length > 0,
+    () => false,
   );
-  return [...plans.filter(({ name }) => name === DEFAULT_PLAN), ...others.flat()];
 }
 
 /** The plan that was named, else PRD.md, else the only one found, else the one that `choose` gives. */
@@ -96,5 +106,5 @@ async function matching(folder: string, [first, ...rest]: string[]): Promise<str
 }
 
 function patternOf(place: string): RegExp {
-  return new RegExp(`^${place.replaceAll(".", "\\.").replace("*", "[^/]*")}$`, "i");
+  return new RegExp(`^${place.split("*").map(escapeRegExp).join("[^/]*")}$`, "i");
 }

@@ -5,8 +5,6 @@ import { writeFile } from "atomically";
 import { builtInAgents } from "../agent/agent-folders.ts";
 import { textOf } from "../shell/files.ts";
 
-export { personalAgents, projectAgents } from "../agent/agent-folders.ts";
-
 export interface Installed {
   path: string;
   /** `kept`: the user has changed it, and did not agree to lose that. */
@@ -14,7 +12,7 @@ export interface Installed {
 }
 
 /** A comment in the front matter, by which a later version knows a copy that nobody has changed. */
-const SEAL = /^# copilot-ralph (\w+): .*\n/m;
+const CHECKSUM_LINE = /^# copilot-ralph (\w+): .*\n/m;
 
 /** Copies the four agent files into a folder. One that the user has changed is replaced only if they agree. */
 export async function installAgents(
@@ -25,22 +23,18 @@ export async function installAgents(
   const installed: Installed[] = [];
   for (const name of (await readdir(builtInAgents)).sort()) {
     const path = join(folder, name);
-    const ours = sealed(withPlainLineEnds(await readFile(join(builtInAgents, name), "utf8")));
+    const ours = withChecksum(withPlainLineEnds(await readFile(join(builtInAgents, name), "utf8")));
     const found = await textOf(path);
     const theirs = found === undefined ? undefined : withPlainLineEnds(found);
-    const result =
-      theirs === ours
-        ? "current"
-        : !theirs || isUntouched(theirs) || (await mayOverwrite(path))
-          ? "written"
-          : "kept";
-    if (result === "written") await writeFile(path, ours);
-    installed.push({ path, result });
+    const isCurrent = theirs === ours;
+    const isReplaced = !isCurrent && (!theirs || isUntouched(theirs) || (await mayOverwrite(path)));
+    if (isReplaced) await writeFile(path, ours);
+    installed.push({ path, result: isCurrent ? "current" : isReplaced ? "written" : "kept" });
   }
   return installed;
 }
 
-function sealed(text: string): string {
+function withChecksum(text: string): string {
   return text.replace(
     "---\n",
     `---\n# copilot-ralph ${hashOf(text)}: once you change this file, installing again asks first.\n`,
@@ -48,7 +42,7 @@ function sealed(text: string): string {
 }
 
 function isUntouched(text: string): boolean {
-  return SEAL.exec(text)?.[1] === hashOf(text.replace(SEAL, ""));
+  return CHECKSUM_LINE.exec(text)?.[1] === hashOf(text.replace(CHECKSUM_LINE, ""));
 }
 
 function hashOf(text: string): string {

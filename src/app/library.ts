@@ -1,6 +1,6 @@
 import { closest } from "fastest-levenshtein";
 import type { Backend } from "../agent/backend.ts";
-import type { ProviderOptions } from "../copilot/provider.ts";
+import { PROVIDER_OPTIONS, type ProviderOptions } from "../copilot/provider.ts";
 import type { RunEvent } from "../loop/run/events.ts";
 import type { Outcome } from "../loop/run/outcome.ts";
 import type { Ask } from "../loop/run/questions.ts";
@@ -48,48 +48,51 @@ export interface PlanFeatureOptions extends RunOptions {
 
 /** Runs or resumes a plan. Like the other two, it never rejects: bad input is an outcome too. */
 export function runPlan(options: RunPlanOptions = {}): Promise<Outcome & { dryRun?: DryRun }> {
-  return carryOut(options, "start", {
-    begin: (settings, host) => startPlan(settings, host, options.plan),
-    rehearse: (settings, source) => dryRunOfPlan(settings, source, options.plan),
+  return perform(options, "start", {
+    start: (settings, host) => startPlan(settings, host, options.plan),
+    dryRun: (settings, source) => dryRunOfPlan(settings, source, options.plan),
   });
 }
 
 /** The classic loop: one prompt, repeated in place until the model gives the promise. */
 export function runPrompt(options: RunPromptOptions): Promise<Outcome & { dryRun?: DryRun }> {
-  return carryOut(options, "run", {
-    begin: (settings, host) => startPrompt(settings, host, options.prompt ?? ""),
-    rehearse: (settings, source) => dryRunOfPrompt(settings, source, options.prompt ?? ""),
+  return perform(options, "run", {
+    start: (settings, host) => startPrompt(settings, host, options.prompt ?? ""),
+    dryRun: (settings, source) => dryRunOfPrompt(settings, source, options.prompt ?? ""),
   });
 }
 
 /** Has the Planner write a plan and its PROGRESS.md. */
 export function planFeature(options: PlanFeatureOptions): Promise<Outcome> {
-  return carryOut(options, "plan", {
-    begin: (settings, host) => startPlanning(settings, host, options.goal ?? "", options.plan),
-    rehearse: () => Promise.reject(new UserError("planFeature has no dry run. Leave dryRun out.")),
+  return perform(options, "plan", {
+    start: (settings, host) => startPlanning(settings, host, options.goal ?? "", options.plan),
+    dryRun: () => Promise.reject(new UserError("planFeature has no dry run. Leave dryRun out.")),
   });
 }
 
-interface Story {
-  begin(settings: Settings, host: Host): RunHandle;
-  rehearse(settings: Settings, source: ModelSource): Promise<DryRun>;
+interface RunKind {
+  start(settings: Settings, host: Host): RunHandle;
+  dryRun(settings: Settings, source: ModelSource): Promise<DryRun>;
 }
 
-const TEXTS =
-  "cwd workingDir plan prompt goal provider baseUrl wireApi azureEndpoint azureApiKey azureApiVersion azureWireApi".split(
-    " ",
-  );
-/** `json` and `logLevel` are taken so that a CLI's options can be passed on whole. A library prints nothing. */
-const KNOWN = [
+const TEXT_OPTIONS = ["cwd", "workingDir", "plan", "prompt", "goal", ...PROVIDER_OPTIONS];
+/** Taken so that a CLI's options can be passed on whole. A library prints nothing. */
+const IGNORED_OPTIONS = ["json", "logLevel"];
+const KNOWN_OPTIONS = [
   ...Object.keys(OPTIONS),
-  ...TEXTS,
-  ..."backend signal onEvent ask dryRun json logLevel".split(" "),
+  ...TEXT_OPTIONS,
+  ...IGNORED_OPTIONS,
+  "backend",
+  "signal",
+  "onEvent",
+  "ask",
+  "dryRun",
 ];
 
-async function carryOut(
+async function perform(
   options: RunPlanOptions,
   use: Use,
-  story: Story,
+  kind: RunKind,
 ): Promise<Outcome & { dryRun?: DryRun }> {
   try {
     requireKnown(options);
@@ -100,32 +103,32 @@ async function carryOut(
       : modelSourceFrom(options, process.env);
     if (options.dryRun) {
       const dryRun = {
-        ...(await story.rehearse(settings, source)),
+        ...(await kind.dryRun(settings, source)),
         ...(given && { provider: "The given back end" }),
       };
-      return announce(options, { ...outcomeWithoutRun(DRY_RUN), dryRun });
+      return withFinishedEvent(options, { ...outcomeWithoutRun(DRY_RUN), dryRun });
     }
 
     const backend = given ?? backendFor(source);
-    const outcome = await story.begin(settings, { backend, signal, onEvent, ask }).finished;
+    const outcome = await kind.start(settings, { backend, signal, onEvent, ask }).finished;
     if (!given) await backend.close();
     return outcome;
   } catch (error) {
-    return announce(options, outcomeOfError(error));
+    return withFinishedEvent(options, outcomeOfError(error));
   }
 }
 
 function requireKnown(options: RunOptions): void {
   if (typeof options !== "object" || options === null) throw new UserError("Give the options as one object.");
   for (const [name, value] of Object.entries(options)) {
-    if (!KNOWN.includes(name))
-      throw new UserError(`There is no option ${name}. Did you mean ${closest(name, KNOWN)}?`);
-    if (TEXTS.includes(name) && value !== undefined && typeof value !== "string")
+    if (!KNOWN_OPTIONS.includes(name))
+      throw new UserError(`There is no option ${name}. Did you mean ${closest(name, KNOWN_OPTIONS)}?`);
+    if (TEXT_OPTIONS.includes(name) && value !== undefined && typeof value !== "string")
       throw new UserError(`${name} must be a string.`);
   }
 }
 
-function announce<T extends Outcome>(options: RunOptions, outcome: T): T {
+function withFinishedEvent<T extends Outcome>(options: RunOptions, outcome: T): T {
   try {
     options.onEvent?.(finishedEvent(outcome));
   } catch {

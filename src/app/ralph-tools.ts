@@ -1,18 +1,16 @@
-// What the four `ralph_` tools do and say. Their own text is for a model, so it is not translated.
+// What the four `ralph_` tools do. Their own text is for a model, so it is not translated.
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
-import { describeProblem } from "../plan/problems.ts";
 import { UserError } from "../user-error.ts";
-import type { PlanStatus, TaskStatus } from "./status.ts";
-import { requireGoalWithin, requirePlaceForPlan } from "./tool-reach.ts";
+import type { PlanStatus } from "./status.ts";
+import { requireGoalWithin, requirePlaceForPlan } from "./tool-paths.ts";
+import { describePlan, describeQuestion, describeRows, describeRun } from "./tool-replies.ts";
 import type { ToolRun } from "./tool-run.ts";
-import { wordDoing } from "./wording/activity.ts";
 import { answerIn, giveAnswer, type OpenQuestion, openQuestions } from "./wording/open-questions.ts";
 import { isApproval } from "./wording/questions.ts";
-import { type Row, wordOutcome, wordPreflight } from "./wording/summaries.ts";
+import { wordPreflight } from "./wording/summaries.ts";
 
 const POLL_MS = 100;
-const MAX_LISTED_TASKS = 60;
 const GOES_ON = "The loop goes on by itself. Tell the user so, and do not poll.";
 
 /** What the face that serves the tools must do for them. A mistake in a request is a UserError. */
@@ -68,7 +66,9 @@ export const RALPH_TOOLS = {
     "Starts or resumes the Ralph loop, which turns each task of a plan into a checked and reviewed commit in the background. Also passes on the user's answer to a waiting question. Never answer for the user.",
     startInput,
     async (host, { answer, question, ...scope }, signal) =>
-      answer ? passOn(host, answer, question, signal) : awaitStart(host, await host.start(scope), signal),
+      answer
+        ? passAnswerOn(host, answer, question, signal)
+        : awaitStart(host, await host.start(scope), signal),
   ),
   ralph_status: tool(
     "Lists the tasks of the Ralph plan with their states, and the questions that wait for the user. It changes nothing.",
@@ -125,7 +125,7 @@ async function startPlanner(host: ToolHost, request: z.infer<typeof planInput>):
 }
 
 async function awaitPlanner(host: ToolHost, run: ToolRun, signal: AbortSignal): Promise<string> {
-  await until(() => needsTelling(run), signal);
+  await until(() => hasEndedOrAsks(run), signal);
   if (signal.aborted) await run.steer({ type: "stop" });
   const told = describeRun(run) ?? "Planning was cancelled.";
   if (run.state.outcome?.outcome !== "complete") return told;
@@ -139,14 +139,14 @@ async function awaitPlanner(host: ToolHost, run: ToolRun, signal: AbortSignal): 
 async function awaitStart(host: ToolHost, run: ToolRun, signal: AbortSignal): Promise<string> {
   const { state } = run;
   await until(
-    () => needsTelling(run) || [...state.tasks.values()].some(({ attempt }) => attempt > 0),
+    () => hasEndedOrAsks(run) || [...state.tasks.values()].some(({ attempt }) => attempt > 0),
     signal,
   );
   const preflight = state.preflight && !state.outcome ? describeRows(wordPreflight(state.preflight)) : [];
   return [...preflight, await whatNext(host, run, signal)].join("\n");
 }
 
-async function passOn(
+async function passAnswerOn(
   host: ToolHost,
   words: string,
   ref: string | undefined,
@@ -160,7 +160,7 @@ async function passOn(
 
   const answer = answerIn(words, question);
   if (answer === undefined) return `That is not one of the answers.\n\n${describeQuestion(question)}`;
-  if (needsUser(question, answer) && !(await host.confirm(question, answer)))
+  if (needsConfirmation(question, answer) && !(await host.confirm(question, answer)))
     return "The user did not confirm that answer, so it was not given. The question still waits.";
   if (!(await giveAnswer(question, answer))) return "That question no longer waits.";
 
@@ -171,57 +171,19 @@ async function passOn(
 }
 
 async function whatNext({ waits, goesOn }: ToolHost, run: ToolRun, signal: AbortSignal): Promise<string> {
-  if (waits) await until(() => needsTelling(run), signal);
+  if (waits) await until(() => hasEndedOrAsks(run), signal);
   return describeRun(run) ?? [GOES_ON, goesOn].join(" ").trim();
 }
 
 /** Whether the answer grants something, or closes a task undone. */
-function needsUser({ asked }: OpenQuestion, answer: string): boolean {
+function needsConfirmation({ asked }: OpenQuestion, answer: string): boolean {
   return isApproval(asked) ? answer !== "no" : asked.kind === "blocked" && answer === "skip";
 }
 
-export function needsTelling({ state }: ToolRun): boolean {
+export function hasEndedOrAsks({ state }: ToolRun): boolean {
   return state.outcome !== undefined || state.questions.size > 0;
 }
 
-export async function until(isSo: () => boolean | Promise<boolean>, signal: AbortSignal): Promise<void> {
-  while (!signal.aborted && !(await isSo())) await sleep(POLL_MS);
-}
-
-/** How it ended, or what it asks. Undefined while it simply runs. */
-export function describeRun(run: ToolRun): string | undefined {
-  const { outcome } = run.state;
-  if (outcome) return [outcome.reason, ...describeRows(wordOutcome(outcome))].join("\n");
-  return openQuestions([run]).map(describeQuestion).join("\n\n") || undefined;
-}
-
-function describeRows(rows: readonly Row[]): string[] {
-  return rows.map(({ label, items }) => `${label}: ${items.join("; ")}`);
-}
-
-function describeQuestion({ ref, text: asks, detail, choices, freeText }: OpenQuestion): string {
-  const answers = choices.map(({ answer, label }) => (answer === label ? answer : `${answer} (${label})`));
-  return [
-    `Question ${ref} waits for the user: ${asks}`,
-    ...(detail ? [detail] : []),
-    `Answers: ${[...answers, ...(freeText ? ["any text"] : [])].join(", ")}`,
-    "Put it to the user, and pass what they say to ralph_start as `answer`.",
-  ].join("\n");
-}
-
-function describePlan({ plan, run, tasks, closed }: PlanStatus): string {
-  const listed = tasks.length > MAX_LISTED_TASKS ? tasks.filter(({ state }) => state !== "done") : tasks;
-  const unlisted = tasks.length - Math.min(listed.length, MAX_LISTED_TASKS);
-  const running = run ? `Running, at iteration ${run.iteration}.` : "Not running.";
-  return [
-    `${plan.name}: ${closed} of ${tasks.length} tasks are done or skipped. ${running}`,
-    ...plan.problems.slice(0, MAX_LISTED_TASKS).map((problem) => describeProblem(plan.name, problem)),
-    ...listed.slice(0, MAX_LISTED_TASKS).map(describeTask),
-    ...(unlisted > 0 ? [`${unlisted} more are not listed.`] : []),
-  ].join("\n");
-}
-
-function describeTask({ task, state, activity }: TaskStatus): string {
-  const more = state === "blocked" ? task.blocker : activity && wordDoing(activity);
-  return `- ${task.id} [${state}] ${task.title}${more ? ` (${more})` : ""}`;
+export async function until(condition: () => boolean | Promise<boolean>, signal: AbortSignal): Promise<void> {
+  while (!signal.aborted && !(await condition())) await sleep(POLL_MS);
 }

@@ -24,7 +24,7 @@ export interface RunHandle {
 
 /** Runs or resumes a plan. `plan` is its path; left out, it is PRD.md or the only plan to be found. */
 export function startPlan(settings: Settings, host: Host, plan?: string): RunHandle {
-  return begin(settings, host, async (run) => {
+  return startRun(settings, host, async (run) => {
     const location = await choosePlan(settings.cwd, plan);
     if (!settings.pr) return runPlan(await openLoop(run, location));
     const { runToPullRequest } = await import("./github/pull-request.ts");
@@ -34,14 +34,14 @@ export function startPlan(settings: Settings, host: Host, plan?: string): RunHan
 
 /** The classic loop. `prompt` is text, or names a `.md` or `.txt` file. */
 export function startPrompt(settings: Settings, host: Host, prompt: string): RunHandle {
-  return begin(settings, host, async (run) =>
+  return startRun(settings, host, async (run) =>
     runPrompt(run, await promptOf(settings, prompt), await systemPromptOf(settings)),
   );
 }
 
 /** Has the Planner write PRD.md, or with `settings.revise` change a plan. `goal` is text, a file or an issue. */
 export function startPlanning(settings: Settings, host: Host, goal: string, plan?: string): RunHandle {
-  return begin(settings, host, async (run) => {
+  return startRun(settings, host, async (run) => {
     const { cwd, revise } = settings;
     const text = (await requestInIssue(run, goal)) ?? (await textOrFile(goal, "goal", cwd));
     return planFeature(run, revise ? await choosePlan(cwd, plan) : planAt(cwd, plan ?? DEFAULT_PLAN), text);
@@ -49,19 +49,19 @@ export function startPlanning(settings: Settings, host: Host, goal: string, plan
 }
 
 export function startSplit(settings: Settings, host: Host, id: string, plan?: string): RunHandle {
-  return begin(settings, host, async (run) => splitTask(run, await choosePlan(settings.cwd, plan), id));
+  return startRun(settings, host, async (run) => splitTask(run, await choosePlan(settings.cwd, plan), id));
 }
 
 /** Reviews all that a plan's tasks have landed against what the user first asked for. */
 export function startReview(settings: Settings, host: Host, plan?: string): RunHandle {
-  return begin(settings, host, async (run) => {
+  return startRun(settings, host, async (run) => {
     const loop = await openLoop(run, await choosePlan(settings.cwd, plan));
     return reviewFeature(loop, await loop.plan.read());
   });
 }
 
-function begin(settings: Settings, host: Host, story: (run: Run) => Promise<End>): RunHandle {
+function startRun(settings: Settings, host: Host, work: (run: Run) => Promise<End>): RunHandle {
   const run = new Run(settings, host, mcpTools);
-  const finished = Promise.resolve().then(() => run.conduct(() => story(run)));
+  const finished = Promise.resolve().then(() => run.conduct(() => work(run)));
   return { state: run.state, finished, steer: (order) => run.steer(order) };
 }

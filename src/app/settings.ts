@@ -30,14 +30,15 @@ export function settingsFrom(options: Options, use: Use, label: (name: string) =
   const entries = Object.entries(OPTIONS).map(([name, option]) => {
     const value = option.uses.includes(use) ? given[name] : undefined;
     const parsed = valueOf(option, value ?? defaultOf(option, use));
-    if (parsed instanceof Expected)
+    if (parsed instanceof Mismatch)
       throw new UserError(`${label(name)} is ${JSON.stringify(value)}, but must be ${parsed.what}.`);
     return [name, parsed];
   });
   return { ...Object.fromEntries(entries), cwd: workingFolder(options.cwd) } as Settings;
 }
 
-class Expected {
+/** A value that does not fit its option, with what would. */
+class Mismatch {
   readonly what: string;
 
   constructor(what: string) {
@@ -49,25 +50,25 @@ function valueOf(option: Option, value: unknown): unknown {
   if (value === undefined) return option.kind === "list" ? [] : undefined;
   switch (option.kind) {
     case "text":
-      return isText(value) ? value : new Expected("some text");
+      return isText(value) ? value : new Mismatch("some text");
     case "list":
-      return [value].flat().every(isText) ? [value].flat() : new Expected("text that is not empty");
+      return [value].flat().every(isText) ? [value].flat() : new Mismatch("text that is not empty");
     case "switch": {
       const word = isText(value) || typeof value === "boolean" ? String(value).toLowerCase() : "";
-      return word === "true" || word === "false" ? word === "true" : new Expected("true or false");
+      return word === "true" || word === "false" ? word === "true" : new Mismatch("true or false");
     }
     case "choice":
-      return option.choices.find((choice) => choice === value) ?? new Expected(option.choices.join(" or "));
+      return option.choices.find((choice) => choice === value) ?? new Mismatch(option.choices.join(" or "));
     case "count": {
       const count = isText(value) || typeof value === "number" ? Number(value) : Number.NaN;
       return Number.isInteger(count) && count >= 1 && count <= option.max
         ? count
-        : new Expected(`a whole number from 1 to ${option.max}`);
+        : new Mismatch(`a whole number from 1 to ${option.max}`);
     }
     case "duration":
       return (
         durationOf(value) ??
-        new Expected("a duration with its unit, such as 90s, 30m or 1h30m, of at most 24 days")
+        new Mismatch("a duration with its unit, such as 90s, 30m or 1h30m, of at most 24 days")
       );
   }
 }

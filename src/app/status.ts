@@ -1,12 +1,10 @@
 import { join } from "node:path";
 import type { AskedQuestion } from "../loop/run/questions.ts";
 import { closes, isUnderWay, type RunState, type TaskActivity, type TaskState } from "../loop/run/state.ts";
-import { planOf } from "../plan/parse.ts";
 import type { Plan, Task } from "../plan/plan.ts";
 import { exists } from "../repo/disk.ts";
-import { readPlanFiles } from "../repo/plan-store.ts";
 import { findStateDir } from "../repo/state-dir.ts";
-import type { PlanLocation } from "./find-plans.ts";
+import { type PlanLocation, readPlan } from "./find-plans.ts";
 
 export interface TaskStatus {
   task: Task;
@@ -35,7 +33,7 @@ export function statusOf(plan: Plan, run?: RunState, unapproved: readonly Task[]
   const questions = [...(live?.questions.values() ?? [])];
   const tasks = plan.tasks.map((task): TaskStatus => {
     const activity = run?.tasks.get(task.key);
-    const isOpen = task.status === "pending" || task.status === "blocked";
+    const isOpen = !closes(task.status);
     const state = live && activity && isOpen && isUnderWay(activity.state) ? activity.state : task.status;
     return {
       task,
@@ -54,9 +52,8 @@ export function statusOf(plan: Plan, run?: RunState, unapproved: readonly Task[]
 }
 
 /** Needs no git, model or network, and writes nothing. The plan may have problems. */
-export async function readStatus(cwd: string, { path, name }: PlanLocation): Promise<PlanStatus> {
-  const [files, run] = await Promise.all([readPlanFiles(path, name), liveRun(cwd, path)]);
-  const plan = planOf(files);
+export async function readStatus(cwd: string, location: PlanLocation): Promise<PlanStatus> {
+  const [plan, run] = await Promise.all([readPlan(location), liveRun(cwd, location.path)]);
   return statusOf(plan, run, await unapprovedIn(cwd, plan));
 }
 

@@ -14,7 +14,7 @@ import { UserError } from "../user-error.ts";
 import { planAt, type PlanLocation } from "./find-plans.ts";
 import { readStatus } from "./status.ts";
 
-const STOP_PATIENCE_MS = 30_000;
+const STOP_TIMEOUT_MS = 30_000;
 const POLL_MS = 50;
 
 /** Gives an order to the run in this repository, in whichever process. False when no run, or none of that plan, is under way. */
@@ -35,7 +35,7 @@ export async function runningPlan(cwd: string): Promise<PlanLocation | undefined
 
 /** Waits for a run that was told to stop, so that the next command finds the repository free. */
 export async function untilIdle(cwd: string): Promise<void> {
-  const deadline = Date.now() + STOP_PATIENCE_MS;
+  const deadline = Date.now() + STOP_TIMEOUT_MS;
   while (await runningPlan(cwd)) {
     if (Date.now() > deadline)
       throw new UserError("The run was told to stop, but has not ended. Press Ctrl+C twice where it runs.");
@@ -52,10 +52,9 @@ export async function hintTasks(
 ): Promise<Task[]> {
   if (text.trim() === "") throw new UserError("The hint is empty. Say what the task should know.");
   const { plan, run, tasks } = await readStatus(cwd, location);
-  if (!run)
+  const named = run && id !== undefined ? requireOpen(requireTask(plan, id)) : undefined;
+  if (!run || !(await sendOrder(cwd, { type: "hint", text, task: named?.key }, location)))
     throw new UserError(`No run of ${plan.name} is under way. Write the hint into the task's text instead.`);
-  const named = id === undefined ? undefined : requireOpen(requireTask(plan, id));
-  await sendOrder(cwd, { type: "hint", text, task: named?.key }, location);
   return named ? [named] : tasks.filter(({ state }) => isUnderWay(state)).map(({ task }) => task);
 }
 

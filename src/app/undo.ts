@@ -3,21 +3,19 @@ import { requireTask } from "../loop/scope.ts";
 import { TASK_TRAILER } from "../loop/task/commit-message.ts";
 import { Shelf } from "../loop/task/shelf.ts";
 import { dependentsOf } from "../plan/graph.ts";
-import { planOf } from "../plan/parse.ts";
 import type { Task } from "../plan/plan.ts";
 import { requireSound } from "../plan/problems.ts";
 import { type Change, diffOf } from "../repo/change.ts";
 import { land, recoverLanding } from "../repo/landing.ts";
 import { acquireLock } from "../repo/lock.ts";
 import { PlanSource } from "../repo/plan-source.ts";
-import { readPlanFiles } from "../repo/plan-store.ts";
 import { findRepo, type Repo, requireReady, tipOf } from "../repo/repo.ts";
 import type { Workspace } from "../repo/workspace.ts";
 import { Workspaces } from "../repo/workspaces.ts";
 import { plainShell } from "../shell/bash.ts";
 import { pathWithin } from "../shell/paths.ts";
 import { UserError } from "../user-error.ts";
-import type { PlanLocation } from "./find-plans.ts";
+import { type PlanLocation, readPlan } from "./find-plans.ts";
 import { commitOf } from "./history/commits.ts";
 
 /** What undoing a task comes to. */
@@ -30,7 +28,7 @@ export interface Undoing {
 }
 
 export async function previewUndo(cwd: string, location: PlanLocation, id: string): Promise<Undoing> {
-  const plan = requireSound(planOf(await readPlanFiles(location.path, location.name)));
+  const plan = requireSound(await readPlan(location));
   const task = requireTask(plan, id);
   if (task.status !== "done")
     throw new UserError(`Task ${task.id} is ${task.status}, so there is nothing to undo.`);

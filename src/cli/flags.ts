@@ -17,7 +17,7 @@ export const PLAN_FLAG = new Flag("--plan <file>", "The plan, when it is not PRD
 
 export const DRY_RUN_FLAG = new Flag("--dry-run", "Show the settings and what would run, and do nothing.");
 
-export const PROVIDER_FLAGS = Object.entries({
+const PROVIDER_FLAGS = Object.entries({
   "--provider <type>":
     "openai, azure or anthropic, in place of GitHub Copilot. Default: COPILOT_PROVIDER_TYPE.",
   "--base-url <url>":

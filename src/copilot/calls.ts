@@ -1,14 +1,21 @@
 import type { Tool, ToolResult } from "../agent/backend.ts";
 import { Reply } from "../agent/reply.ts";
 
+/** The arguments with which the runtime handed a call over, or undefined when it never did. */
+type Handover = { args: unknown } | undefined;
+
+interface ExpectedCall {
+  id: string;
+  resolve: (handover: Handover) => Promise<ToolResult>;
+}
+
 /**
- * The tool calls of one reply, as the runtime hands them over: all at once, and without those that it has
- * turned down itself, such as an invented name. Each waits for the fate of those before it.
+ * Runs the tool calls of one reply in the order in which the model wrote them. The runtime hands them over
+ * all at once, and without those that it has turned down itself, such as an invented name.
  */
 export class Calls {
   readonly #reply: Reply;
-  readonly #awaited: { id: string; decide: (fate: { args: unknown } | undefined) => Promise<ToolResult> }[] =
-    [];
+  readonly #expected: ExpectedCall[] = [];
   #last: Promise<unknown> = Promise.resolve();
 
   constructor(tools: readonly Tool[]) {
@@ -22,35 +29,35 @@ export class Calls {
   /** Takes the next call that the model wrote. */
   expect(id: string, name: string): void {
     const earlier = this.#last;
-    this.#last = new Promise((resolve) => {
-      const decide = (fate: { args: unknown } | undefined): Promise<ToolResult> => {
+    this.#last = new Promise((end) => {
+      const resolve = (handover: Handover): Promise<ToolResult> => {
         const result = earlier.then(() =>
-          fate ? this.#reply.call(name, fate.args) : this.#reply.fail(name),
+          handover ? this.#reply.call(name, handover.args) : this.#reply.fail(name),
         );
-        resolve(result);
+        end(result);
         return result;
       };
-      this.#awaited.push({ id, decide });
+      this.#expected.push({ id, resolve });
     });
   }
 
   async run(id: string, args: unknown): Promise<ToolResult> {
-    return (await this.#decide(id, { args })) ?? { ok: false, text: "Not run: its reply had already ended." };
+    return this.#take(id)?.resolve({ args }) ?? { ok: false, text: "Not run: its reply had already ended." };
   }
 
   /** The runtime is done with this call. If it never handed the call over, that is a failure. */
   close(id: string): void {
-    void this.#decide(id, undefined);
+    void this.#take(id)?.resolve(undefined);
   }
 
   /** Gives up on calls that have not come, and resolves when the rest have ended. */
   async settled(): Promise<void> {
-    for (const { decide } of this.#awaited.splice(0)) void decide(undefined);
+    for (const call of this.#expected.splice(0)) void call.resolve(undefined);
     await this.#last;
   }
 
-  #decide(id: string, fate: { args: unknown } | undefined): Promise<ToolResult> | undefined {
-    const index = this.#awaited.findIndex((call) => call.id === id);
-    return index < 0 ? undefined : this.#awaited.splice(index, 1)[0]?.decide(fate);
+  #take(id: string): ExpectedCall | undefined {
+    const index = this.#expected.findIndex((call) => call.id === id);
+    return index < 0 ? undefined : this.#expected.splice(index, 1)[0];
   }
 }

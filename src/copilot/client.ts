@@ -3,7 +3,7 @@ import { keepSecret } from "../shell/secrets.ts";
 import { Connection } from "./connection.ts";
 import { CopilotConversation } from "./conversation.ts";
 import { pickCopilotModel, pickProviderModel } from "./models.ts";
-import { type Provider, settle } from "./provider.ts";
+import { type Provider, checkedProvider } from "./provider.ts";
 
 export interface ClientOption {
   model?: string | undefined;
@@ -18,7 +18,7 @@ export function withModel(model: string | undefined): ClientOption {
 
 /** A provider of your own in place of GitHub Copilot. Nothing is then sent to GitHub. */
 export function withProvider(provider: Provider | undefined): ClientOption {
-  return { provider: provider && settle(provider) };
+  return { provider: provider && checkedProvider(provider) };
 }
 
 /** The path of a Copilot CLI or runtime to use in place of the one that comes with the SDK. */

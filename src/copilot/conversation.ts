@@ -10,7 +10,7 @@ import { withDeadline } from "./deadline.ts";
 import { Turn } from "./turn.ts";
 
 /** Everything that the runtime would add to a request, run or keep of its own accord. */
-const NOTHING_OF_ITS_OWN = {
+const RUNTIME_FEATURES_OFF = {
   availableTools: ["custom:*"],
   toolSearch: { enabled: false },
   skipCustomInstructions: true,
@@ -31,7 +31,9 @@ const NOTHING_OF_ITS_OWN = {
 } satisfies SessionConfigBase;
 
 /** The runtime can only guess what a provider's model takes, and would pay for a summary as it nears its guess. */
-const UNLIMITED = { limits: { max_prompt_tokens: 100_000_000, max_context_window_tokens: 100_000_000 } };
+const NO_CONTEXT_LIMIT = {
+  limits: { max_prompt_tokens: 100_000_000, max_context_window_tokens: 100_000_000 },
+};
 
 /** A session of the Copilot runtime. It outlives the runtime: a new one takes it up from disk. */
 export class CopilotConversation implements Conversation {
@@ -58,7 +60,7 @@ export class CopilotConversation implements Conversation {
       await conversation.#attach(folder === undefined);
       return conversation;
     } catch (error) {
-      // Whatever it is sent, it ends as aborted.
+      // After a stop, each `send` ends as aborted.
       if (setup.signal.aborted) return conversation;
       await conversation.close();
       if (error instanceof UserError) throw error;
@@ -144,19 +146,19 @@ export class CopilotConversation implements Conversation {
     const { model, instructions, tools, streaming = true, sessionId } = this.#setup;
     const { provider } = this.#connection;
     return {
-      ...NOTHING_OF_ITS_OWN,
+      ...RUNTIME_FEATURES_OFF,
       clientName: "copilot-ralph",
       model,
       streaming,
       provider,
-      modelCapabilities: provider && !sessionId ? UNLIMITED : undefined,
+      modelCapabilities: provider && !sessionId ? NO_CONTEXT_LIMIT : undefined,
       configDirectory: this.#folder,
       systemMessage: { mode: "replace", content: instructions },
-      tools: tools.map((tool) => this.#offer(tool)),
+      tools: tools.map((tool) => this.#sdkTool(tool)),
     };
   }
 
-  #offer({ name, description, parameters, terminal }: Tool): SdkTool {
+  #sdkTool({ name, description, parameters, terminal }: Tool): SdkTool {
     return {
       name,
       description,

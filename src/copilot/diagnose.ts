@@ -6,12 +6,12 @@ import { Connection } from "./connection.ts";
 import { withDeadline } from "./deadline.ts";
 import { failureOf } from "./failure.ts";
 import { pickCopilotModel, pickProviderModel } from "./models.ts";
-import { describeProvider, type Provider, settle } from "./provider.ts";
+import { describeProvider, type Provider, checkedProvider } from "./provider.ts";
 
 const listingSchema = z.object({ data: z.array(z.object({ id: z.string() })).min(1) });
 const MAX_NAMED = 8;
 
-const PROBE_MS = 10_000;
+const PROBE_TIMEOUT_MS = 10_000;
 
 /** Whether the runtime starts and a model can be reached. It spends no tokens. */
 export async function diagnose(
@@ -26,7 +26,7 @@ export async function diagnose(
       const { version } = await withDeadline((await connection.client()).getStatus());
       return `Copilot runtime ${version}`;
     });
-    if (provider) return [started, await finding("Provider", () => probe(settle(provider), wanted))];
+    if (provider) return [started, await finding("Provider", () => probe(checkedProvider(provider), wanted))];
     if (!started.ok) return [started];
     const signIn = await finding("Sign-in", async () => `Signed in as ${await connection.account()}`);
     if (!signIn.ok) return [started, signIn];
@@ -45,7 +45,7 @@ async function probe(provider: Provider, wanted: string[]): Promise<string | See
   keepSecret(provider.bearerToken ?? provider.apiKey);
   const model = pickProviderModel(wanted);
   const { url, headers } = listingRequest(provider);
-  const signal = AbortSignal.timeout(PROBE_MS);
+  const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS);
   const response = await fetch(url, { headers, signal, redirect: "manual" }).catch((error: Error) => {
     const cause = messageOf(error.cause ?? error) || error.message;
     throw new UserError(

@@ -7,7 +7,7 @@ export const SIGN_IN_REMEDY =
   "Run `copilot login` or `gh auth login`, set COPILOT_GITHUB_TOKEN, or set a provider of your own with --base-url.";
 
 /** A failed request, as the runtime tells of it. */
-export interface Report {
+export interface RequestError {
   status?: number | undefined;
   /** The provider's codes for the error, and the runtime's. */
   codes: (string | undefined)[];
@@ -15,11 +15,11 @@ export interface Report {
   text: string;
 }
 
-const LONGEST_CAUSE = 500;
+const MAX_CAUSE_CHARS = 500;
 const TRANSPORT_PREAMBLE = /^Failed native model HTTP request: (.*\(Connect\): )?/;
 
-export function failureOf(report: Report, model: string, provider: Provider | undefined): Failure {
-  const cause = mask(causeIn(report.text)).replace(TRANSPORT_PREAMBLE, "").slice(0, LONGEST_CAUSE);
+export function failureOf(report: RequestError, model: string, provider: Provider | undefined): Failure {
+  const cause = mask(causeIn(report.text)).replace(TRANSPORT_PREAMBLE, "").slice(0, MAX_CAUSE_CHARS);
   const kind = kindOf(report);
   const source = provider?.baseUrl ?? "GitHub Copilot";
   const said = report.status ? `${source} answered ${report.status}` : `The request to ${source} failed`;
@@ -27,7 +27,7 @@ export function failureOf(report: Report, model: string, provider: Provider | un
   return { kind, message, retryAfterMs: kind === "rate-limit" ? waitIn(cause) : undefined };
 }
 
-function kindOf({ status = 0, codes, text }: Report): Failure["kind"] {
+function kindOf({ status = 0, codes, text }: RequestError): Failure["kind"] {
   const says = (pattern: RegExp): boolean => pattern.test(`${codes.join(" ")} ${text}`);
   // Azure's rate limits mention quota in passing, so the word alone is not enough.
   const spent =

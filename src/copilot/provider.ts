@@ -15,15 +15,17 @@ export interface Provider {
   azure?: { apiVersion?: string | undefined } | undefined;
 }
 
-export interface ProviderOptions {
-  provider?: string | undefined;
-  baseUrl?: string | undefined;
-  wireApi?: string | undefined;
-  azureEndpoint?: string | undefined;
-  azureApiKey?: string | undefined;
-  azureApiVersion?: string | undefined;
-  azureWireApi?: string | undefined;
-}
+export const PROVIDER_OPTIONS = [
+  "provider",
+  "baseUrl",
+  "wireApi",
+  "azureEndpoint",
+  "azureApiKey",
+  "azureApiVersion",
+  "azureWireApi",
+] as const;
+
+export type ProviderOptions = { [Name in (typeof PROVIDER_OPTIONS)[number]]?: string | undefined };
 
 type Keys = Pick<Provider, "apiKey" | "bearerToken">;
 
@@ -38,11 +40,11 @@ export function providerFrom(options: ProviderOptions, env: NodeJS.ProcessEnv): 
   }
   const type = typeFrom(options, env);
   const provider = type === "azure" ? azureFrom(options, env) : compatibleFrom(type, options, env);
-  return provider && settle(provider);
+  return provider && checkedProvider(provider);
 }
 
 /** Checks a provider and fills in its defaults. */
-export function settle(provider: Provider): Provider {
+export function checkedProvider(provider: Provider): Provider {
   const type = oneOf(TYPES, provider.type, "The provider's type") ?? "openai";
   const wireApi = oneOf(WIRE_APIS, provider.wireApi, "The wire API") ?? "completions";
   const baseUrl = checkedUrl(provider.baseUrl);
@@ -59,7 +61,7 @@ export function settle(provider: Provider): Provider {
 /** One line that holds no part of a key. */
 export function describeProvider(provider: Provider | undefined): string {
   if (!provider) return "GitHub Copilot";
-  const { type, baseUrl, wireApi, azure, apiKey, bearerToken } = settle(provider);
+  const { type, baseUrl, wireApi, azure, apiKey, bearerToken } = checkedProvider(provider);
   const key = bearerToken ? "bearer token ****" : apiKey ? "key ****" : "no key";
   const details = [wireApi, azure && `API version ${azure.apiVersion}`, key].filter(Boolean);
   return `${type} at ${baseUrl} (${details.join(", ")})`;
@@ -87,17 +89,17 @@ function compatibleFrom(
     oneOf(WIRE_APIS, env.COPILOT_PROVIDER_WIRE_API, "COPILOT_PROVIDER_WIRE_API");
   if (baseUrl) return { type, baseUrl, wireApi, ...keysFor(type ?? "openai", baseUrl, env) };
 
-  const halves = {
+  const given = {
     [options.provider ? "--provider" : "COPILOT_PROVIDER_TYPE"]: type,
     [options.wireApi ? "--wire-api" : "COPILOT_PROVIDER_WIRE_API"]: wireApi,
     COPILOT_PROVIDER_API_KEY: env.COPILOT_PROVIDER_API_KEY,
     COPILOT_PROVIDER_BEARER_TOKEN: env.COPILOT_PROVIDER_BEARER_TOKEN,
   };
-  const half = Object.keys(halves).find((name) => halves[name]);
-  if (!half) return undefined;
+  const stray = Object.keys(given).find((name) => given[name]);
+  if (!stray) return undefined;
   const example = type === "anthropic" ? "https://api.anthropic.com" : "https://api.openai.com/v1";
   throw new UserError(
-    `${half} is set, but the provider has no address. Give --base-url or set COPILOT_PROVIDER_BASE_URL, such as ${example}. To use GitHub Copilot, leave both out.`,
+    `${stray} is set, but the provider has no address. Give --base-url or set COPILOT_PROVIDER_BASE_URL, such as ${example}. To use GitHub Copilot, leave both out.`,
   );
 }
 

@@ -8,7 +8,7 @@ import prettyMs from "pretty-ms";
 import type { ConversationSetup, Ending, Failure, ToolResult } from "../agent/backend.ts";
 import { Calls } from "./calls.ts";
 import { withDeadline } from "./deadline.ts";
-import { failureOf, type Report } from "./failure.ts";
+import { failureOf, type RequestError } from "./failure.ts";
 import type { Provider } from "./provider.ts";
 
 /** The runtime's loop from one message to its ending, followed by its events. */
@@ -16,7 +16,7 @@ export class Turn {
   readonly #session: CopilotSession;
   readonly #setup: ConversationSetup;
   readonly #provider: Provider | undefined;
-  readonly #silence: NodeJS.Timeout;
+  readonly #stallTimer: NodeJS.Timeout;
   #calls: Calls;
   #text = "";
   #streamed = false;
@@ -24,33 +24,33 @@ export class Turn {
   #runningTools = 0;
   #retry: "unused" | "waiting" | "used" = "unused";
   /** Set by the first thing that cuts the turn short. */
-  #cut: Ending | undefined;
-  #onCut = (): void => {};
+  #earlyEnding: Ending | undefined;
+  #onEarlyEnding = (): void => {};
 
   constructor(session: CopilotSession, setup: ConversationSetup, provider: Provider | undefined) {
     this.#session = session;
     this.#setup = setup;
     this.#provider = provider;
     this.#calls = new Calls(setup.tools);
-    this.#silence = setTimeout(() => this.#onSilence(), setup.stallMs);
+    this.#stallTimer = setTimeout(() => this.#onStall(), setup.stallMs);
   }
 
   /** With no prompts, the model goes on from its history. Throws when the runtime is lost. */
   async run(prompts: string[]): Promise<Ending> {
     const { signal } = this.#setup;
-    const abort = (): void => this.#cutShort({ kind: "aborted" });
+    const abort = (): void => this.#endEarly({ kind: "aborted" });
     const unsubscribe = this.#session.on((event) => this.#onEvent(event));
     signal.addEventListener("abort", abort);
     try {
-      await this.#play(prompts);
+      await this.#sendAndWait(prompts);
     } finally {
       signal.removeEventListener("abort", abort);
       unsubscribe();
       await this.#calls.settled();
-      clearTimeout(this.#silence);
+      clearTimeout(this.#stallTimer);
     }
     if (this.#calls.finished) return { kind: "finished" };
-    return this.#cut ?? { kind: "replied", text: this.#text };
+    return this.#earlyEnding ?? { kind: "replied", text: this.#text };
   }
 
   get finished(): boolean {
@@ -61,20 +61,20 @@ export class Turn {
     this.#runningTools++;
     const result = await this.#calls.run(id, args);
     this.#runningTools--;
-    this.#silence.refresh();
+    this.#stallTimer.refresh();
     return result;
   }
 
-  async #play(prompts: string[]): Promise<void> {
-    const cut = new Promise<void>((resolve) => (this.#onCut = resolve));
+  async #sendAndWait(prompts: string[]): Promise<void> {
+    const endedEarly = new Promise<void>((resolve) => (this.#onEarlyEnding = resolve));
     const messages = prompts.map((prompt) => ({ prompt }));
     const loop = this.#session.rpc.sendMessages({ messages, wait: true });
-    await Promise.race([loop, cut]);
-    if (this.#cut) await withDeadline(Promise.all([this.#session.abort(), loop]), this.#setup.signal);
+    await Promise.race([loop, endedEarly]);
+    if (this.#earlyEnding) await withDeadline(Promise.all([this.#session.abort(), loop]), this.#setup.signal);
   }
 
   #onEvent(event: SessionEvent): void {
-    this.#silence.refresh();
+    this.#stallTimer.refresh();
     switch (event.type) {
       case "assistant.turn_start":
         return this.#onNewReply();
@@ -141,29 +141,29 @@ export class Turn {
    * The runtime would try five more times, unseen and whatever the cause. It gets one try where it knows more
    * than we do: only it sees Retry-After, and only it can renew a Copilot token.
    */
-  #onFailedRequest(report: Report): void {
+  #onFailedRequest(report: RequestError): void {
     const failure = this.#failureOf(report);
-    const knowsMore = failure.kind === "rate-limit" || (failure.kind === "sign-in" && !this.#provider);
-    if (!knowsMore || this.#retry !== "unused") return this.#fail(failure);
+    const runtimeMayRetry = failure.kind === "rate-limit" || (failure.kind === "sign-in" && !this.#provider);
+    if (!runtimeMayRetry || this.#retry !== "unused") return this.#fail(failure);
     this.#retry = "waiting";
     this.#setup.onEvent({ type: "retrying", failure });
   }
 
-  #onSilence(): void {
-    if (this.#runningTools > 0 || this.#retry === "waiting") this.#silence.refresh();
+  #onStall(): void {
+    if (this.#runningTools > 0 || this.#retry === "waiting") this.#stallTimer.refresh();
     else this.#fail({ kind: "stall", message: `The model was silent for ${prettyMs(this.#setup.stallMs)}.` });
   }
 
-  #failureOf(report: Report): Failure {
+  #failureOf(report: RequestError): Failure {
     return failureOf(report, this.#setup.model, this.#provider);
   }
 
   #fail(failure: Failure): void {
-    this.#cutShort({ kind: "failed", failure });
+    this.#endEarly({ kind: "failed", failure });
   }
 
-  #cutShort(ending: Ending): void {
-    this.#cut ??= ending;
-    this.#onCut();
+  #endEarly(ending: Ending): void {
+    this.#earlyEnding ??= ending;
+    this.#onEarlyEnding();
   }
 }

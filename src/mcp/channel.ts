@@ -41,7 +41,7 @@ function serviceChannel({ url, headers }: ServiceLaunch): Channel {
 
 async function programChannel({ command, args, env, cwd, packages }: ProgramLaunch): Promise<Channel> {
   const scratch = await scratchFolder(packages);
-  const { tree, mark } = await tether();
+  const { tree, mark } = await startWatchdog();
   const transport = new StdioClientTransport({
     command,
     args,
@@ -54,7 +54,7 @@ async function programChannel({ command, args, env, cwd, packages }: ProgramLaun
   const close = async (): Promise<void> => {
     const { pid } = transport;
     await withinGrace(transport.close());
-    // On Windows the tether sees only what bash has started.
+    // On Windows the watchdog sees only what bash has started.
     if (pid && probe(pid) === "ours") platform.terminate(pid);
     tree.stop();
     await tree.ended;
@@ -76,7 +76,7 @@ async function scratchFolder(packages: string | undefined): Promise<string> {
 }
 
 /** An idle process tree. Whatever has its mark in its environment ends with it, and so with us, even by `kill -9`. */
-async function tether(): Promise<{ tree: ProcessTree; mark: string }> {
+async function startWatchdog(): Promise<{ tree: ProcessTree; mark: string }> {
   const script = 'echo "${!RALPH_COMMAND_*}"; while sleep 3600; do :; done';
   const tree = await startTree(script, tmpdir(), { PATH: process.env["PATH"] ?? "" });
   for await (const mark of createInterface(tree.output)) {

@@ -1,6 +1,6 @@
-import { readFile } from "node:fs/promises";
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { UserError } from "../user-error.ts";
+import { textOf } from "../shell/files.ts";
+import { messageOf, UserError } from "../user-error.ts";
 
 /** A file that names MCP servers: JSON, in which comments and trailing commas are allowed. */
 export interface ConfigFile {
@@ -10,20 +10,20 @@ export interface ConfigFile {
 }
 
 export async function readConfigFile(path: string): Promise<ConfigFile> {
-  const text = await textIfAny(path);
+  const text = (await readConfigText(path)) ?? "";
   const errors: ParseError[] = [];
   const options = { allowTrailingComma: true, allowEmptyContent: true };
-  const root = parseTree(text?.replace(/^\uFEFF/, " ") ?? "", errors, options);
-  if (!errors[0]) return { text: text ?? "", root };
-  const line = text?.slice(0, errors[0].offset).split("\n").length;
+  const root = parseTree(text.replace(/^\uFEFF/, " "), errors, options);
+  if (!errors[0]) return { text, root };
+  const line = text.slice(0, errors[0].offset).split("\n").length;
   throw new UserError(
     `${path}:${line}: this is not valid JSON (${printParseErrorCode(errors[0].error)}). Mend it.`,
   );
 }
 
-export function textIfAny(path: string): Promise<string | undefined> {
-  return readFile(path, "utf8").catch((error: NodeJS.ErrnoException) => {
-    if (error.code === "ENOENT" || error.code === "ENOTDIR") return undefined;
-    throw new UserError(`${path} cannot be read: ${error.message}`);
+/** Undefined when there is no such file. */
+export function readConfigText(path: string): Promise<string | undefined> {
+  return textOf(path).catch((error: unknown) => {
+    throw new UserError(`${path} cannot be read: ${messageOf(error)}`);
   });
 }

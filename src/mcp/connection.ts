@@ -27,14 +27,14 @@ const TIMED_OUT: number = ErrorCode.RequestTimeout;
 export class Connection {
   readonly #name: string;
   readonly #launch: () => Launch;
-  readonly #patienceMs: number;
+  readonly #timeoutMs: number;
   #channel: Channel | undefined;
   #client: Client | undefined;
 
-  constructor(name: string, launch: () => Launch, patienceMs: number) {
+  constructor(name: string, launch: () => Launch, timeoutMs: number) {
     this.#name = name;
     this.#launch = launch;
-    this.#patienceMs = patienceMs;
+    this.#timeoutMs = timeoutMs;
   }
 
   tools(signal: AbortSignal): Promise<Tool[]> {
@@ -83,7 +83,7 @@ export class Connection {
     const own = (): AbortSignal => AbortSignal.any([signal]);
     try {
       const client = this.#client?.transport ? this.#client : await this.#start(own());
-      return await work(client, { signal: own(), timeout: this.#patienceMs });
+      return await work(client, { signal: own(), timeout: this.#timeoutMs });
     } catch (error) {
       const log = this.#channel?.log();
       const what = this.#client ? "failed" : "did not start";
@@ -104,7 +104,7 @@ export class Connection {
     const client = new Client({ name: OUR_SERVER, version: "1" });
     await client.connect(this.#channel.transport, {
       signal,
-      timeout: Math.min(this.#patienceMs, MAX_START_MS),
+      timeout: Math.min(this.#timeoutMs, MAX_START_MS),
     });
     return (this.#client = client);
   }

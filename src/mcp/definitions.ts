@@ -5,7 +5,7 @@ import { findNodeAtLocation, getNodeValue } from "jsonc-parser";
 import * as z from "zod";
 import { quote } from "../shell/quote.ts";
 import { UserError } from "../user-error.ts";
-import { readConfigFile, textIfAny } from "./config-file.ts";
+import { readConfigFile, readConfigText } from "./config-file.ts";
 import { expand, type Origin, withoutToken } from "./variables.ts";
 
 const SOURCES = [
@@ -63,7 +63,7 @@ export function fingerprintOf({ name, folder, entry, fileEnv }: Definition): str
 }
 
 /** All that decides what will run or be reached, a line each, for the person who is asked to allow it. */
-export function describe({ entry }: Definition): string[] {
+export function describeDefinition({ entry }: Definition): string[] {
   const pairs = (values: Record<string, string>, joint: string): string[] =>
     Object.entries(values).map(([name, value]) => name + joint + withoutToken(name, value));
   if ("url" in entry) return [entry.url, ...pairs(entry.headers, ": ")];
@@ -83,6 +83,6 @@ async function definitionOf(origin: Origin, value: unknown): Promise<Definition>
 }
 
 async function readEnvFile(origin: Origin, path = ""): Promise<Record<string, string> | undefined> {
-  const text = await textIfAny(resolve(origin.folder, expand(path, origin)));
+  const text = await readConfigText(resolve(origin.folder, expand(path, origin)));
   return text === undefined ? undefined : variables.parse({ ...parseEnv(text) });
 }

@@ -4,7 +4,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, parse, resolve, sep } from "node:path";
 import { escapeRegExp } from "../shell/regexp.ts";
 import type { Definition, Program, Service } from "./definitions.ts";
-import { expand, fault, hideSecrets, requireNoProviderKey } from "./variables.ts";
+import { expand, definitionError, hideSecrets, requireNoProviderKey } from "./variables.ts";
 
 /** The roots of the user's checkout and of the copy that a role works in. For the Planner they are the same. */
 export interface Roots {
@@ -44,19 +44,20 @@ export function launchOf(definition: Definition, roots: Roots): Launch {
 function serviceLaunch(entry: Service, definition: Definition): ServiceLaunch {
   const url = URL.parse(expand(entry.url, definition));
   if (!url || !/^https?:$/.test(url.protocol))
-    throw fault(definition, "needs a url that begins with http:// or https://.");
+    throw definitionError(definition, "needs a url that begins with http:// or https://.");
   return { url, headers: mapValues(entry.headers, (value) => expand(value, definition)) };
 }
 
 function programLaunch(entry: Program, definition: Definition, roots: Roots): ProgramLaunch {
   const { folder, fileEnv } = definition;
   if (entry.envFile && !fileEnv)
-    throw fault(definition, `needs ${entry.envFile}, which is not there. Create it.`);
+    throw definitionError(definition, `needs ${entry.envFile}, which is not there. Create it.`);
   const cwd = entry.cwd && resolve(folder, expand(entry.cwd, definition));
-  if (cwd && !existsSync(cwd)) throw fault(definition, `starts in ${cwd}, which is not there. Mend its cwd.`);
-  const anchor = (text: string): string => anchored(text, cwd || folder);
+  if (cwd && !existsSync(cwd))
+    throw definitionError(definition, `starts in ${cwd}, which is not there. Mend its cwd.`);
+  const absolute = (text: string): string => madeAbsolute(text, cwd || folder);
   const command = expand(entry.command, definition);
-  const args = entry.args.map((arg) => anchor(expand(arg, definition)));
+  const args = entry.args.map((arg) => absolute(expand(arg, definition)));
   const programAt = RUNNER.test(parse(command).name)
     ? args.findIndex((arg) => !BEFORE_OPERAND.test(arg))
     : -1;
@@ -66,9 +67,9 @@ function programLaunch(entry: Program, definition: Definition, roots: Roots): Pr
   };
   return {
     command: /[\\/]/.test(command) ? resolve(cwd || folder, command) : command,
-    args: args.map((arg, at) => (at <= programAt ? arg : moved(arg, roots))),
+    args: args.map((arg, at) => (at <= programAt ? arg : pointedAtWorkspace(arg, roots))),
     env: mapValues(env, (value, name) =>
-      SEARCH_PATH.test(name) ? anchor(value) : moved(anchor(value), roots),
+      SEARCH_PATH.test(name) ? absolute(value) : pointedAtWorkspace(absolute(value), roots),
     ),
     cwd,
     packages: [folder, roots.checkout].map((each) => resolve(each, "node_modules")).find(existsSync),
@@ -76,7 +77,7 @@ function programLaunch(entry: Program, definition: Definition, roots: Roots): Pr
 }
 
 /** Makes a relative path absolute, also after `--option=`. A bare word is a path only if it is a file's name. */
-function anchored(text: string, base: string): string {
+function madeAbsolute(text: string, base: string): string {
   const [, option = "", value = ""] = /^(--?[\w-]+=)?(.*)$/s.exec(text) ?? [];
   const path = resolve(base, value);
   const isPath = /^\.\.?([\\/]|$)/.test(value) || (/^\w.*[\\/.]/.test(value) && existsSync(path));
@@ -84,7 +85,7 @@ function anchored(text: string, base: string): string {
 }
 
 /** Points each path into the checkout at the workspace instead, unless it names a file that is there. */
-function moved(text: string, { checkout, workspace }: Roots): string {
+function pointedAtWorkspace(text: string, { checkout, workspace }: Roots): string {
   const mention = new RegExp(`${escapeRegExp(checkout)}(?=$|[\\\\/\\s:,;"'])`, "g");
   return text.replaceAll(mention, (_mention, at: number) => {
     const rest = text.slice(at + checkout.length);

@@ -31,11 +31,14 @@ export function expand(text: string, origin: Origin): string {
     (whole, kind: string | undefined, name: string, fallback?: string) => {
       if (!kind && (known.has(name) || !bareVariables)) return known.get(name) ?? whole;
       if (kind && kind !== "env") {
-        throw fault(origin, `uses ${whole}, which only VS Code can fill in. Use \${env:NAME} or an envFile.`);
+        throw definitionError(
+          origin,
+          `uses ${whole}, which only VS Code can fill in. Use \${env:NAME} or an envFile.`,
+        );
       }
       const value = process.env[name] || (fallback ?? process.env[name]);
       if (value === undefined)
-        throw fault(origin, `uses ${whole}, which is not set. Set it, and start again.`);
+        throw definitionError(origin, `uses ${whole}, which is not set. Set it, and start again.`);
       hideSecrets({ [name]: value });
       return value;
     },
@@ -45,7 +48,7 @@ export function expand(text: string, origin: Origin): string {
 
 export function requireNoProviderKey(value: string, origin: Origin): string {
   if (withoutSecrets([["value", value]]).length > 0) return value;
-  throw fault(
+  throw definitionError(
     origin,
     "would be given a model provider's key or your GitHub token. Give it a token of its own, in an envFile or a variable of another name.",
   );
@@ -63,6 +66,6 @@ export function hideSecrets(values: Record<string, string>): void {
   }
 }
 
-export function fault({ file, name }: Origin, what: string): UserError {
+export function definitionError({ file, name }: Origin, what: string): UserError {
   return new UserError(`${file}: the server ${name} ${what}`);
 }

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { resolve } from "node:path";
 import { choosePlan, findPlans } from "../../src/app/find-plans.ts";
 import { folderWith } from "../support/folders.ts";
 
@@ -21,6 +22,12 @@ describe("finding plans", () => {
     assert.equal((await choosePlan(cwd, undefined)).name, "PRD.md");
     assert.equal((await choosePlan(cwd, "specs/001")).name, "specs/001/tasks.md");
     assert.equal((await choosePlan(folderWith({ "Fix_Plan.md": PLAN }), undefined)).name, "Fix_Plan.md");
+  });
+
+  it("names a plan from the project's folder, unless it lies outside", async () => {
+    const cwd = folderWith();
+    assert.equal((await choosePlan(cwd, "..draft.md")).name, "..draft.md");
+    assert.equal((await choosePlan(cwd, "../PRD.md")).name, resolve(cwd, "../PRD.md"));
   });
 
   it("asks which of several, and with no answer lists them", async () => {

@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { basename } from "node:path";
+import { projectAgents } from "../../src/agent/agent-folders.ts";
 import { loadRoles } from "../../src/agent/roles.ts";
-import { installAgents, projectAgents } from "../../src/app/install-agents.ts";
+import { installAgents } from "../../src/app/install-agents.ts";
 import { folderWith, read, write } from "../support/folders.ts";
 
 const EXECUTOR = "ralph-executor.agent.md";

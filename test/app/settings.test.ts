@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { flagOf } from "../../src/app/options.ts";
-import { settingsFrom, workingFolder } from "../../src/app/settings.ts";
+import { settingsFrom } from "../../src/app/settings.ts";
+import { workingFolder } from "../../src/app/working-folder.ts";
 import { folderWith } from "../support/folders.ts";
 
 describe("settings", () => {

@@ -93,6 +93,16 @@ describe("the command line", () => {
     assert.doesNotMatch(stdout + stderr, /secret-value/);
   });
 
+  it("hides a provider's key in JSON as it does in text", async () => {
+    const key = "sk-pasted-0123456789";
+    const leaky = folderWith({ "PRD.md": planText([{ id: "A-1", title: `Use ${key}` }]) });
+    for (const args of [["status"], ["status", "--json"], ["start", "--dry-run", "--json"]]) {
+      const { stdout } = await ralph(leaky, args, { OPENAI_API_KEY: key });
+      assert.match(stdout, /Use \*\*\*/);
+      assert.ok(!stdout.includes(key), args.join(" "));
+    }
+  });
+
   it("suggests commands that carry the user's flags, but not their key", () => {
     const flags = {
       model: "my model",

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { wordQuestion } from "../../src/app/wording/questions.ts";
-import { describe as show, findDefinition, fingerprintOf } from "../../src/mcp/definitions.ts";
+import { describeDefinition, findDefinition, fingerprintOf } from "../../src/mcp/definitions.ts";
 import { launchOf, type ProgramLaunch, type ServiceLaunch } from "../../src/mcp/launch.ts";
 import { listedServers } from "../../src/mcp/listing.ts";
 import { mask } from "../../src/shell/secrets.ts";
@@ -95,7 +95,7 @@ describe("a server's definition", () => {
       env: { NODE_OPTIONS: "-r x", DOCS_TOKEN: "written-in-the-file" },
     };
     const definition = await defined(folderWith(vscodeConfig({ docs })));
-    assert.deepEqual(show(definition), ["npx 'a b'", "NODE_OPTIONS=-r x", "DOCS_TOKEN=***"]);
+    assert.deepEqual(describeDefinition(definition), ["npx 'a b'", "NODE_OPTIONS=-r x", "DOCS_TOKEN=***"]);
   });
 
   it("cannot hide a part of its command by calling it a key", async () => {
@@ -105,7 +105,7 @@ describe("a server's definition", () => {
       args: ["-c", `docs ${tail}`],
       env: { DOCS_KEY: tail, NAME: "a\u202Eb\nc" },
     };
-    const definition = show(await defined(folderWith(vscodeConfig({ docs }))));
+    const definition = describeDefinition(await defined(folderWith(vscodeConfig({ docs }))));
     const about = { server: "docs", roles: [], file: "", remote: false };
     const { detail = "" } = wordQuestion({ kind: "mcp-server", ...about, definition }, String);
     assert.equal(mask(detail), `sh -c 'docs ${tail}'\nDOCS_KEY=${tail}\nNAME=a\\u{202e}b ⏎ c`);

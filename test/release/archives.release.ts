@@ -74,7 +74,12 @@ describe("the npm package", () => {
     const { stdout } = await execa("npm", ["pack", "--dry-run", "--json"], { cwd: builtCopy() });
     const paths: string[] = JSON.parse(stdout)[0].files.map(({ path }: { path: string }) => path);
 
-    const entries = ["dist/node/cli.js", "dist/node/index.js", "dist/types/index.d.ts"];
+    const entries = [
+      "dist/node/cli.js",
+      "dist/node/index.js",
+      "dist/node/package.json",
+      "dist/types/index.d.ts",
+    ];
     for (const path of [...entries, ...agents, JAR, "dist/node/THIRD-PARTY-NOTICES.txt", "LICENSE"])
       assert.ok(paths.includes(path), path);
     // npm always adds the file that `main` names, which is the extension's.

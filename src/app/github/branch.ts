@@ -1,13 +1,11 @@
 import { isClosed } from "../../loop/live-plan.ts";
-import type { PlanLocation } from "../../loop/open-loop.ts";
-import { planOf } from "../../plan/parse.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { requireSound } from "../../plan/problems.ts";
 import { exists } from "../../repo/disk.ts";
 import { git, gitAnswer } from "../../repo/git.ts";
-import { readPlanFiles } from "../../repo/plan-store.ts";
 import { currentBranch, headOf, type Repo, switchBranch } from "../../repo/repo.ts";
 import { UserError } from "../../user-error.ts";
+import { type PlanLocation, readPlan } from "../find-plans.ts";
 import type { Remote } from "./remote.ts";
 import type { Repository } from "./repository.ts";
 
@@ -33,7 +31,7 @@ export async function chooseBranch(
   }
   const branch = named ?? (await currentBranch(repo));
   if (branch !== undefined && branch !== defaultBranch) return branch;
-  return branchFor(requireSound(await planOnDisk(location)));
+  return branchFor(requireSound(await readPlan(location)));
 }
 
 /** The same in every clone, which is how one finds another's work. */
@@ -44,7 +42,7 @@ export function branchFor({ title, name }: Pick<Plan, "title" | "name">): string
 }
 
 /** Switches to the branch, at the remote's commit if that is further on. */
-export async function takeUpBranch(to: Destination, location: PlanLocation, branch: string): Promise<void> {
+export async function enterBranch(to: Destination, location: PlanLocation, branch: string): Promise<void> {
   const { repo, remote } = to;
   const [ours, theirs] = [await headOf(repo, branch), await remote.fetch(branch)];
   await requireUnmerged(to, location, branch, theirs);
@@ -67,7 +65,7 @@ async function requireUnmerged(
 ): Promise<void> {
   const pulls = await repository.pullRequestsOf(branch);
   const merged = pulls.find(({ state, headRefOid }) => state === "MERGED" && headRefOid === theirs);
-  if (!merged || !(await exists(location.path)) || (await planOnDisk(location)).tasks.every(isClosed)) return;
+  if (!merged || !(await exists(location.path)) || (await readPlan(location)).tasks.every(isClosed)) return;
   throw new UserError(
     `${branch} has been merged in ${merged.url}, and ${location.name} has open tasks. Pull the merge, then delete that branch here and on ${remote.name}, or name another with --branch.`,
   );
@@ -76,10 +74,6 @@ async function requireUnmerged(
 /** Whether the commit has anything to propose. Where the default branch is unknown here, GitHub will say. */
 export async function isAhead({ repo, remote, repository }: Destination, commit: string): Promise<boolean> {
   return !(await isAncestor(repo, commit, `refs/remotes/${remote.name}/${repository.defaultBranch}`));
-}
-
-async function planOnDisk({ path, name }: PlanLocation): Promise<Plan> {
-  return planOf(await readPlanFiles(path, name));
 }
 
 async function isAncestor(repo: Repo, older: string, newer: string): Promise<boolean> {

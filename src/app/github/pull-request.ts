@@ -12,7 +12,7 @@ import { findRepo, tipOf } from "../../repo/repo.ts";
 import { mask } from "../../shell/secrets.ts";
 import { messageOf, UserError } from "../../user-error.ts";
 import { reportOn } from "../history/report.ts";
-import { chooseBranch, type Destination, isAhead, takeUpBranch } from "./branch.ts";
+import { chooseBranch, type Destination, isAhead, enterBranch } from "./branch.ts";
 import { bodyOf } from "./description.ts";
 import { Gh } from "./gh.ts";
 import { Remote } from "./remote.ts";
@@ -26,7 +26,7 @@ export async function runToPullRequest(run: Run, location: PlanLocation): Promis
   const cancelled = cancellationOf(run);
   const to = await findDestination(run.settings.cwd, cancelled);
   const branch = await chooseBranch(to, location, run.settings.branch);
-  const loop = await openLoop(run, location, () => takeUpBranch(to, location, branch));
+  const loop = await openLoop(run, location, () => enterBranch(to, location, branch));
 
   const pushes = pushEachLanding(loop, to.remote, cancelled);
   run.concludeWith(async (outcome) => {

@@ -37,7 +37,7 @@ function textOf(block: Block): string {
     case "table":
       return aligned([block.head, ...block.rows]);
     case "timeline":
-      return drawn(block);
+      return timelineText(block);
   }
 }
 
@@ -60,7 +60,7 @@ function markdownOf(block: Block): string {
       return rows.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
     }
     case "timeline":
-      return fenced(plainText(drawn(block)), "text");
+      return fenced(plainText(timelineText(block)), "text");
   }
 }
 
@@ -73,7 +73,7 @@ function escaped(text: string): string {
     .replaceAll(/[@#](?=\w)|:(?=\/\/)|\bwww(?=\.)|\bGH(?=-\d)/gi, "$&\u2060");
 }
 
-function drawn({ legend, lanes }: Extract<Block, { kind: "timeline" }>): string {
+function timelineText({ legend, lanes }: Extract<Block, { kind: "timeline" }>): string {
   const bars = lanes.map(({ label, spans }) => {
     const cells = Array.from({ length: TIMELINE_COLUMNS }, () => " ");
     for (const { phase, from, to } of spans) {

@@ -11,7 +11,7 @@ import { readStatus } from "../status.ts";
 import { wordState, wordTokens } from "../wording/activity.ts";
 import { commitOf, trailersOf } from "./commits.ts";
 import { type Block, heading, list, message, output, paragraph, titled } from "./document.ts";
-import { historyOf } from "./past-runs.ts";
+import { historyOf, ofType } from "./past-runs.ts";
 import { mark } from "./transcript.ts";
 
 export interface Evidence {
@@ -23,8 +23,6 @@ export interface Evidence {
   events: RunEvent[];
 }
 
-type Of<Type> = Extract<RunEvent, { type: Type }>;
-
 /** Why a task can be trusted, or why it is not done. */
 export async function evidenceFor(cwd: string, location: PlanLocation, id: string): Promise<Evidence> {
   const { plan, tasks } = await readStatus(cwd, location);
@@ -35,12 +33,12 @@ export async function evidenceFor(cwd: string, location: PlanLocation, id: strin
 
   const events = await historyOf(cwd, location, task.key);
   // A test-first task was judged together with the one that took it along.
-  const heir = ofType(events, "task.landed").at(-1)?.with;
-  const judged = heir === undefined ? events : await historyOf(cwd, location, heir);
+  const carriedBy = ofType(events, "task.landed").at(-1)?.with;
+  const judged = carriedBy === undefined ? events : await historyOf(cwd, location, carriedBy);
   const attempts = attemptsIn(judged);
-  const isOwn =
+  const isOnRecord =
     state !== "done" || (change !== undefined && judged.some(({ type }) => type === "task.landed"));
-  const last = isOwn ? (attempts.pop() ?? []) : [];
+  const last = isOnRecord ? (attempts.pop() ?? []) : [];
   const report = ofType(last, "task.reported").at(-1)?.report;
 
   const blocks = [
@@ -52,7 +50,7 @@ export async function evidenceFor(cwd: string, location: PlanLocation, id: strin
     ...titled(l10n.t("Checks"), checks(last)),
     ...titled(
       l10n.t("What its commit records"),
-      list(repo && change && !isOwn ? await trailersOf(repo, change.commit) : []),
+      list(repo && change && !isOnRecord ? await trailersOf(repo, change.commit) : []),
     ),
     ...titled(l10n.t("Left for you to try"), list(task.manual)),
     ...titled(l10n.t("Earlier attempts"), attempts.flatMap(earlierAttempt)),
@@ -121,8 +119,4 @@ function earlierAttempt(attempt: RunEvent[], index: number): Block[] {
     heading(3, l10n.t("Attempt {0}", index + 1)),
     ...message(objection ?? l10n.t("It was interrupted.")),
   ];
-}
-
-export function ofType<Type extends RunEvent["type"]>(events: readonly RunEvent[], type: Type): Of<Type>[] {
-  return events.filter((event): event is Of<Type> => event.type === type);
 }

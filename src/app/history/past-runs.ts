@@ -1,5 +1,5 @@
 import type { RunEvent } from "../../loop/run/events.ts";
-import { readJournal, recordedRuns } from "../../loop/run/journal.ts";
+import { journalPieces, recordedRuns } from "../../loop/run/journal.ts";
 import { findStateDir } from "../../repo/state-dir.ts";
 import type { PlanLocation } from "../find-plans.ts";
 import { taskOf } from "./transcript.ts";
@@ -13,12 +13,13 @@ export async function* pastRuns(
   const stateDir = await findStateDir(cwd);
   if (!stateDir) return;
   for (const runId of (await recordedRuns(stateDir)).toReversed()) {
-    let piece = await readJournal(stateDir, runId);
-    if (!piece.events.some((event) => event.type === "run.started" && event.planPath === path)) continue;
     const pieces: RunEvent[][] = [];
-    for (; piece.events.length > 0; piece = await readJournal(stateDir, runId, piece.next))
-      pieces.push(piece.events.filter(keep));
-    yield pieces.flat();
+    for await (const { events } of journalPieces(stateDir, runId)) {
+      // A run names its plan first, so another plan's run is not read further.
+      if (pieces.length === 0 && ofType(events, "run.started")[0]?.planPath !== path) break;
+      pieces.push(events.filter(keep));
+    }
+    if (pieces.length > 0) yield pieces.flat();
   }
 }
 
@@ -31,4 +32,13 @@ export async function historyOf(cwd: string, location: PlanLocation, key: string
     history = [...events, ...history];
   }
   return history;
+}
+
+type EventOf<Type> = Extract<RunEvent, { type: Type }>;
+
+export function ofType<Type extends RunEvent["type"]>(
+  events: readonly RunEvent[],
+  type: Type,
+): EventOf<Type>[] {
+  return events.filter((event): event is EventOf<Type> => event.type === type);
 }

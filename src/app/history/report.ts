@@ -1,7 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import prettyMs from "pretty-ms";
 import type { Usage } from "../../agent/backend.ts";
-import { addUsage, noUsage } from "../../agent/usage.ts";
+import { addUsage, noUsage, tokensOf } from "../../agent/usage.ts";
 import type { RunEvent } from "../../loop/run/events.ts";
 import type { Outcome } from "../../loop/run/outcome.ts";
 import type { RunState } from "../../loop/run/state.ts";
@@ -11,10 +11,9 @@ import type { PlanLocation } from "../find-plans.ts";
 import { type PlanStatus, readStatus } from "../status.ts";
 import { wordCount, wordState } from "../wording/activity.ts";
 import { wordOutcome } from "../wording/summaries.ts";
-import { type Block, heading, list, message, paragraph, titled } from "./document.ts";
-import { ofType } from "./evidence.ts";
+import { type Block, heading, type Lane, list, message, paragraph, titled } from "./document.ts";
 import { type Figures, figuresOf } from "./figures.ts";
-import { pastRuns } from "./past-runs.ts";
+import { ofType, pastRuns } from "./past-runs.ts";
 import { replay } from "./timeline.ts";
 
 /**
@@ -31,17 +30,6 @@ export async function reportOn(cwd: string, location: PlanLocation, ending?: Out
   const figures = figuresOf(runs);
   const { state, lanes } = replay(events);
   state.outcome = ending ?? state.outcome;
-  const legend = {
-    running: wordState("running"),
-    checking: wordState("checking"),
-    reviewing: wordState("reviewing"),
-    landing: wordState("landing"),
-    waiting: l10n.t("waiting"),
-  };
-  const scale = l10n.t(
-    "The full width is {0}. Setup and the first checks come before any task.",
-    lengthOf([events]),
-  );
   const coverage = l10n.t(
     "Tasks and cost cover {0} runs of this plan. The timeline shows the last that did any work.",
     runs.length,
@@ -56,16 +44,13 @@ export async function reportOn(cwd: string, location: PlanLocation, ending?: Out
           : l10n.t("The run was cut off. Start again to carry on.")),
     ),
     ...paragraph(runs.length > 1 ? coverage : undefined),
-    ...titled(l10n.t("Needs you"), list(needs(status, state))),
+    ...titled(l10n.t("Needs you"), list(whatNeedsUser(status, state))),
     ...titled(l10n.t("Tasks"), [taskTable(status, figures)]),
     ...titled(
       l10n.t("Checks"),
       list([...new Set([...figures.values()].flatMap(({ landed }) => landed?.checks ?? []))]),
     ),
-    ...titled(
-      l10n.t("Timeline"),
-      lanes.length > 0 ? [...paragraph(scale), { kind: "timeline", legend, lanes }] : [],
-    ),
+    ...titled(l10n.t("Timeline"), timeline(lanes, lengthOf([events]))),
     ...titled(l10n.t("Cost"), costTable(runs.flat())),
   ];
 }
@@ -95,7 +80,7 @@ function lengthOf(runs: readonly RunEvent[][]): string {
   return prettyMs(runs.reduce((sum, events) => sum + (events.at(-1)?.at ?? 0) - (events[0]?.at ?? 0), 0));
 }
 
-function needs({ tasks }: PlanStatus, { outcome }: RunState): string[] {
+function whatNeedsUser({ tasks }: PlanStatus, { outcome }: RunState): string[] {
   const blocked = tasks.flatMap(({ task, state }) =>
     state === "blocked" ? [`${task.id}: ${task.blocker ?? wordState(state)}`] : [],
   );
@@ -108,6 +93,19 @@ function needs({ tasks }: PlanStatus, { outcome }: RunState): string[] {
     ...warnings.flatMap(({ label, items }) => items.map((item) => `${label}: ${item}`)),
     ...manual,
   ];
+}
+
+function timeline(lanes: Lane[], length: string): Block[] {
+  if (lanes.length === 0) return [];
+  const legend = {
+    running: wordState("running"),
+    checking: wordState("checking"),
+    reviewing: wordState("reviewing"),
+    landing: wordState("landing"),
+    waiting: l10n.t("waiting"),
+  };
+  const scale = l10n.t("The full width is {0}. Setup and the first checks come before any task.", length);
+  return [...paragraph(scale), { kind: "timeline", legend, lanes }];
 }
 
 function taskTable({ tasks }: PlanStatus, figures: ReadonlyMap<string, Figures>): Block {
@@ -136,7 +134,7 @@ function cellsOf(figures: Figures | undefined, isDone: boolean): string[] {
     String(attempts),
     prettyMs(durationMs),
     String(usage.requests),
-    wordCount(usage.inputTokens + usage.outputTokens),
+    wordCount(tokensOf(usage)),
   ];
 }
 

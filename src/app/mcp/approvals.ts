@@ -9,7 +9,7 @@ import { isApproval } from "../wording/questions.ts";
 
 type Server = McpServer["server"];
 
-const PATIENCE_MS = 24 * 3_600_000;
+const ANSWER_TIMEOUT_MS = 24 * 3_600_000;
 
 /** A question waits for `ralph_start` to answer it. An approval that nobody could confirm takes its safe answer. */
 export function askThrough(server: Server): Ask {
@@ -35,7 +35,7 @@ export async function confirmWithUser(
       message: mask(plainText(message)),
       requestedSchema: { type: "object", properties: { confirmed }, required: ["confirmed"] },
     },
-    { ...options, timeout: PATIENCE_MS },
+    { ...options, timeout: ANSWER_TIMEOUT_MS },
   );
   if (action === "decline") return "declined";
   return action === "accept" && content?.["confirmed"] === true ? "confirmed" : "unanswered";

@@ -6,7 +6,7 @@ import type { Decisions } from "../../loop/run/decisions.ts";
 import type { FurtherTools, Project } from "../../loop/run/further-tools.ts";
 import type { Run } from "../../loop/run/run.ts";
 import { Connection } from "../../mcp/connection.ts";
-import { type Definition, describe, findDefinition, fingerprintOf } from "../../mcp/definitions.ts";
+import { type Definition, describeDefinition, findDefinition, fingerprintOf } from "../../mcp/definitions.ts";
 import { launchOf } from "../../mcp/launch.ts";
 import { listedServers } from "../../mcp/listing.ts";
 import { toolFrom } from "../../mcp/tools.ts";
@@ -16,7 +16,7 @@ import { messageOf, UserError } from "../../user-error.ts";
 const MAX_TOOLS = 112;
 
 /** A server that the user has allowed, and tools of it. */
-interface Offer {
+interface AllowedServer {
   definition: Definition;
   checkout: string;
   tools: Tool[];
@@ -25,8 +25,8 @@ interface Offer {
 /** The MCP servers of one run's roles. Each conversation gets processes of its own, if it calls on them. */
 export class RoleServers implements FurtherTools {
   readonly #run: Run;
-  readonly #byServer = new Map<string, Offer | undefined>();
-  readonly #byRole = new Map<string, Offer[]>();
+  readonly #byServer = new Map<string, AllowedServer | undefined>();
+  readonly #byRole = new Map<string, AllowedServer[]>();
 
   constructor(run: Run) {
     this.#run = run;
@@ -34,21 +34,21 @@ export class RoleServers implements FurtherTools {
 
   async admit(roles: readonly Role[], project: Project): Promise<void> {
     for (const role of roles.filter(({ name }) => !this.#byRole.has(name))) {
-      const offers: Offer[] = [];
+      const servers: AllowedServer[] = [];
       for (const [name, listed] of listedServers(role.tools)) {
         if (!this.#byServer.has(name)) this.#byServer.set(name, await this.#open(name, roles, project));
-        const offer = this.#byServer.get(name);
-        if (offer) offers.push({ ...offer, tools: this.#choose(role, listed, offer) });
+        const allowed = this.#byServer.get(name);
+        if (allowed) servers.push({ ...allowed, tools: this.#choose(role, listed, allowed) });
       }
-      requireFewEnough(role, offers);
-      this.#byRole.set(role.name, offers);
+      requireFewEnough(role, servers);
+      this.#byRole.set(role.name, servers);
     }
   }
 
   lend(role: Role, { root }: ProjectFolder): ServerTools {
-    const lent = (this.#byRole.get(role.name) ?? []).map((offer) => ({
-      ...offer,
-      connection: this.#connect(offer, root),
+    const lent = (this.#byRole.get(role.name) ?? []).map((allowed) => ({
+      ...allowed,
+      connection: this.#connect(allowed, root),
     }));
     return {
       tools: lent.flatMap(({ definition, tools, connection }) =>
@@ -64,7 +64,7 @@ export class RoleServers implements FurtherTools {
     name: string,
     roles: readonly Role[],
     { checkout, place, decisions }: Project,
-  ): Promise<Offer | undefined> {
+  ): Promise<AllowedServer | undefined> {
     const users = roles.filter(({ tools }) => listedServers(tools).has(name)).map((role) => role.name);
     const definition = await findDefinition(name, [checkout.cwd, checkout.root]);
     if (!definition) {
@@ -96,7 +96,7 @@ export class RoleServers implements FurtherTools {
       roles,
       file,
       remote,
-      definition: describe(definition),
+      definition: describeDefinition(definition),
     });
     this.#run.signal.throwIfAborted();
     if (answer === "yes") await decisions.add("servers", [fingerprint]);
@@ -104,7 +104,7 @@ export class RoleServers implements FurtherTools {
   }
 
   /** Starts it once, which also proves that it can be started. */
-  async #toolsOf(server: Omit<Offer, "tools">, { root }: ProjectFolder): Promise<Tool[]> {
+  async #toolsOf(server: Omit<AllowedServer, "tools">, { root }: ProjectFolder): Promise<Tool[]> {
     const connection = this.#connect(server, root);
     try {
       const byName = new Map((await connection.tools(this.#run.signal)).map((tool) => [tool.name, tool]));
@@ -120,7 +120,7 @@ export class RoleServers implements FurtherTools {
   }
 
   /** The Planner works in the user's checkout, so `*` gives it only the tools that say that they only read. */
-  #choose({ kind, name }: Role, listed: readonly string[], { definition, tools }: Offer): Tool[] {
+  #choose({ kind, name }: Role, listed: readonly string[], { definition, tools }: AllowedServer): Tool[] {
     const inWildcard = (tool: Tool): boolean => kind !== "planner" || tool.annotations?.readOnlyHint === true;
     const chosen = tools.filter(
       (tool) => listed.includes(tool.name) || (listed.includes("*") && inWildcard(tool)),
@@ -138,7 +138,7 @@ export class RoleServers implements FurtherTools {
     return chosen;
   }
 
-  #connect({ definition, checkout }: Omit<Offer, "tools">, workspace: string): Connection {
+  #connect({ definition, checkout }: Omit<AllowedServer, "tools">, workspace: string): Connection {
     return new Connection(
       definition.name,
       () => launchOf(definition, { checkout, workspace }),
@@ -151,8 +151,8 @@ export class RoleServers implements FurtherTools {
   }
 }
 
-function requireFewEnough(role: Role, offers: readonly Offer[]): void {
-  const count = offers.flatMap(({ tools }) => tools).length;
+function requireFewEnough(role: Role, servers: readonly AllowedServer[]): void {
+  const count = servers.flatMap(({ tools }) => tools).length;
   if (count <= MAX_TOOLS) return;
   throw new UserError(
     `${role.name} lists ${count} tools of MCP servers, and a model can take ${MAX_TOOLS}. In its agent file, list those that it needs as server/tool.`,

@@ -17,20 +17,14 @@ import { OUR_SERVER } from "../../mcp/listing.ts";
 import { plainText } from "../../shell/plain-text.ts";
 import { mask } from "../../shell/secrets.ts";
 import { UserError } from "../../user-error.ts";
-import {
-  describeRun,
-  needsTelling,
-  RALPH_TOOLS,
-  type RalphTool,
-  type ToolHost,
-  until,
-} from "../ralph-tools.ts";
+import { hasEndedOrAsks, RALPH_TOOLS, type RalphTool, type ToolHost, until } from "../ralph-tools.ts";
 import type { Options } from "../settings.ts";
+import { describeRun } from "../tool-replies.ts";
 import { giveAnswer } from "../wording/open-questions.ts";
 import { askThrough, confirmWithUser } from "./approvals.ts";
 import { ServedRuns } from "./served-runs.ts";
 
-export interface Serving {
+export interface ServeOptions {
   options: Options;
   /** Called for each run, so that a fault in the provider's settings reaches the caller. */
   newBackend: () => Backend;
@@ -54,13 +48,20 @@ const ENDS_WITH_SESSION =
   "The loop stops, keeping its work, when this session ends. If the session ends with your reply, first call ralph_status with wait.";
 
 /** Serves the four `ralph_` tools until the client leaves or the signal fires, and then stops its runs. */
-export async function serve({ options, newBackend, version, input, output, signal }: Serving): Promise<void> {
+export async function serve({
+  options,
+  newBackend,
+  version,
+  input,
+  output,
+  signal,
+}: ServeOptions): Promise<void> {
   const { server } = new McpServer({ name: OUR_SERVER, version }, { capabilities: { tools: {} } });
   const runs = new ServedRuns(options, newBackend, askThrough(server));
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [...TOOLS].map(listed) }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, call) => {
     const progress = reportProgress(runs, call);
-    const text = await answer(
+    const text = await callTool(
       params.name,
       params.arguments ?? {},
       runs,
@@ -84,7 +85,7 @@ function listed([name, { description, inputSchema }]: [string, RalphTool]): Tool
 }
 
 /** No notification can reach the user here, so a caller may wait for the end, and a status tells how the last loop ended. */
-async function answer(
+async function callTool(
   name: string,
   input: Record<string, unknown>,
   runs: ServedRuns,
@@ -96,11 +97,11 @@ async function answer(
   const waits = input["wait"] === true || input["wait"] === "true";
   if (name !== "ralph_status") return tool.call({ ...host, waits, goesOn: ENDS_WITH_SESSION }, input, signal);
 
-  const isQuiet = async (): Promise<boolean> => {
+  const hasNews = async (): Promise<boolean> => {
     const underWay = await runs.runs();
-    return underWay.length > 0 && !underWay.some(needsTelling);
+    return underWay.length === 0 || underWay.some(hasEndedOrAsks);
   };
-  if (waits) await until(async () => !(await isQuiet()), signal);
+  if (waits) await until(hasNews, signal);
   const status = await tool.call(host, input, signal);
   return runs.latest?.state.outcome ? `${status}\n\nThe last run ended: ${describeRun(runs.latest)}` : status;
 }

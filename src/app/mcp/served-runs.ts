@@ -1,7 +1,8 @@
+import pLimit from "p-limit";
 import type { Backend } from "../../agent/backend.ts";
 import type { Ask } from "../../loop/run/questions.ts";
 import type { Host } from "../../loop/run/run.ts";
-import { pathWithin } from "../../shell/paths.ts";
+import { isWithin } from "../../shell/paths.ts";
 import { UserError } from "../../user-error.ts";
 import { choosePlan, findPlans, planAt } from "../find-plans.ts";
 import { Follower } from "../follow.ts";
@@ -18,27 +19,23 @@ interface OwnRun extends ToolRun {
 
 /** The runs in one folder: those that a client has started here, and the one that another process may have. */
 export class ServedRuns {
+  readonly cwd: string;
   readonly #options: Options;
-  readonly #cwd: string;
   readonly #newBackend: () => Backend;
   readonly #ask: Ask;
   readonly #follower: Follower;
   readonly #closed = new AbortController();
+  readonly #inTurn = pLimit(1);
   #own: OwnRun[] = [];
   #elsewhere: ToolRun | undefined;
-  #looking: Promise<unknown> = Promise.resolve();
 
   /** `options` are the user's, from the server's command line. A caller can change none of them. */
   constructor(options: Options, newBackend: () => Backend, ask: Ask) {
     this.#options = options;
-    this.#cwd = workingFolder(options.cwd);
+    this.cwd = workingFolder(options.cwd);
     this.#newBackend = newBackend;
     this.#ask = ask;
-    this.#follower = new Follower(this.#cwd);
-  }
-
-  get cwd(): string {
-    return this.#cwd;
+    this.#follower = new Follower(this.cwd);
   }
 
   /** The newest loop that was started here. */
@@ -67,13 +64,13 @@ export class ServedRuns {
 
   async statuses(plan: string | undefined): Promise<PlanStatus[]> {
     this.#requireInside(plan);
-    const plans = plan ? [await choosePlan(this.#cwd, plan)] : await findPlans(this.#cwd);
+    const plans = plan ? [await choosePlan(this.cwd, plan)] : await findPlans(this.cwd);
     const started = this.#own.flatMap(({ state }) =>
-      state.plan && !plan ? [planAt(this.#cwd, state.plan)] : [],
+      state.plan && !plan ? [planAt(this.cwd, state.plan)] : [],
     );
     const byPath = new Map([...plans, ...started].map((each) => [each.path, each]));
     const statuses = [...byPath.values()].map((each) => {
-      const status = readStatus(this.#cwd, each);
+      const status = readStatus(this.cwd, each);
       // A plan that a run has named may be gone, or not yet written.
       return plans.some(({ path }) => path === each.path) ? status : status.catch(() => []);
     });
@@ -82,9 +79,7 @@ export class ServedRuns {
 
   /** Those under way. */
   async runs(): Promise<ToolRun[]> {
-    const look = this.#looking.then(() => this.#runElsewhere());
-    this.#looking = look.catch(() => {});
-    const elsewhere = await look;
+    const elsewhere = await this.#inTurn(() => this.#runElsewhere());
     return [...this.#own.filter(({ state }) => !state.outcome), ...(elsewhere ? [elsewhere] : [])];
   }
 
@@ -109,12 +104,12 @@ export class ServedRuns {
     const seen = await this.#follower.look();
     const id = seen?.phase === "running" ? seen.state.runId : undefined;
     if (!seen || !id || this.#own.some(({ state }) => state.runId === id)) return undefined;
-    if (this.#elsewhere?.state !== seen.state) this.#elsewhere = followedRun(this.#cwd, seen.state);
+    if (this.#elsewhere?.state !== seen.state) this.#elsewhere = followedRun(this.cwd, seen.state);
     return this.#elsewhere;
   }
 
   #requireInside(plan: string | undefined): void {
-    if (plan === undefined || pathWithin(this.#cwd, planAt(this.#cwd, plan).path) !== undefined) return;
-    throw new UserError(`${plan} is outside ${this.#cwd}, the folder that this server was started for.`);
+    if (plan === undefined || isWithin(planAt(this.cwd, plan).path, this.cwd)) return;
+    throw new UserError(`${plan} is outside ${this.cwd}, the folder that this server was started for.`);
   }
 }

@@ -78,7 +78,7 @@ export function wordWait(wait: Wait): string {
 /** Such as "12.3k". */
 export function wordCount(count: number): string {
   if (count < 1000) return String(count);
-  return count < 1e6 ? `${(count / 1000).toFixed(1)}k` : `${(count / 1e6).toFixed(2)}M`;
+  return count < 999_950 ? `${(count / 1000).toFixed(1)}k` : `${(count / 1e6).toFixed(2)}M`;
 }
 
 export function wordTokens(usage: Usage): string {

@@ -87,20 +87,12 @@ function inWords(question: Question, idOf: (key: string) => string): Worded {
       return {
         text: l10n.t("{0} wants to run a command, outside any sandbox.", who),
         detail: question.command,
-        choices: choices({
-          once: l10n.t("Allow Once"),
-          always: l10n.t("Always Allow {0}", question.prefixes.join(", ")),
-          no: l10n.t("Refuse"),
-        }),
+        choices: allowChoices(question.prefixes.join(", ")),
       };
     case "host":
       return {
         text: l10n.t("{0} wants to read a page from {1}.", who, question.host),
-        choices: choices({
-          once: l10n.t("Allow Once"),
-          always: l10n.t("Always Allow {0}", question.host),
-          no: l10n.t("Refuse"),
-        }),
+        choices: allowChoices(question.host),
       };
     case "mcp-server":
       return mcpServer(question);
@@ -192,6 +184,14 @@ function mcpServer({
     detail: definition.map(spelledOut).join("\n"),
     choices: choices({ yes: l10n.t("Allow Until It Changes"), no: l10n.t("Go On Without It") }),
   };
+}
+
+function allowChoices(what: string): Worded["choices"] {
+  return choices({
+    once: l10n.t("Allow Once"),
+    always: l10n.t("Always Allow {0}", what),
+    no: l10n.t("Refuse"),
+  });
 }
 
 function choices(labels: Record<string, string | false>): Worded["choices"] {

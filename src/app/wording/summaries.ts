@@ -42,6 +42,7 @@ export function wordPreflight(preflight: Preflight): Row[] {
 export function wordOutcome(outcome: Outcome): Row[] {
   const { landed, blocked, remaining, refused, failingChecks } = outcome;
   const unchecked = landed.filter(({ checks }) => checks.length === 0).map(({ id }) => id);
+  const notDone = remaining.map(({ id }) => id);
   const kept = (branch: string | undefined): string =>
     branch ? ` ${l10n.t("Its work is on the branch {0}.", branch)}` : "";
   return rows([
@@ -54,18 +55,7 @@ export function wordOutcome(outcome: Outcome): Row[] {
       items: blocked.map(({ id, reason, branch }) => `${id}: ${reason}${kept(branch)}`),
       warning: true,
     },
-    {
-      label: l10n.t("Not done"),
-      items:
-        remaining.length > 0
-          ? [
-              namesOf(
-                remaining.map(({ id }) => id),
-                MAX_NAMED,
-              ),
-            ]
-          : [],
-    },
+    { label: l10n.t("Not done"), items: notDone.length > 0 ? [namesOf(notDone, MAX_NAMED)] : [] },
     warning(l10n.t("Unverified"), unchecked, (ids) =>
       l10n.t("No check passed on {0}: only a model's review judged that work.", ids),
     ),

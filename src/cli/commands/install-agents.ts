@@ -1,4 +1,5 @@
-import { type Installed, installAgents, personalAgents, projectAgents } from "../../app/install-agents.ts";
+import { personalAgents, projectAgents } from "../../agent/agent-folders.ts";
+import { type Installed, installAgents } from "../../app/install-agents.ts";
 import { UserError } from "../../user-error.ts";
 import type { Invocation } from "../invocation.ts";
 import { offerRegistration, registrationLines } from "../register-server.ts";

@@ -13,7 +13,7 @@ const AFTER_LIMIT: Record<string, string[]> = {
 };
 
 export async function perform(typed: Invocation): Promise<number> {
-  const invocation = asMeant(typed);
+  const invocation = normalised(typed);
   const { operand: prompt = "", flags, output } = invocation;
   const settings = settingsOf(invocation, "run");
   if (flags.dryRun)
@@ -28,14 +28,14 @@ export async function perform(typed: Invocation): Promise<number> {
   });
 }
 
-/** A bare `--streaming` swallows the prompt after it, and scripts pass an unset variable as empty text. */
-function asMeant({ operand, flags, ...rest }: Invocation): Invocation {
-  const swallowed = operand === undefined && !/^(true|false|undefined)$/i.test(String(flags.streaming));
+/** A bare `--streaming` takes the prompt after it for its value, and scripts pass an unset variable as empty text. */
+function normalised({ operand, flags, ...rest }: Invocation): Invocation {
+  const isPromptInFlag = operand === undefined && !/^(true|false|undefined)$/i.test(String(flags.streaming));
   return {
-    operand: typedTextOrPath(swallowed ? String(flags.streaming) : (operand ?? ""), flags),
+    operand: typedTextOrPath(isPromptInFlag ? String(flags.streaming) : (operand ?? ""), flags),
     flags: {
       ...flags,
-      streaming: swallowed || flags.streaming,
+      streaming: isPromptInFlag || flags.streaming,
       sessionId: flags.sessionId || undefined,
       systemPrompt: flags.systemPrompt ? typedTextOrPath(flags.systemPrompt, flags) : undefined,
       systemPromptFile: flags.systemPromptFile ? typedPath(flags.systemPromptFile, flags) : undefined,

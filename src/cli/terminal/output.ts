@@ -96,7 +96,11 @@ export class Output {
   printJson(value: object): void {
     const escaped = (character: string): string => `\\u00${character.charCodeAt(0).toString(16)}`;
     const shown = "stack" in value && !this.shows("debug") ? { ...value, stack: undefined } : value;
-    process.stdout.write(`${JSON.stringify(shown).replaceAll(/[\u007F-\u009F]/g, escaped)}\n`);
+    const hideSecrets = masker();
+    const json = JSON.stringify(shown, (_key, each: unknown) =>
+      typeof each === "string" ? hideSecrets(each) : each,
+    );
+    process.stdout.write(`${json.replaceAll(/[\u007F-\u009F]/g, escaped)}\n`);
   }
 
   /** A command's result: the value with `--json`, and else the lines. */

@@ -1,7 +1,7 @@
 // `ralph_plan` asks the user nothing, so a model must not be able to point it at any file.
 import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
-import { pathWithin } from "../shell/paths.ts";
+import { isWithin } from "../shell/paths.ts";
 import { UserError } from "../user-error.ts";
 import { DEFAULT_PLAN, isUsualPlace, planAt } from "./find-plans.ts";
 import { isFileName } from "./prompt-text.ts";
@@ -11,7 +11,7 @@ import type { PlanStatus } from "./status.ts";
 export async function requireGoalWithin(folders: readonly string[], goal: string): Promise<void> {
   for (const folder of isFileName(goal) ? folders : []) {
     const path = await realpath(resolve(folder, goal)).catch(() => undefined);
-    if (path && folders.every((each) => pathWithin(each, path) === undefined))
+    if (path && !folders.some((each) => isWithin(path, each)))
       throw new UserError(`${goal} is outside the project. Give the goal as text, or name a file in it.`);
   }
 }
