@@ -1,11 +1,14 @@
 import { sep } from "node:path";
 import { quote } from "../shell/quote.ts";
 import { gitAnswer, type GitSite } from "./git.ts";
+import { oncePerRun } from "./remembering.ts";
 import type { Repo } from "./repo.ts";
 
 const driverKey = String.raw`^(filter\..*\.(clean|smudge|process)|merge\..*\.driver)$`;
 /** It runs nothing from the project, and it looks at the file on disk to learn how much input to read. */
 const lfs = /^git[- ]lfs /;
+
+const driversOf = oncePerRun((repo) => gitAnswer(repo, ["config", "-z", "--get-regexp", driverKey]));
 
 /**
  * Where git handles a workspace's files. The user's filters and merge drivers run outside the sandbox, so they
@@ -18,7 +21,7 @@ export function workspaceSite(repo: Repo, root: string, index: string): GitSite 
 }
 
 async function driversInCheckout(repo: Repo, workspace: string): Promise<string[]> {
-  const listed = await gitAnswer(repo, ["config", "-z", "--get-regexp", driverKey]);
+  const listed = await driversOf(repo);
   return (listed?.split("\0").slice(0, -1) ?? []).map((setting) => {
     const [key = "", ...lines] = setting.split("\n");
     const command = lines.join("\n");

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { ifPresent, textOf } from "../shell/files.ts";
 import { remove } from "./disk.ts";
 import { git, gitList } from "./git.ts";
+import { oncePerRun } from "./remembering.ts";
 import type { Repo } from "./repo.ts";
 
 /**
@@ -28,7 +29,9 @@ const overrides: Setting[] = [
   ["url.pushing-is-turned-off://.pushinsteadof", ""],
 ];
 
-export async function gitTemplateOf(repo: Repo): Promise<GitTemplate> {
+export const gitTemplateOf = oncePerRun(readTemplate);
+
+async function readTemplate(repo: Repo): Promise<GitTemplate> {
   const [config, objectFormat, refs] = await Promise.all([
     gitList(repo, ["config", "--list", "-z", "--show-scope"]),
     git(repo, ["rev-parse", "--show-object-format"]),

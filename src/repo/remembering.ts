@@ -14,3 +14,13 @@ export function remembering<Keys extends string[], Item>(
     return items;
   };
 }
+
+/** For what every workspace of a run would ask alike. A run has a `Repo` of its own, so the next one asks anew. */
+export function oncePerRun<Answer>(ask: (repo: Repo) => Promise<Answer>): (repo: Repo) => Promise<Answer> {
+  const answers = new WeakMap<Repo, Promise<Answer>>();
+  return (repo) => {
+    const answer = answers.get(repo) ?? ask(repo);
+    answers.set(repo, answer);
+    return answer;
+  };
+}

@@ -22,6 +22,7 @@ export class SealedFiles {
 
   /** Files that are as they were last time are not read again. */
   async remember(files: string[]): Promise<void> {
+    if (files.length === 0) return remove(this.#site.index);
     const wanted = new Set(files);
     const known = await gitList(this.#site, ["ls-files", "-z"]);
     await updateIndex(

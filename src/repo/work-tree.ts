@@ -5,8 +5,8 @@ import { workspaceSite } from "./drivers.ts";
 import { GitCutShort } from "./git-watch.ts";
 import { git, gitFailure, gitList, type GitSite, tryGit } from "./git.ts";
 import { nulSeparated } from "./path-lists.ts";
-import { copyIndex, type GitTemplate, gitTemplateOf, writeModelGit } from "./model-git.ts";
-import { type Repo } from "./repo.ts";
+import { copyIndex, gitTemplateOf, writeModelGit } from "./model-git.ts";
+import type { Repo } from "./repo.ts";
 import { excluding } from "./loose-files.ts";
 import { messageText, treeEntries, updateIndex, withIndexOf } from "./trees.ts";
 
@@ -28,7 +28,6 @@ export class WorkTree {
   readonly root: string;
   readonly site: GitSite & { index: string };
   readonly #repo: Repo;
-  #template: GitTemplate | undefined;
   /** The commit whose tree the index holds, when that is known. */
   #indexed: string | undefined;
   #keptHead: string | undefined;
@@ -84,8 +83,7 @@ export class WorkTree {
     staged: "head" | "all",
   ): Promise<void> {
     const gitDir = join(this.root, ".git");
-    this.#template ??= await gitTemplateOf(this.#repo);
-    await writeModelGit(gitDir, this.#template, head);
+    await writeModelGit(gitDir, await gitTemplateOf(this.#repo), head);
     await copyIndex(
       staged === "all" ? this.site.index : await this.#indexAt(head.commit),
       join(gitDir, "index"),
