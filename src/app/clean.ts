@@ -3,7 +3,7 @@ import { pruneJournal, recordedRuns } from "../loop/run/journal.ts";
 import { shelfFolder } from "../loop/task/shelf.ts";
 import { exists, namesIn, remove } from "../repo/disk.ts";
 import { git } from "../repo/git.ts";
-import { ourRefs } from "../repo/kept-work.ts";
+import { blockedBranches, ourRefs } from "../repo/kept-work.ts";
 import { recoverLanding } from "../repo/landing.ts";
 import { acquireLock } from "../repo/lock.ts";
 import { findRepo, type Repo } from "../repo/repo.ts";
@@ -29,7 +29,7 @@ export async function clean(cwd: string, face: string): Promise<Cleaned> {
     await removeWorkspaces(repo);
     await pruneJournal(stateDir, 0);
     await Promise.all([remove(shelfFolder(stateDir)), remove(decisionsPath(stateDir))]);
-    return { removed, keptBranches: await refsUnder(repo, "refs/heads/ralph/blocked/") };
+    return { removed, keptBranches: await refsUnder(repo, `refs/heads/${blockedBranches}`) };
   } finally {
     await lock.release();
   }

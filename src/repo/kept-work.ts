@@ -10,7 +10,7 @@ import { headOf, type Repo } from "./repo.ts";
 import { scratchDirOf, withScratchFile } from "./state-dir.ts";
 
 export const ourRefs = "refs/ralph/";
-const blockedBranches = "ralph/blocked/";
+export const blockedBranches = "ralph/blocked/";
 const transactionSuffix = ".refs";
 
 /** Keeps a commit from `git gc`, out of sight of the branch list. */

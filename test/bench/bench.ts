@@ -4,7 +4,7 @@ import { cpus, totalmem } from "node:os";
 import prettyMs from "pretty-ms";
 import { codeServer } from "../editor/harness/code-server.ts";
 import { measureCli } from "./cli.ts";
-import { landing, schedules } from "./jobs.ts";
+import { landing, longerSchedules, schedules } from "./jobs.ts";
 import { longTask } from "./long-task.ts";
 import { overhead } from "./overhead.ts";
 import { scale } from "./scale.ts";
@@ -15,6 +15,7 @@ const sections: Record<string, [title: string, measure: () => Promise<string>]> 
   tokens: ["Tokens for small tasks", smallTasks],
   "long-task": ["Tokens for a 40-step task", longTask],
   schedules: ["Four jobs against the best schedule", schedules],
+  "longer-schedules": ["The same, with tasks five times as long", longerSchedules],
   landing: ["Six tasks with a 1 s check", landing],
   overhead: ["The loop's own time", overhead],
   scale: ["Each command and library call", scale],

@@ -5,46 +5,53 @@ import type { Script } from "../support/script.ts";
 import { bestSeconds, blindSeconds, mix, type Piece } from "./best-schedule.ts";
 import { start } from "./program.ts";
 import { installRalphy, RALPHY } from "./ralphy.ts";
-import { figures, table, times, verdict } from "./table.ts";
+import { figures, sum, table, times, verdict } from "./table.ts";
 
 const JOBS = 4;
 const TARGET = 1.15;
 const REVIEWERS_SHARE = 0.2;
-const MIXES = [
-  { seed: 1, density: 0 },
-  { seed: 2, density: 0.1 },
-  { seed: 3, density: 0.2 },
-];
+/** Real tasks take minutes. This is as long as a benchmark can wait. */
+const LONGER = 5;
+const MIXES = [0, 0.1, 0.2, 0.1, 0.2, 0.3].map((density, at) => ({
+  seed: at + 1,
+  pieces: mix(at + 1, density),
+}));
 
 export async function schedules() {
   const ralphy = await installRalphy();
-  const rows = [];
-  for (const { seed, density } of MIXES) {
-    const pieces = mix(seed, density);
-    const best = bestSeconds(pieces, JOBS);
-    const ours = await ralph(pieces);
-    const theirs = typeof ralphy === "string" ? undefined : await ralphy(pieces, JOBS);
+  if (typeof ralphy === "string") return `${await compared(1)}\n\nSkipped ${RALPHY}: ${ralphy}.`;
+  return compared(1, (pieces) => ralphy(pieces, JOBS));
+}
+
+export const longerSchedules = () => compared(LONGER);
+
+async function compared(stretch: number, ralphy?: (pieces: Piece[]) => Promise<number>) {
+  const rows: [name: string, best: number, blind: number, ours: number, theirs: number][] = [];
+  for (const { seed, pieces: short } of MIXES) {
+    const pieces = short.map((piece) => ({ ...piece, seconds: piece.seconds * stretch }));
     rows.push([
-      `Seed ${seed}, ${pieces.flatMap(({ after }) => after).length} dependencies`,
-      best,
+      `Seed ${seed}, dependencies: ${pieces.flatMap(({ after }) => after).length}`,
+      bestSeconds(pieces, JOBS),
       blindSeconds(pieces, JOBS),
+      await ralph(pieces),
+      (await ralphy?.(pieces)) ?? 0,
+    ]);
+  }
+  const total = (column: 1 | 2 | 3 | 4) => sum(rows.map((row) => row[column]));
+  rows.push(["All six", total(1), total(2), total(3), total(4)]);
+  const head = ["Ten tasks", "Best (s)", "Blind (s)", "Ralph (s)", "Of the best", "Within 15%"];
+  return table(
+    [...head, ...(ralphy ? ["ralphy (s)", "Of ralphy's"] : [])],
+    rows.map(([name, best, blind, ours, theirs]) => [
+      name,
+      best,
+      blind,
       ours,
       ours / best,
       verdict(ours / best, TARGET),
-      ...(theirs === undefined ? ["", ""] : [theirs, ours / theirs]),
-    ]);
-  }
-  const head = [
-    "Ten tasks",
-    "Best (s)",
-    "Blind (s)",
-    "Ralph (s)",
-    "Of the best",
-    "Within 15%",
-    "ralphy (s)",
-    "Of ralphy's",
-  ];
-  return table(head, rows) + (typeof ralphy === "string" ? `\n\nSkipped ${RALPHY}: ${ralphy}.` : "");
+      ...(ralphy ? [theirs, ours / theirs] : []),
+    ]),
+  );
 }
 
 async function ralph(pieces: Piece[]) {

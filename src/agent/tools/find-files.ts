@@ -1,6 +1,5 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { globby } from "globby";
 import picomatch from "picomatch";
 import { type Folder, locate, spelled } from "./folder.ts";
 
@@ -24,6 +23,8 @@ export async function filesMatching(folder: Folder, glob = ""): Promise<string[]
  * Git itself is not asked: there may be no repository, and a workspace's `.git` is the model's.
  */
 export async function filesIn(cwd: string, { gitignore = true } = {}): Promise<string[]> {
+  // Many tasks never list a file.
+  const { globby } = await import("globby");
   const paths = await globby("**", {
     cwd,
     dot: true,
