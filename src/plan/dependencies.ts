@@ -1,7 +1,8 @@
-import { indexById, leadingId, stemOf } from "./ids.ts";
-import { isGroupName } from "./labels.ts";
+import { leadingId, numberOf, stemOf } from "./ids.ts";
+import { isTaskId } from "./labels.ts";
 import type { Problem, Task } from "./plan.ts";
 import type { Written } from "./reading.ts";
+import { endsOf, piecesOf, referenceReader } from "./references.ts";
 import { slugOf } from "./titles.ts";
 
 /** What a task says that it waits for. */
@@ -9,80 +10,84 @@ export interface Stated {
   tasks: Task[];
   /** Whether it also waits for all that comes before it: it says nothing, or something that is not understood. */
   followsOrder: boolean;
+  problems: Problem[];
 }
 
 const NONE =
   /^(?:none|nothing|n\/?a|no(?: dependencies)?|nil|无|無|没有|沒有|なし|nenhuma?|ninguna|[-—–]|\[\])(?![\p{L}\d-])|^[无無]/iu;
-const RANGE = /^(.*?\d) ?(?:[-–—~]|\.{2,3}|to|through) ?(\D{0,12}\d[\d.]*)$/;
-/** A range is spelled out up to this length. Past it the task follows order, which keeps the lists short. */
-const LONGEST_RANGE = 50;
+/** Under Dependencies, people also say what waits for the task. All from these words on is left out. */
+const OTHER_WAY =
+  /\b(?:blocks|blocking|unblocks|enables|(?:required|needed|used) by|before|(?:in )?parallel)\b.*/i;
+const SAME_WAY = /^(?:blocked by|depends on|requires|needs)[: ]+/i;
 
-/** Makes a function that resolves each task's Depends on field, and adds to `problems` what it cannot. */
+/** Makes a function that resolves each task's Depends on field. */
 export function dependencyReader(
   tasks: readonly Task[],
   hasParallelTags: boolean,
-  problems: Problem[],
 ): (task: Task, written: Written) => Stated {
-  const byId = indexById(tasks);
+  const named = referenceReader(tasks);
   const byTitle = new Map(tasks.map((task) => [slugOf(task.title), task]));
-  const positions = new Map<Task | undefined, number>(tasks.map((task, index) => [task, index]));
+  const positions = new Map(tasks.map((task, index) => [task, index]));
   const stems = new Set(tasks.map(({ id }) => stemOf(id)));
-
   const groups = new Set(tasks.map(({ id }) => id.replace(/\.\d+$/, "")));
+  const lowest = tasks.reduce((least, { id }) => Math.min(least, Number(numberOf(id))), Infinity);
 
-  function resolve(piece: string): Task[] | undefined {
-    const named = byId(piece);
-    if (named) return [named];
-    const [, from, to] = RANGE.exec(piece.slice(0, 60)) ?? [];
-    const [start, end] = [from, to].map((id) => positions.get(byId(id ?? "")));
-    if (start !== undefined && end !== undefined && start <= end) {
-      return end - start < LONGEST_RANGE ? tasks.slice(start, end + 1) : undefined;
-    }
-    const id = idIn(piece);
-    const task = byTitle.get(slugOf(piece)) ?? (id === undefined ? undefined : byId(id));
-    if (!task) return undefined;
-    const others = piece.split(" ").flatMap((word) => (/^\D+\d/.test(word) ? (byId(word) ?? []) : []));
-    return [task, ...others];
+  /** Ids amid other words are only a hint, and one that points at no earlier task is taken for none. */
+  function resolve(piece: string, task: Task): Task[] {
+    const [exact, titled] = [named(piece), byTitle.get(slugOf(piece))];
+    if (exact.length > 0) return exact;
+    if (titled) return [titled];
+    const first = named(idIn(piece) ?? "");
+    const others = first[0]
+      ? piece.split(" ").flatMap((word) => (/^\D+\d/.test(word) ? named(word) : []))
+      : [];
+    return [...first, ...others].filter((other) => (positions.get(other) ?? 0) < (positions.get(task) ?? 0));
   }
 
-  function complain(task: Task, piece: string): void {
-    const id = idIn(piece) ?? "";
-    const isId = id !== "" && !isGroupName(id) && (stems.has(stemOf(id)) || /^[A-Z]+-\d+$/.test(piece));
-    if (isId && !groups.has(id) && !byId(id) && !byId(RANGE.exec(id)?.[1] ?? "")) {
-      const message = `${task.id} depends on ${id}, which is not in the plan. Correct the id, or remove it from the dependencies.`;
-      problems.push({ severity: "error", line: task.line, message });
-    } else {
-      const message = `${task.id} depends on "${piece}", which names no task, so it waits for every task before it. List the ids that it needs.`;
-      problems.push({ severity: "warning", line: task.line, message });
-    }
+  /** Numbers below the plan's first are an earlier plan's, and other kinds of id are not tasks at all. */
+  function isMissing(id: string, piece: string): boolean {
+    if (!isTaskId(id) || groups.has(id) || [id, ...endsOf(id).slice(0, 1)].some((each) => named(each)[0]))
+      return false;
+    if (!stems.has(stemOf(id))) return /^[A-Z]+-\d+$/.test(piece);
+    return !(Number(numberOf(id)) > 0 && Number(numberOf(id)) < lowest);
+  }
+
+  function problemWith(piece: string, task: Task): Problem {
+    const id = idIn(piece);
+    const [severity, message] =
+      id !== undefined && isMissing(id, piece)
+        ? [
+            "error" as const,
+            `${id}, which is not in the plan. Correct the id, or remove it from the dependencies.`,
+          ]
+        : [
+            "warning" as const,
+            `"${piece}", which names no task, so it waits for every task before it. List the ids that it needs.`,
+          ];
+    return { severity, line: task.line, message: `${task.id} depends on ${message}` };
+  }
+
+  function piecesIn(value: string): string[] {
+    if (named(value)[0] || byTitle.has(slugOf(value))) return [value];
+    const list = value.replace(SAME_WAY, "");
+    return NONE.test(list) ? [] : piecesOf(list.replaceAll(/\([^()]*\)/g, "").replace(OTHER_WAY, ""));
   }
 
   return (task, { depends, mentioned }) => {
     // Where tasks have no ids, `#2` is an issue elsewhere and not the second task.
     const remark = task.id !== task.key && mentioned?.includes("#") ? undefined : mentioned;
-    const values = (depends ?? (remark ? [remark] : [])).filter(
-      (value) => !NONE.test(value) || resolve(value),
-    );
-    const pieces = values.flatMap((value) =>
-      byTitle.has(slugOf(value)) && !byId(value) ? [value] : piecesOf(value),
-    );
-    const unknown = pieces.filter((piece) => !resolve(piece));
-    if (depends) for (const piece of unknown.slice(0, 5)) complain(task, piece);
+    const pieces = (depends ?? (remark ? [remark] : [])).flatMap(piecesIn);
+    const unknown = pieces.filter((piece) => resolve(piece, task).length === 0);
     // With Spec Kit's tags, a remark adds to the order of the phases and does not replace it.
     const isSilent = !depends && (!remark || hasParallelTags);
+    // What a finished task once needed no longer matters.
+    const doubted = depends && task.status !== "done" ? unknown.slice(0, 5) : [];
     return {
-      tasks: [...new Set(pieces.flatMap((piece) => resolve(piece) ?? []))],
+      tasks: [...new Set(pieces.flatMap((piece) => resolve(piece, task)))],
       followsOrder: isSilent || unknown.length > 0,
+      problems: doubted.map((piece) => problemWith(piece, task)),
     };
   };
-}
-
-function piecesOf(value: string): string[] {
-  return value
-    .replaceAll(/[(（][^()（）]*[)）]|[`[\]"]/g, "")
-    .split(/[,，;；、&+]| and |[和及]/)
-    .map((piece) => piece.trim().replace(/^(?:and|tasks|stories|after) |[.。_]$/gi, ""))
-    .filter(Boolean);
 }
 
 /** The number in "2 new packages" is no id. */

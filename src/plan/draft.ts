@@ -1,4 +1,4 @@
-import { stepOf } from "./commands.ts";
+import { stepOf } from "./steps/commands.ts";
 import { cycleIn } from "./graph.ts";
 import { canonical, indexById } from "./ids.ts";
 import { LIMITS } from "./limits.ts";

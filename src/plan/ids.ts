@@ -2,14 +2,21 @@ const WORD = String.raw`(?:task|sub-?task|(?:user )?story|ticket|issue|feature|i
 const NUMBER = String.raw`\d{1,6}[a-z]?(?:[.-]\d{1,6}[a-z]?){0,4}`;
 const CODE = String.raw`(?:[a-z][a-z\d]{0,23}[-_]){0,5}(?:[a-z]{1,12}\d{1,6}){0,3}[a-z]{0,12}${NUMBER}`;
 const LEADING = new RegExp(
-  String.raw`^(?:${WORD} ?#?(?:[a-z]{1,4}[-.]?)?${NUMBER}|task [a-z](?=[:：.])|#${NUMBER}|${CODE})(?=$|[\s:：、．)）\]*,，;；(（—–~\x60]|\.(?![a-z\d]))`,
+  String.raw`^(?:${WORD} ?#?(?:[a-z]{1,4}[-.]?)?${NUMBER}|task [a-z](?=[:：.]| [-—–] )|任[务務][一二三四五六七八九十]{1,3}|#${NUMBER}|${CODE})(?=$|[\s:：、．)）\]*,，;；(（—–~\x60]|\.(?![a-z\d]))`,
   "i",
 );
+const ORDINAL =
+  /^(?:[^\s\d!-@[-`]{1,15} ?#?(?:\d{1,3}[a-z]?(?:\.\d+)?|[一二三四五六七八九十]+)|phase [a-z]|第.{1,3}(?:步|[阶階]段|部分))(?=$|[\s:：、(（*—–]|\.(?!\d))/i;
 
 /** The id that the text starts with, such as `Task 1`, `US-T1-01`, `T010`, `#27-001` or `1.10`. */
 export function leadingId(text: string): string | undefined {
   const id = LEADING.exec(text)?.[0];
   return id === undefined || /^\d{4}-\d\d-\d\d/.test(id) ? undefined : id;
+}
+
+/** What a title such as `Phase 2: Export` or `第二步：导出` starts with. It names a place in a series, and is no id. */
+export function leadingOrdinal(title: string): string | undefined {
+  return ORDINAL.exec(title)?.[0];
 }
 
 /** The same for every spelling of one id: `Task-001`, `task 1`. */
@@ -54,5 +61,16 @@ export function indexById<T extends { id: string; key: string }>(
   return (id) =>
     exact.get(id.toLowerCase()) ??
     spelled.get(canonical(id)) ??
-    (/^(?:task|任务|任務)?\d/.test(canonical(id)) ? numbered.get(numberOf(id)) : undefined);
+    (/^(?:task|t|任务|任務)?\d/.test(canonical(id)) ? numbered.get(numberOf(id)) : undefined);
+}
+
+/** A heading from its first letter or digit on. */
+export function undecorated(heading: string): string {
+  return /^[a-z\d]/i.test(heading) ? heading : heading.replace(/^[^\p{L}\d]+/u, "");
+}
+
+/** The same for `Phase 2: Export` and `phase 2`, and nothing for a title with no ordinal. */
+export function ordinalOf(title: string): string | undefined {
+  const ordinal = leadingOrdinal(undecorated(title));
+  return ordinal && canonical(ordinal);
 }

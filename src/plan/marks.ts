@@ -1,6 +1,6 @@
 import { type OpenPlan, openPlan } from "./parse.ts";
 import type { Mark, PlanFiles } from "./plan.ts";
-import { needsEntry, type Standing, updatedProgress } from "./progress-update.ts";
+import { needsEntry, type Standing, updatedProgress } from "./progress/update.ts";
 import { restate } from "./signs.ts";
 
 const BLANK_PROGRESS = "# Progress Log\n\n## Tasks\n\n## Blockers\n\n## Notes\n";

@@ -1,8 +1,9 @@
-import type { Stated } from "./dependencies.ts";
+import { dependencyReader, type Stated } from "./dependencies.ts";
 import { cycleIn, inOrder } from "./graph.ts";
 import type { Problem, Task } from "./plan.ts";
+import type { Written } from "./reading.ts";
 
-export interface Link extends Stated {
+interface Link extends Stated {
   task: Task;
   parallelIn: number | undefined;
 }
@@ -10,19 +11,24 @@ export interface Link extends Stated {
 /** Two long runs of `[P]` tasks would need a link for every pair, so past this width one task stands between them. */
 const WIDEST_JOIN = 12;
 
-/** Fills in what each task waits for, and reports a cycle among the stated dependencies. */
-export function linkTasks(links: readonly Link[]): Problem[] {
-  for (const { task, tasks } of links) {
-    task.dependsOn = tasks.map(({ id }) => id);
-    task.waitsFor = tasks.map(({ key }) => key);
+/** Fills in what each task waits for, and gives what is wrong with the stated dependencies. */
+export function linkTasks(pairs: readonly { task: Task; written: Written }[]): Problem[] {
+  const tasks = pairs.map(({ task }) => task);
+  const hasParallelTags = pairs.some(({ written }) => written.parallelIn !== undefined);
+  const statedBy = dependencyReader(tasks, hasParallelTags);
+  const links = new Map<Task, Link>();
+  for (const { task, written } of pairs) {
+    const stated = statedBy(task, written);
+    task.dependsOn = stated.tasks.map(({ id }) => id);
+    task.waitsFor = stated.tasks.map(({ key }) => key);
+    links.set(task, { ...stated, task, parallelIn: written.parallelIn });
   }
-  const tasks = links.map(({ task }) => task);
   const cycle = cycleIn(tasks);
-  const linkOf = new Map(links.map((link) => [link.task, link]));
-  addImplied(inOrder(tasks).flatMap((task) => linkOf.get(task) ?? []));
-  if (!cycle[0]) return [];
+  addImplied(inOrder(tasks).flatMap((task) => links.get(task) ?? []));
+  const problems = [...links.values()].flatMap((link) => link.problems);
+  if (!cycle[0]) return problems;
   const message = `${describeCycle(cycle)}, so none of them can start. Remove one of these dependencies.`;
-  return [{ severity: "error", line: cycle[0].line, message }];
+  return [...problems, { severity: "error", line: cycle[0].line, message }];
 }
 
 export function describeCycle(cycle: readonly { id: string }[]): string {

@@ -14,7 +14,7 @@ export interface Written extends Omit<
   /** Tasks with the same value may run side by side when they are adjacent. */
   parallelIn?: number | undefined;
   signs: Sign[];
-  /** It stands under a heading such as Completed, so it is done unless PROGRESS.md says otherwise. */
+  /** It stands under a heading such as Completed, or says when it was finished. Any sign says more than this. */
   presumedDone?: boolean;
 }
 

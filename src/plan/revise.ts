@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../user-error.ts";
 import type { Draft, DraftTask } from "./draft.ts";
 import { canonical } from "./ids.ts";
-import { editJson } from "./json-edit.ts";
+import { editJson } from "./json/edit.ts";
 import { editMarkdown } from "./markdown/edit.ts";
 import { oneLine } from "./markdown/inline.ts";
 import { ListEditor } from "./markdown/list-editor.ts";

@@ -1,4 +1,6 @@
 /** Telling whether two titles name the same work. */
+import { leadingOrdinal } from "./ids.ts";
+import type { Task } from "./plan.ts";
 
 const FILLER = /^(?:the|and|for|with|from|add|create|implement|update|make|write|commit|task|[a-z]{1,2})$/;
 
@@ -16,9 +18,19 @@ export function resemble(listed: string, title: string): boolean {
   return these.size === 0 || shared * 2 > fewest || (shared > 1 && shared * 3 >= fewest);
 }
 
-/** Word stems, and pairs of characters for Chinese. Remarks such as a commit hash are left out. */
+/** Whether a title is made of a task's own words, as a summary of what was done in it would be. */
+export function drawsOn(title: string, { text }: Task): boolean {
+  const [words, known] = [wordsOf(title), wordsOf(text.slice(0, 2000))];
+  const shared = [...words].filter((word) => known.has(word)).length;
+  return shared > 1 && shared * 3 >= words.size * 2;
+}
+
+/** Word stems, and pairs of characters for Chinese. An ordinal, and remarks such as a commit hash, are left out. */
 function wordsOf(title: string): Set<string> {
-  const text = title.toLowerCase().replaceAll(/\([^()]*\)|\b(?:done|completed?)\b/g, " ");
+  const text = title
+    .slice(leadingOrdinal(title)?.length)
+    .toLowerCase()
+    .replaceAll(/\([^()]*\)|\b(?:done|completed?)\b/g, " ");
   const words = (text.match(/[^\P{L}\p{Script=Han}]+|\d+/gu) ?? []).filter((word) => !FILLER.test(word));
   const pairs = Array.from(text.matchAll(/(?=(\p{Script=Han}{2}))/gu), (pair) => pair[1] ?? "");
   const found = [...words.map((word) => word.replace(/s$/, "").slice(0, 6)), ...pairs];

@@ -53,7 +53,7 @@ describe("marking a plan with no status of its own", () => {
     const files = { name, plan: "### T-1: One ✅\n- [x] It works\n", progress: "- [x] T-1: One\n" };
     assert.deepEqual(applyMarks(files, [{ key: "T-1", status: "pending" }]), {
       name,
-      plan: "### T-1: One\n- [ ] It works\n",
+      plan: "### T-1: One ⬜\n- [x] It works\n",
       progress: "- [ ] T-1: One\n",
     });
   });

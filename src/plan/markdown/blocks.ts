@@ -1,4 +1,4 @@
-import { type Step, stepsOfFence, stepsOfSentence } from "../commands.ts";
+import { type Step, stepsOfFence, stepsOfSentence } from "../steps/commands.ts";
 import type { Source } from "../source.ts";
 import { BOX } from "./head.ts";
 import { type Block, descendantsOf } from "./outline.ts";

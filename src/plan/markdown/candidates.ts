@@ -6,19 +6,34 @@ import {
   isPhaseName,
   isPriorityName,
   isTaskId,
+  isTrialName,
+  saysTask,
   sectionNamed,
 } from "../labels.ts";
 import { requireWithin } from "../limits.ts";
+import { statusOf } from "../signs.ts";
 import type { Source } from "../source.ts";
-import { type Parts, partsOf } from "./fields.ts";
+import { isStatusAlone } from "./badge.ts";
+import { type Parts, partsOf, statusesOf } from "./fields.ts";
 import { BOX, type Head, headOf, nameOf } from "./head.ts";
 import type { Block } from "./outline.ts";
 
 /**
  * Why a block may be a task, from the strongest reason down: it has a task's id, it is a story, it has a checkbox,
- * it has a task's fields, it is listed under Tasks, it is a numbered phase, or a table names it as a story.
+ * it has a task's fields, it is listed under Tasks, it is a numbered phase, a table names it as a story,
+ * it is a box under a heading such as Verification, or the document has nothing more like a task.
  */
-export const EVIDENCE = ["id", "story", "box", "fields", "listed", "phase", "named"] as const;
+export const EVIDENCE = [
+  "id",
+  "story",
+  "box",
+  "fields",
+  "listed",
+  "phase",
+  "named",
+  "trial",
+  "shape",
+] as const;
 export type Evidence = (typeof EVIDENCE)[number];
 
 export interface Candidate extends Subject {
@@ -39,14 +54,19 @@ interface Place {
   parent: Block;
   /** Blocks that are tasks by the company that they keep. */
   kin: Set<Block>;
-  /** What the nearest heading that says so holds: tasks, or an aside such as open questions. */
-  within?: "tasks" | "aside" | undefined;
+  /** What the nearest heading that says so holds: tasks, ways to try them out, or an aside such as open questions. */
+  within?: "tasks" | "trials" | "aside" | undefined;
+  /** One of the numbered headings here has a status, so they are all things to be done. */
+  hasMarkedHeading?: boolean;
+  /** It is under a heading such as Completed, or a phase that is marked as done. */
+  isFinished?: boolean | undefined;
   /** The parent is a heading such as Tasks, or a priority that divides one. */
   inTaskList?: boolean | undefined;
 }
 
 const STORY = /^us|story|故事/;
 const STEP = /^(?:step|步)/;
+const PLACEHOLDER = /^[_(*]*(?:none|nothing|n\/a|tbd)(?: yet)?[_)*.]*$/i;
 const NUMBERED_WORD = /^\p{L}+ \d+[:：. ]/u;
 
 export function isGuess({ evidence }: Candidate): boolean {
@@ -56,11 +76,12 @@ export function isGuess({ evidence }: Candidate): boolean {
 /** Every block that may be a task, in file order. None lies inside another. */
 export function candidatesIn(blocks: Block[], place: Place, source: Source): Candidate[] {
   const found: Candidate[] = [];
+  const hasMarkedHeading = blocks.some((block) => isMarkedHeading(block, source));
   let { within } = place;
   for (const [index, block] of blocks.entries()) {
     // A line such as `**Open questions:**` heads what follows it, as a heading would.
     if (block.kind === "line" && isCaption(block)) within = holds(block.text) ?? place.within;
-    if (block.kind === "section") found.push(...consider(block, place, source));
+    if (block.kind === "section") found.push(...consider(block, { ...place, hasMarkedHeading }, source));
     else if (block.kind === "item" || block.kind === "row") {
       const some = consider(block, { ...place, within }, source);
       found.push(...some.filter((candidate) => !headsNextItem(candidate, blocks[index + 1])));
@@ -71,23 +92,42 @@ export function candidatesIn(blocks: Block[], place: Place, source: Source): Can
   return found;
 }
 
-function consider(block: Block, place: Place, source: Source): Candidate[] {
+export function subjectOf(block: Block, place: Place, source: Source): Subject {
   const parts = partsOf(block);
-  const head = withLabelledId(headOf(block, source), block, parts);
-  const subject = { block, head, parts, ...place };
+  return { block, head: withLabelledId(headOf(block, source), block, parts), parts, ...place };
+}
+
+function consider(block: Block, place: Place, source: Source): Candidate[] {
+  const subject = subjectOf(block, place, source);
   const evidence = evidenceFor(subject);
   const self = evidence && { evidence, echoes: [], ...subject };
-  const isHeading = block.kind === "section" && block.level !== 1 && evidence !== "id";
-  // A phase under Success Criteria only divides the criteria.
-  const dividesAside = place.within === "aside" && isGroupName(block.text);
-  const within = (isHeading && !dividesAside ? holds(block.text) : undefined) ?? place.within;
-  const rest = block.kind === "section" && !evidence ? outsideCriteria(subject) : parts.prose;
-  const inTaskList = sectionNamed(block.text) === "tasks" || (place.inTaskList && isPriorityName(block.text));
-  const inner = candidatesIn(rest, { parent: block, kin: place.kin, within, inTaskList }, source);
+  const rest = block.kind === "section" && !evidence ? outsideCriteria(subject) : subject.parts.prose;
+  const inner = rest.length > 0 ? candidatesIn(rest, placeUnder(subject, evidence, source), source) : [];
   if (!self) return inner;
   if (!isGroup(self, inner)) return [self];
   for (const each of inner) each.group = self;
   return inner;
+}
+
+function placeUnder(subject: Subject, evidence: Evidence | undefined, source: Source): Place {
+  const { block, head, kin, parts } = subject;
+  const isHeading = block.kind === "section" && block.level !== 1 && evidence !== "id";
+  // A phase under Success Criteria only divides the criteria.
+  const dividesAside = subject.within === "aside" && isGroupName(block.text);
+  const name = sectionNamed(block.text);
+  const ownFields = { ...parts, fields: parts.fields.filter((field) => block.children[0] === field.block) };
+  const signs = isPhaseName(block.text) ? [...head.signs, ...statusesOf(ownFields, source)] : [];
+  return {
+    parent: block,
+    kin,
+    within: (isHeading && !dividesAside ? holds(block.text) : undefined) ?? subject.within,
+    inTaskList: name === "tasks" || (subject.inTaskList && isPriorityName(block.text)),
+    isFinished: signs[0]
+      ? statusOf(signs) === "done"
+      : name
+        ? name === "done"
+        : isGroupName(block.text) && subject.isFinished,
+  };
 }
 
 function withLabelledId(head: Head, block: Block, { fields }: Parts): Head {
@@ -100,6 +140,11 @@ function withLabelledId(head: Head, block: Block, { fields }: Parts): Head {
     : { ...head, id };
 }
 
+function isMarkedHeading(block: Block, source: Source): boolean {
+  if (block.kind !== "section" || !/^[^a-z]*\d/i.test(block.text)) return false;
+  return headOf(block, source).signs.length > 0;
+}
+
 function isCaption({ text }: Block): boolean {
   return text.length < 80 && /[:：]\**$|^\*\*.*\*\*$/.test(text);
 }
@@ -107,6 +152,7 @@ function isCaption({ text }: Block): boolean {
 function holds(heading: string): Place["within"] {
   const name = sectionNamed(heading);
   if (name === "tasks" || isGroupName(heading)) return "tasks";
+  if (isTrialName(heading)) return "trials";
   return name === "aside" || name === "notes" || name === "request" ? "aside" : undefined;
 }
 
@@ -129,7 +175,7 @@ function evidenceForHeading(subject: Subject): Evidence | undefined {
     return STORY.test(stem) ? "story" : "id";
   }
   if (within === "aside" || block.level === 1 || sectionNamed(block.text) !== undefined) return undefined;
-  if (BOX.test(block.text)) return "box";
+  if (head.signs[0]?.kind === "box") return "box";
   if (isGroupName(block.text)) {
     if (has(subject, "criteria", "status")) return "fields";
     return isPhaseName(block.text) ? "phase" : undefined;
@@ -139,7 +185,7 @@ function evidenceForHeading(subject: Subject): Evidence | undefined {
   if (subject.kin.has(block) || (isCode(head.id) && has(subject, "depends", "verification"))) return "fields";
   if (isListed(subject) || (within === "tasks" && isTaskId(head.id) && isGroupName(parent.text)))
     return "listed";
-  return STEP.test(stem) || (head.id !== undefined && head.signs.length > 0) ? "phase" : undefined;
+  return STEP.test(stem) || (head.id !== undefined && subject.hasMarkedHeading) ? "phase" : undefined;
 }
 
 function evidenceForRow(subject: Subject): Evidence | undefined {
@@ -151,21 +197,21 @@ function evidenceForRow(subject: Subject): Evidence | undefined {
 }
 
 function evidenceForItem(subject: Subject): Evidence | undefined {
-  const { block, head, parts, within, parent } = subject;
-  const stem = stemOf(head.id ?? "");
+  const { head, parts, within, parent } = subject;
   if (parts.fields[0]?.field === "id" && head.id !== undefined) return "id";
-  if (BOX.test(block.text)) {
-    if (
-      within === "aside" &&
-      !(isTaskId(head.id) && /^(?:t|task)$|^$/.test(stem) && !/^\d+$/.test(head.id))
-    ) {
-      return undefined;
-    }
-    return isTaskId(head.id) && !STEP.test(stem) ? "id" : "box";
-  }
+  if (head.signs[0]?.kind === "box") return evidenceForBox(subject);
   if (within === "aside" || parent.kind === "item") return undefined;
   if (has(subject, "criteria", "status", "depends", "verification")) return "fields";
-  return isListed(subject) || (within === "tasks" && head.signs.length > 0) ? "listed" : undefined;
+  const isMarked = within === "tasks" && head.signs.length > 0;
+  return isListed(subject) || isMarked || saysTask(head.id) ? "listed" : undefined;
+}
+
+function evidenceForBox({ head: { id, title }, within }: Subject): Evidence | undefined {
+  if (within === "aside") return /^(?:t|task)\W?\d|^\d+\.\d/i.test(id ?? "") ? "id" : undefined;
+  if (isTaskId(id) && !STEP.test(stemOf(id))) return "id";
+  // A legend shows what each box means, and an empty list may hold a box all the same.
+  if ((isStatusAlone(title) && title.length < 16) || PLACEHOLDER.test(title)) return undefined;
+  return within === "trials" ? "trial" : "box";
 }
 
 function hasTaskId({ head, block, kin, within }: Subject): boolean {
@@ -212,7 +258,7 @@ function isGroup(self: Candidate, inner: Candidate[]): boolean {
   if (hasNumberedParts(self, inner)) return true;
   if (evidence === "id") return false;
   if (evidence === "story") return some("story");
-  if (block.kind === "item") return evidence === "listed" && some("box", "id");
+  if (block.kind === "item") return (evidence === "listed" || isPhaseName(head.title)) && some("box", "id");
   if (
     some("id", "story") ||
     inner.some((each) => each.block.kind === "section" && each.evidence !== "listed")
@@ -222,5 +268,5 @@ function isGroup(self: Candidate, inner: Candidate[]): boolean {
   if (evidence === "box") return false;
   const isOneTask = !isGroupName(block.text) && (isListed(self) || NUMBERED_WORD.test(head.title));
   if (evidence === "fields" && isOneTask) return false;
-  return some("box", "fields") || inner.some((each) => each.block.kind !== "item");
+  return some("box", "fields") || inner.some((each) => each.block.kind !== "item" || saysTask(each.head.id));
 }

@@ -6,14 +6,19 @@ import { BOX, nameOf } from "./head.ts";
 import { type Block, descendantsOf } from "./outline.ts";
 
 /** Warns of tasks that are a guess, and of what looks like a task and was not taken. */
-export function doubtsAbout(root: Block, tasks: Candidate[], others: Candidate[]): Problem[] {
+export function doubtsAbout(
+  root: Block,
+  tasks: Candidate[],
+  others: Candidate[],
+  background: Candidate[],
+): Problem[] {
   const doubts: Problem[] = [];
   const [first] = tasks;
-  if (first && tasks.every(isGuess)) {
+  if (first && tasks.every(isGuess) && !isVouchedFor(tasks)) {
     const message = `Nothing here is plainly a task, so "${first.head.title}" and the entries like it were taken as the tasks. If that is wrong, write each task as "- [ ] Title".`;
     doubts.push({ severity: "warning", line: first.block.start + 1, message });
   }
-  const [missed, ...more] = passedOver(root, tasks, others);
+  const [missed, ...more] = passedOver(root, tasks, others, background);
   if (missed) {
     const title = missed.cells?.slice(0, 2).join(" ") ?? missed.text.replace(BOX, "");
     const rest = more.length > 0 ? ` (with ${more.length} more like it)` : "";
@@ -23,18 +28,31 @@ export function doubtsAbout(root: Block, tasks: Candidate[], others: Candidate[]
   return doubts;
 }
 
-function passedOver(root: Block, tasks: Candidate[], others: Candidate[]): Block[] {
+/** A status of their own shows that they are things to be done, and so do numbers in a list that is called the tasks. */
+function isVouchedFor(tasks: Candidate[]): boolean {
+  if (tasks.some(({ evidence }) => evidence === "shape")) return false;
+  return (
+    tasks.some(({ head }) => head.signs.length > 0) ||
+    tasks.every(({ evidence, head }) => evidence === "listed" && head.id !== undefined)
+  );
+}
+
+function passedOver(root: Block, tasks: Candidate[], others: Candidate[], background: Candidate[]): Block[] {
   const isOpen = ({ head }: Candidate): boolean => head.signs.every(({ status }) => status === "pending");
   // A table mostly sums the tasks up, but not when it has more rows than there are tasks.
   const rows = others.filter(({ block, evidence }) => block.kind === "row" && evidence !== "named");
   const plans = new Set(tasks.map(({ group }) => group && isPhaseName(group.block.text) && group.parent));
   const barePhases = others.filter(({ block, parent }) => isPhaseName(block.text) && plans.has(parent));
   const missed = [
-    ...others.filter(mayBeMissed),
+    ...others.filter(
+      (other) => mayBeMissed(other) || (other.evidence === "trial" && tasks[0]?.evidence === "box"),
+    ),
     ...barePhases,
     ...(rows.length > tasks.length ? rows : []),
   ].filter(isOpen);
-  const read = new Set([...tasks, ...others.filter((other) => !isOpen(other))].map(({ block }) => block));
+  const read = new Set(
+    [...tasks, ...background, ...others.filter((other) => !isOpen(other))].map(({ block }) => block),
+  );
   return [...new Set([...missed.map(({ block }) => block), ...straysIn(root, read)])];
 }
 

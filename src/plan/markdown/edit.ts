@@ -15,6 +15,9 @@ import type { MarkdownTask } from "./read-task.ts";
 import { joined, writeBody, writeCommands, writeName, writeProse } from "./write.ts";
 
 export function editMarkdown(source: Source, reading: MarkdownReading, revision: Revision): string {
+  if (reading.isBorrowed) {
+    throw new UserError("The tasks are listed in PROGRESS.md. Edit them there, or move them into the plan.");
+  }
   const refer = referrer(revision.changes);
   const edits = revision.changes.flatMap((change) => {
     const written = reading.tasks[change.index];

@@ -1,6 +1,7 @@
 import { type Field, fieldNamed, isTaskId } from "../labels.ts";
-import { type Sign, signOfValue } from "../signs.ts";
+import { type Sign, signOfValue, unanimous } from "../signs.ts";
 import type { Source } from "../source.ts";
+import { isStatusAlone } from "./badge.ts";
 import { BOX, offsetOfText } from "./head.ts";
 import type { Block } from "./outline.ts";
 
@@ -24,8 +25,11 @@ export interface Parts {
 const LABEL =
   /^(?:[^\w\s*[]{1,3} )?(?:(\*\*|__|[*_])([^*_:：]{1,50})(?:[:：]\s?\1|\1(?: ?\([^)]{0,40}\))? ?[:：]|\1$)|([\p{L} ]{2,30})[:：])\s*/u;
 
-export const BEFORE_LABEL = /(?<= )(?=\*\*[^*:：]{1,30}(?:\*\*[:：]|[:：]\*\*))/;
+export const BEFORE_LABEL = /(?<= )(?=\*\*[^*:：]{1,30}(?:\*\*[:：]|[:：]\*\*))|(?<= [|·] )(?=\w+: )/;
 const DONE = /^\W*(?:done|complete)(?! when)(?!ion)/i;
+const STATUS_LINE = /^(?:[*_]{0,2}status: (?=[^*_\s][^|]*$)|\*\*(?=[^*]+\*\*$)|(?=[^ -~]\uFE0F? ))/i;
+const FINISHING_DATE =
+  /^\W*(?:(?:date )?(?:completed|finished)(?: on| at| date)?|完成(?:时间|日期)|完了日)[*:： ]+\d{4}\D\d/i;
 
 /** A heading's fields include those under its subheadings, so each block is asked for once a level. */
 const sortedBlocks = new WeakMap<Block, Parts>();
@@ -57,23 +61,45 @@ function sortBlock(block: Block): Parts {
 }
 
 export function labelsOf(block: Block): Labelled[] {
-  if (block.kind === "section") {
-    const field = fieldNamed(block.text);
-    const isPart = field !== undefined && field !== "title" && field !== "model" && !DONE.test(block.text);
-    return isPart ? [{ field, value: "", block, column: 0, body: [...block.children] }] : [];
-  }
-  const mayHaveLabel = (block.kind === "line" || block.kind === "item") && !BOX.test(block.text);
-  return mayHaveLabel && LABEL.test(block.text) ? labelsInLine(block) : [];
+  if (block.kind === "code" || block.kind === "verbatim" || BOX.test(block.text)) return [];
+  const status = statusLineOf(block);
+  if (status) return [status];
+  if (block.kind !== "section") return LABEL.test(block.text) ? labelsInLine(block) : [];
+  const field = fieldNamed(block.text);
+  const isPart = field !== undefined && field !== "title" && field !== "model" && !DONE.test(block.text);
+  return isPart ? [{ field, value: "", block, column: 0, body: [...block.children] }] : [];
 }
 
+/** A status that is no `Label: value` line: `**Status: done**`, `✅ Done`, or a row of a table of fields. */
+function statusLineOf(block: Block): Labelled | undefined {
+  const [label = "", cell] = block.cells ?? [];
+  if (cell !== undefined) {
+    const isStatus = block.cells?.length === 2 && fieldNamed(label) === "status";
+    return isStatus ? { field: "status", value: cell, block, column: 0, body: [] } : undefined;
+  }
+  const lead = STATUS_LINE.exec(block.text)?.[0];
+  if (lead === undefined || (block.kind !== "line" && !/status/i.test(lead))) return undefined;
+  const value = block.text.slice(lead.length);
+  const isStatus = /status/i.test(lead) || (isStatusAlone(value) && !LABEL.test(block.text));
+  return isStatus ? { field: "status", value, block, column: lead.length, body: [] } : undefined;
+}
+
+/** A task's subheadings may have a status each, so it is done only when all say so. */
 export function statusesOf({ fields }: Parts, source: Source): Sign[] {
-  return fields.flatMap(({ field, block, value, column, body: [below] }) => {
+  const signs = fields.flatMap(({ field, block, value, column, body: [below] }) => {
     if (field !== "status") return [];
-    if (value !== "") return [signOfValue(value, offsetOfText(block, source) + column)];
+    const start = offsetOfText(block.kind === "row" ? { ...block, text: value } : block, source);
+    if (value !== "") return [signOfValue(value, start + column)];
     return below && below.kind !== "row" && below.kind !== "code"
       ? [signOfValue(below.text, offsetOfText(below, source))]
       : [];
   });
+  return unanimous(signs);
+}
+
+/** Whether a block says when it was finished: `Completed: 2026-01-10`. */
+export function hasFinishingDate({ children }: Block): boolean {
+  return children.some(({ text }) => FINISHING_DATE.test(text));
 }
 
 /** A line less its label, whatever the language. */

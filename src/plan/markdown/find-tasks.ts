@@ -1,91 +1,64 @@
 import { canonical, stemOf } from "../ids.ts";
-import { isCode, isGroupName, sectionNamed } from "../labels.ts";
+import { isCode, isGroupName, saysTask } from "../labels.ts";
 import type { Problem } from "../plan.ts";
 import type { Source } from "../source.ts";
-import { resemble } from "../titles.ts";
 import { type Candidate, candidatesIn, EVIDENCE } from "./candidates.ts";
 import { doubtsAbout } from "./doubts.ts";
+import { withEchoesFolded } from "./echoes.ts";
 import { BOX } from "./head.ts";
 import { kinOfTasks } from "./kin.ts";
+import { lastResort } from "./last-resort.ts";
 import { type Block, descendantsOf } from "./outline.ts";
 import { widened } from "./widen.ts";
 
+/** The id with which a numbering starts, as it may in each phase. */
+const FIRST = /^(?:task|step|story|任务|任務)?(?:1\.)?1$/;
+
 /** Picks the blocks that are tasks: those with the best evidence that the document offers, and their like. */
 export function findTasks(root: Block, source: Source): { tasks: Candidate[]; problems: Problem[] } {
-  const candidates = withEchoesFolded(
-    candidatesIn(root.children, { parent: root, kin: kinOfTasks(root) }, source),
-  );
+  const all = candidatesIn(root.children, { parent: root, kin: kinOfTasks(root) }, source);
+  const { candidates, background } = withoutBackground(withEchoesFolded(all));
   const isTask = likeness(bestOf(candidates), candidates);
   const others = candidates.filter((candidate) => !isTask(candidate));
-  const tasks = widened(candidates.filter(isTask), others);
-  const taken = new Set(tasks);
+  const plain = widened(candidates.filter(isTask), others);
+  const tasks = plain.length > 0 ? plain : lastResort(root, source);
   forgetFalseIds(tasks);
-  return {
-    tasks,
-    problems: doubtsAbout(
-      root,
-      tasks,
-      others.filter((other) => !taken.has(other)),
-    ),
-  };
+  const taken = new Set(tasks.map(({ block }) => block));
+  const passedOver = others.filter(({ block }) => !taken.has(block));
+  return { tasks, problems: doubtsAbout(root, tasks, passedOver, background) };
 }
 
-/** A checklist or table that repeats the ids of the tasks is their status, and no further task. */
-function withEchoesFolded(candidates: Candidate[]): Candidate[] {
-  const rank = ({ block }: Candidate): number => ["section", "item", "row"].indexOf(block.kind);
-  const named = candidates.filter(({ head, evidence }) => head.id !== undefined && evidence !== "phase");
-  const owners = new Map<string, Candidate>();
-  const echoes = new Set<Candidate>();
-  for (const candidate of named.toSorted((a, b) => strength(a) - strength(b) || rank(a) - rank(b))) {
-    const id = canonical(candidate.head.id ?? "");
-    const owner = owners.get(id) ?? numberedLike(candidate, owners);
-    if (!owner) owners.set(id, candidate);
-    else if (
-      rank(owner) < rank(candidate) ||
-      (rank(owner) === rank(candidate) && isRecap(candidate, owner))
-    ) {
-      owner.echoes.push(candidate);
-      echoes.add(candidate);
-    }
-  }
-  return candidates.filter((candidate) => !echoes.has(candidate));
+/** Beside a list that is called the tasks, the stories, features and numbered sections only explain it. */
+function withoutBackground(all: Candidate[]): { candidates: Candidate[]; background: Candidate[] } {
+  const hasChecklist = all.some(({ evidence, within }) => evidence === "box" && within === "tasks");
+  const hasNamedTasks = all.some(({ evidence, head }) => evidence === "id" && saysTask(head.id));
+  const isBackground = (each: Candidate): boolean =>
+    isExplanation(each) &&
+    (hasChecklist || (hasNamedTasks && each.evidence === "id" && !saysTask(each.head.id)));
+  const headings = all.filter(({ block, evidence }) => block.kind === "section" && evidence !== "phase");
+  // Headings under one parent stand or fall together.
+  const kept = new Set(headings.filter((each) => !isBackground(each)).map(({ parent }) => parent));
+  const background = new Set(headings.filter(({ parent }) => !kept.has(parent)));
+  return { candidates: all.filter((each) => !background.has(each)), background: [...background] };
 }
 
-/** A table's row `2` stands for `Task 2` when it has that task's title. */
-function numberedLike({ block, head }: Candidate, owners: Map<string, Candidate>): Candidate | undefined {
-  const owner = block.kind === "row" ? owners.get(`task${canonical(head.id ?? "")}`) : undefined;
-  return owner && resemble(head.title, owner.head.title) ? owner : undefined;
-}
-
-function isRecap(candidate: Candidate, owner: Candidate): boolean {
-  const isApart = candidate.within === "aside" || sectionNamed(candidate.parent.text) === "done";
-  return isApart && candidate.parent !== owner.parent && stemOf(candidate.head.id ?? "") !== "";
-}
-
-function strength({ evidence }: Candidate): number {
-  return EVIDENCE.indexOf(evidence === "story" ? "id" : evidence);
+/** A heading with nothing to tick, that is not itself among the tasks. */
+function isExplanation({ block, head, parts, echoes, evidence, within }: Candidate): boolean {
+  const hasStatus =
+    head.signs.length > 0 || echoes.length > 0 || parts.fields.some(({ field }) => field === "status");
+  if (hasStatus || (evidence === "id" && (within === "tasks" || saysTask(head.id)))) return false;
+  return !descendantsOf(block).some(({ text }) => BOX.test(text));
 }
 
 function bestOf(candidates: Candidate[]): Candidate[] {
   const classes = EVIDENCE.map((evidence) => candidates.filter((each) => each.evidence === evidence));
-  const [best = [], ...rest] = classes.filter((found) => found.length > 0 && !isLoneSection(found));
-  const boxes = rest.find(([first]) => first?.evidence === "box");
-  const hasChecklist = boxes?.some(({ within }) => within === "tasks") === true;
-  return boxes && hasChecklist && best.every(isBackground) ? boxes : best;
+  return classes.find((found) => found.length > 0 && !isLoneSection(found)) ?? [];
 }
 
 /** One unnumbered section with a status or criteria is about the document, not a task. */
 function isLoneSection([first, second]: Candidate[]): boolean {
   if (second || first?.evidence !== "fields" || first.block.kind === "row") return false;
   return first.within !== "tasks" && !isGroupName(first.block.text) && !isCode(first.head.id);
-}
-
-/** Stories and numbered sections with nothing to tick only explain the checklist that comes with them. */
-function isBackground({ block, head, parts, echoes, evidence, within }: Candidate): boolean {
-  const hasStatus =
-    head.signs.length > 0 || echoes.length > 0 || parts.fields.some(({ field }) => field === "status");
-  if (block.kind !== "section" || hasStatus || (evidence === "id" && within === "tasks")) return false;
-  return !descendantsOf(block).some(({ text }) => BOX.test(text));
 }
 
 function likeness(best: Candidate[], candidates: Candidate[]): (candidate: Candidate) => boolean {
@@ -113,12 +86,20 @@ function continuesSeries({ block, head, evidence }: Candidate, model: Candidate)
   return head.id !== undefined && model.head.id !== undefined && stemOf(head.id) === stemOf(model.head.id);
 }
 
-/** Numbers that start again from 1 in each phase are no ids, and nor is a tag such as `P1` that many tasks share. */
+/** An id that repeats is a mistake, to be reported, unless it never was an id. */
 function forgetFalseIds(tasks: Candidate[]): void {
-  const ones = tasks.filter(({ head }) => /^(?:task|step|story|任务|任務)?1$/.test(canonical(head.id ?? "")));
-  const restarts = new Set(ones.map(({ parent }) => parent)).size > 1;
-  const tags = tasks.flatMap(({ head }) => head.id?.match(/^(?!t\d|us\d)[a-z]+\d[a-z]?$/i) ?? []);
-  const isShared = new Set(tags).size < tags.length;
-  const shared = new Set(isShared ? tags : []);
-  for (const { head } of tasks) if (restarts || shared.has(head.id ?? "")) head.id = undefined;
+  const seen = new Map<string, Candidate>();
+  const repeats = tasks.flatMap((task) => {
+    const id = canonical(task.head.id ?? "");
+    const first = seen.get(id);
+    if (id !== "" && !first) seen.set(id, task);
+    return first ? [{ id, task, first }] : [];
+  });
+  const restarts = repeats.some(({ id, task, first }) => FIRST.test(id) && task.parent !== first.parent);
+  // Several items may each do a part of one story, and a number by itself only counts the items.
+  const isTag = ({ id, task }: (typeof repeats)[number]): boolean =>
+    /^(?!t\d|us\d)[a-z]+\d[a-z]?$/i.test(task.head.id ?? "") ||
+    (BOX.test(task.block.text) && ["", "us", "story"].includes(stemOf(id)));
+  const tags = new Set(repeats.filter(isTag).map(({ id }) => id));
+  for (const { head } of tasks) if (restarts || tags.has(canonical(head.id ?? ""))) head.id = undefined;
 }

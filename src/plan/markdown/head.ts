@@ -1,74 +1,47 @@
 import { leadingId } from "../ids.ts";
-import { fieldNamed } from "../labels.ts";
-import { type Sign, signOfValue, STATUS_EMOJI, STATUS_WORD, statusOfBox } from "../signs.ts";
+import { fieldNamed, isCode } from "../labels.ts";
+import { type Sign, signOfBox, signOfValue } from "../signs.ts";
 import type { Source } from "../source.ts";
+import { badgeOf } from "./badge.ts";
 import { readInline } from "./inline.ts";
-import type { Block } from "./outline.ts";
+import { type Block, descendantsOf } from "./outline.ts";
 
 /** What a heading, an item's first line or a table row says about the task that it may open. */
 export interface Head {
   id?: string | undefined;
   title: string;
   signs: Sign[];
-  /** Where a status such as `✅ DONE` stands beside the title. */
-  badge?: { from: number; to: number };
   /** Spec Kit's `[P]`. */
   parallel: boolean;
 }
 
 export const BOX = /^\[([ xX!~/>?✓✔✅-]?)\](?!\()(?:\\?\*(?=\s))?\s*/u;
-const LEADING_BADGE = new RegExp(
-  `(?<=^|^[^:]{0,20}\\d\\w?[:.]? )(?:${STATUS_EMOJI}|\\[${STATUS_WORD}\\])\\s*`,
-  "iu",
-);
-const TRAILING_BADGE = new RegExp(
-  `(?: [-—–])? ?(?:${STATUS_EMOJI}(?: ?\\*{0,2}[([]?${STATUS_WORD}[)\\]]?\\*{0,2})?(?: \\([^()]*\\))?|\\*{0,2}(?<!\\\\)[([（]${STATUS_WORD}[)\\]）]\\*{0,2}|(?<=[-—–] )\\*{0,2}(?:done|completed?)\\*{0,2}|\\[[ x!~/-]\\])$`,
-  "iu",
-);
-/** Most titles hold nothing that a badge needs, and the two patterns above are slow to compile and to run. */
-const MAY_HAVE_BADGE = /[^ -~]|[)\]]|(?:done|completed?)\**$/i;
 const DECORATION = /^(?:[\s*[`]|~~|\p{Extended_Pictographic}|\uFE0F)*/u;
 const PRIORITY_BEFORE_ID = /^P\d(?:\*\*|\])? (?=[A-Z]+-\d+[:：])/;
+const STATUS_COLUMN = /^(?:result|outcome|progress|[进進]度|進捗|[结結]果|[✅✓✔]\uFE0F?)$/i;
+const DATE = /^\d{4}-\d\d-\d\d/;
 const TAGS = /^(?:\[(?:P\d?|US ?\d+\w?|[A-Z]{2,12})\](?!\()\s*)+/;
 
-export function headOf(block: Block, source: Source): Head {
+export function headOf(block: Block, source: Source, isLog = block.kind !== "section"): Head {
   if (block.kind === "row") return headOfRow(block, source);
   const box = boxOf(block, source);
   if (box) return { signs: [box], ...nameOf(block.text.replace(BOX, "")) };
-  const badge = badgeOf(block.text, offsetOfText(block, source));
-  if (!badge) return { signs: [], ...nameOf(block.text) };
-  return { ...nameOf(badge.rest), signs: [badge.sign], badge: badge.span };
+  const badge = badgeOf(block.text, offsetOfText(block, source), isLog);
+  return { signs: badge?.signs ?? [], ...nameOf(badge?.rest ?? block.text) };
 }
 
 export function boxOf(block: Block, source: Source): Sign | undefined {
   const mark = BOX.exec(block.text)?.[1];
-  if (mark === undefined) return undefined;
-  const from = offsetOfText(block, source) + 1;
-  return { kind: "box", status: statusOfBox(mark), from, to: from + mark.length };
+  return mark === undefined ? undefined : signOfBox(mark, offsetOfText(block, source) + 1);
+}
+
+/** The boxes of the items in a block, however deep. */
+export function boxesIn(block: Block, source: Source): Sign[] {
+  return descendantsOf(block).flatMap((each) => (each.kind === "item" && boxOf(each, source)) || []);
 }
 
 export function offsetOfText(block: Block, source: Source): number {
   return source.offsetOf(block.start) + Math.max(0, source.line(block.start).lastIndexOf(block.text));
-}
-
-function badgeOf(
-  text: string,
-  offset: number,
-): { sign: Sign; span: { from: number; to: number }; rest: string } | undefined {
-  if (!MAY_HAVE_BADGE.test(text)) return undefined;
-  const tail = Math.max(0, text.length - 80);
-  const leading = LEADING_BADGE.exec(text.slice(0, 50));
-  const match = leading ?? TRAILING_BADGE.exec(text.slice(tail));
-  if (!match) return undefined;
-  const start = match.index + (leading ? 0 : tail);
-  const end = start + match[0].length;
-  const value = match[0].replace(/^[-—–\s(（]+/, "");
-  const sign = signOfValue(value, offset + end - value.length);
-  const rest = text.slice(0, start) + text.slice(end);
-  // A badge that says "open" is the plan's own place for a tick. One that says "done" may just be an ornament.
-  const isSlot = sign.kind === "box" || sign.status !== "done";
-  const span = { from: offset + start, to: offset + end };
-  return { rest, span, sign: isSlot ? sign : { ...sign, ...span, kind: "badge" } };
 }
 
 /** Splits text such as `**T001** [P] Add the route` into its parts. */
@@ -76,11 +49,11 @@ export function nameOf(text: string): Omit<Head, "signs"> {
   const bare = text.replace(DECORATION, "").replace(PRIORITY_BEFORE_ID, "");
   const id = leadingId(bare);
   const after = bare.slice(id?.length ?? 0);
-  const isCode = /^`(?!task)[a-z][^`]*`(?![:：])/.test(text);
-  if (id === undefined || isCode || !isSetApart(id, after)) return titled(text);
+  const isSpan = /^`(?!task)[a-z][^`]*`(?![:：])/.test(text);
+  if (id === undefined || isSpan || !isSetApart(id, after)) return titled(text);
   return {
     id,
-    ...titled(after.replace(/^[\]`]?(?:\*\*)?\s*(?:[:：、．.)）]|[-—–](?=\s)|[—–])?(?:\*\*)?\s*/, "")),
+    ...titled(after.replace(/^[\]`]?(?:\*\*|~~)?\s*(?:[:：、．.)）]|[-—–](?=\s)|[—–])?(?:\*\*)?\s*/, "")),
   };
 }
 
@@ -99,31 +72,34 @@ function isSetApart(id: string, after: string): boolean {
 
 function titled(text: string): Omit<Head, "signs" | "id"> {
   const tags = TAGS.exec(text)?.[0] ?? "";
-  const title = text.slice(tags.length).replace(/^~~|(?<!\\)~~$| ?(?<![\\`])<!--[^<>`]*-->$/g, "");
+  const title = text.slice(tags.length).replaceAll(/(?<!\\)~~| ?(?<![\\`])<!--[^<>`]*-->$/g, "");
   return { title: readInline(title, "").trim(), parallel: tags.includes("[P]") };
 }
 
 function headOfRow(row: Block, source: Source): Head {
-  const cells = row.cells ?? [];
-  const fields = (row.columns ?? []).map((column) => fieldNamed(column));
-  const statusAt = fields.indexOf("status");
-  const texts = cells.filter((cell, index) => index !== statusAt && cell !== "");
-  const first = nameOf(cells[fields.indexOf("id")] ?? texts[0] ?? "");
-  const named = [
+  const { cells = [], columns = [] } = row;
+  const fields = columns.map((column) => fieldNamed(column));
+  const statusAt = fields.includes("status")
+    ? fields.indexOf("status")
+    : cells.findIndex((cell, index) => BOX.test(cell) || STATUS_COLUMN.test(columns[index] ?? ""));
+  const texts = cells.filter((cell, index) => index !== statusAt && cell !== "" && !DATE.test(cell));
+  const [first = "", second = ""] = texts;
+  // A log numbers its own rows, and names the task in the next column.
+  const isCounted = /^\d+$/.test(first) && isCode(nameOf(second).id);
+  const name = nameOf(isCounted ? second : (cells[fields.indexOf("id")] ?? first));
+  const titles = [
     cells[fields.indexOf("title")],
     cells[fields.indexOf("description")],
-    texts.slice(1).find((text) => /\p{L}{2}/u.test(text)),
+    texts.slice(1).find((text) => /\p{L}{2}/u.test(text) && !/^`?[\da-f]{7,40}`?$/.test(text)),
   ];
-  const title = first.title || (named.map((cell) => nameOf(cell ?? "").title).find(Boolean) ?? "");
-  if (statusAt < 0) return { ...first, title, signs: [] };
-  const line = source.line(row.start);
+  const title = name.title || (titles.map((cell) => nameOf(cell ?? "").title).find(Boolean) ?? "");
+  return { ...name, title, signs: signsOfCell(row, statusAt, source) };
+}
+
+function signsOfCell({ start, cells = [] }: Block, index: number, source: Source): Sign[] {
+  const line = source.line(start);
   const bars = Array.from(line.matchAll(/(?<!\\)\|/g), (bar) => bar.index + 1);
-  const start = (line.trimStart().startsWith("|") ? bars : [0, ...bars])[statusAt];
-  if (start === undefined) return { ...first, title, signs: [] };
-  const value = cells[statusAt] ?? "";
-  return {
-    ...first,
-    title,
-    signs: [signOfValue(value, source.offsetOf(row.start) + line.indexOf(value, start))],
-  };
+  const [column, value] = [(line.trimStart().startsWith("|") ? bars : [0, ...bars])[index], cells[index]];
+  if (column === undefined || value === undefined) return [];
+  return [signOfValue(value, source.offsetOf(start) + line.indexOf(value, column))];
 }

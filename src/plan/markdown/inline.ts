@@ -1,4 +1,5 @@
-import { markdown, VERBATIM } from "./outline.ts";
+import { unescapeAll } from "markdown-it/lib/common/utils.mjs";
+import { VERBATIM } from "./outline.ts";
 
 const CODE_OR_ESCAPE = /\\[!-/:-@[-`{-~]|&#?\w{2,8};|(?<!`)(`{1,3})(?!`)(.+?)(?<!`)\1(?!`)|\*\*/g;
 
@@ -6,7 +7,7 @@ const CODE_OR_ESCAPE = /\\[!-/:-@[-`{-~]|&#?\w{2,8};|(?<!`)(`{1,3})(?!`)(.+?)(?<
 export function readInline(text: string, bold: "**" | "" = "**"): string {
   return text.replaceAll(CODE_OR_ESCAPE, (match, fence) => {
     if (fence) return match;
-    return match === "**" ? bold : markdown.utils.unescapeAll(match);
+    return match === "**" ? bold : unescapeAll(match);
   });
 }
 

@@ -2,14 +2,14 @@ import { stemOf } from "../ids.ts";
 import { isCode, isReferenceName, isTaskId, sectionNamed } from "../labels.ts";
 import { labelsOf } from "./fields.ts";
 import { nameOf } from "./head.ts";
-import { type Block, descendantsOf } from "./outline.ts";
+import { type Block, sectionsOf } from "./outline.ts";
 
 /**
  * An id such as `R-2` or `D1` mostly numbers a requirement or a decision. Gives the headings and rows where it is a
  * task's all the same, since they stand as those with a plain task's id do, and the headings beside them with a task's fields.
  */
 export function kinOfTasks(root: Block): Set<Block> {
-  const coded = descendantsOf(root, [root]).flatMap(codedIn);
+  const coded = sectionsOf(root).flatMap(codedIn);
   const places = new Set(coded.filter(({ id }) => isTaskId(id)).flatMap(({ list, depth }) => [list, depth]));
   const kin = coded.filter(
     ({ id, list, depth, parent }) =>

@@ -1,7 +1,9 @@
-import MarkdownIt, { type Token } from "markdown-it";
+import type { Token } from "markdown-it";
 import { isPartOf, leadingId, stemOf } from "../ids.ts";
+import { isPhaseName, saysTask } from "../labels.ts";
 import { requireWithin } from "../limits.ts";
 import type { Source } from "../source.ts";
+import { tokensOf } from "./tokens.ts";
 
 /** A piece of a document. A section holds all that is under its heading, and an item all that is nested in it. */
 export interface Block {
@@ -26,12 +28,8 @@ export interface Block {
 
 export const VERBATIM = "<!-- prettier-ignore -->";
 
-export const markdown = new MarkdownIt({ html: true }).disable(["reference"]);
-// Only blocks are parsed: inline parsing would take most of the time and change no structure.
-markdown.core.ruler.enableOnly(["normalize", "block"]);
-
 export function outlineOf(source: Source): Block {
-  const tokens = markdown.parse(withoutFrontMatter(source.lines).map(withBullet).join("\n"), {});
+  const tokens = tokensOf(unwrapped(withoutFrontMatter(source.lines)).map(asMeant).join("\n"));
   const outline = new Outline(source);
   tokens.forEach((token, index) => outline.add(token, tokens[index - 1]));
   return outline.finish();
@@ -46,9 +44,22 @@ export function descendantsOf(block: Block, found: Block[] = []): Block[] {
   return found;
 }
 
-/** People type `[ ] Title` with no bullet, and mean an item. */
-function withBullet(line: string): string {
-  return /^\[[ xX!~/-]\] /.test(line) ? `- ${line}` : line;
+/** The document and every section in it. */
+export function sectionsOf(root: Block): Block[] {
+  return descendantsOf(root, [root]).filter(({ kind }) => kind === "section");
+}
+
+/** People type `[ ] Title` or `-[ ] Title` and mean an item, and fold lists away in `<details>`. */
+function asMeant(line: string): string {
+  if (/^<\/?(?:details|summary)\b/.test(line)) return "";
+  return line.replace(/^-?(?=\[[ xX!~/-]\] )/, "- ");
+}
+
+/** A plan pasted from a chat may still be inside its fence. */
+function unwrapped(lines: string[]): string[] {
+  const last = lines.findLastIndex((line) => line.trim() !== "");
+  const isWrapped = /^`{3,}(?:markdown|md)$/.test(lines[0] ?? "") && /^`{3,}$/.test(lines[last] ?? "");
+  return isWrapped ? lines.map((line, index) => (index === 0 || index === last ? "" : line)) : lines;
 }
 
 function withoutFrontMatter(lines: string[]): string[] {
@@ -174,7 +185,10 @@ function isHeading(opening: Token, text: string): boolean {
 
 /** A line such as `**Task 2: Title**` serves as a heading, except among the steps of a task that has a real one. */
 function isBoldHeading(line: string, parent: Block): boolean {
-  if (parent.kind !== "section" || !/^\*\*(?:Task |US-|Story |任[务務] ?)\d[\d.]*[:：][^*]*\*\*/.test(line))
-    return false;
+  const name = /^\*\*([^*:：—–]+)(?:[:：—–]| - )[^*]*\*\*/.exec(line)?.[1]?.trim();
+  if (parent.kind !== "section" || name === undefined) return false;
+  const isPhase =
+    isPhaseName(name) && /[^:：]\*\*$/.test(line) && !isPhaseName(parent.level === 6 ? "" : parent.text);
+  if (!isPhase && !(saysTask(name) && leadingId(name) === name)) return false;
   return parent.level === 6 || !/^\D/.test(leadingId(parent.text) ?? "");
 }

@@ -1,4 +1,4 @@
-import { doubtsAboutSteps, sorted } from "../commands.ts";
+import { doubtsAboutSteps, sorted } from "../steps/commands.ts";
 import { type Section, sectionNamed } from "../labels.ts";
 import { requireWithin } from "../limits.ts";
 import type { Problem } from "../plan.ts";
@@ -17,6 +17,8 @@ export interface MarkdownReading extends Reading<MarkdownTask> {
   sections: Map<Section | undefined, Block>;
   /** The line before which a new section can go. */
   bodyStart: number;
+  /** The tasks are those that PROGRESS.md lists. */
+  isBorrowed?: boolean;
 }
 
 /** Kiro ends its tasks with `_Requirements: 1.2_`, in the user's language. */

@@ -1,14 +1,14 @@
-import { sorted, type Step, stepsOfSentence } from "../commands.ts";
-import { type Field, isYes, sectionNamed } from "../labels.ts";
+import { sorted, type Step, stepsOfSentence } from "../steps/commands.ts";
+import { type Field, isYes } from "../labels.ts";
 import type { Written } from "../reading.ts";
-import type { Sign } from "../signs.ts";
+import { type Sign, whenAllTicked } from "../signs.ts";
 import type { Source } from "../source.ts";
 import { sentenceOf, stepsIn, wrappedLinesOf, writtenText } from "./blocks.ts";
-import { BEFORE_LABEL, type Labelled, statusesOf, withoutLabel } from "./fields.ts";
+import { BEFORE_LABEL, hasFinishingDate, type Labelled, statusesOf, withoutLabel } from "./fields.ts";
 import type { Candidate } from "./candidates.ts";
-import { BOX, boxOf, nameOf } from "./head.ts";
+import { BOX, boxesIn, nameOf } from "./head.ts";
 import { readInline } from "./inline.ts";
-import { type Block, descendantsOf } from "./outline.ts";
+import type { Block } from "./outline.ts";
 
 export interface MarkdownTask extends Written {
   found: Candidate;
@@ -23,7 +23,7 @@ export function readTask(found: Candidate, source: Source): MarkdownTask {
   const { block, head, parent } = found;
   const depends = fieldsOf(found, "depends");
   const statuses = statusesOf(found.parts, source);
-  const boxes = descendantsOf(block).flatMap((each) => (hasBox(each) ? (boxOf(each, source) ?? []) : []));
+  const boxes = boxesIn(block, source);
   const signs = [...head.signs, ...statuses, ...found.echoes.flatMap((echo) => echo.head.signs)];
   const { title, prose, description, criteria } = wordingOf(found, source);
   const { checks, manual } = sorted(fieldsOf(found, "verification").flatMap(stepsOfField));
@@ -36,15 +36,15 @@ export function readTask(found: Candidate, source: Source): MarkdownTask {
     manual,
     found,
     id: head.id,
-    text: textOf(block, [...(head.badge ? [head.badge] : head.signs), ...statuses, ...boxes], source),
+    text: textOf(block, [...head.signs, ...statuses, ...boxes], source),
     mentioned: block.kind === "item" ? MENTION.exec(sentenceOf(block))?.slice(1).join("") : undefined,
     depends: depends[0] && depends.flatMap(valuesOf).map((value) => readInline(value, "")),
     parallelIn: head.parallel ? parent.start : undefined,
     group: groupOf(parent),
     model: /^`?([\w./:@-]+(?: [\w.()-]+){0,4})`?$/.exec(valueOf(found, "model") ?? "")?.[1],
     needsApproval: isYes(valueOf(found, "approval") ?? ""),
-    signs: signs.some(({ kind }) => kind !== "badge") ? signs : [...signs, ...whenAllTicked(boxes)],
-    presumedDone: signs.length === 0 && sectionNamed(parent.text) === "done",
+    signs: signs.length > 0 ? signs : whenAllTicked(boxes),
+    presumedDone: found.isFinished === true || hasFinishingDate(block),
     line: block.start + 1,
   };
 }
@@ -123,15 +123,8 @@ function proseOf(loose: Block[], described: Labelled[], source: Source): string 
   );
 }
 
-/** A task with no status of its own is done when someone has ticked every box in it. */
-function whenAllTicked(boxes: Sign[]): Sign[] {
-  return boxes.every(({ status }) => status === "done")
-    ? boxes.map((box) => ({ ...box, kind: "criterion" }))
-    : [];
-}
-
 /** The block as written, with its boxes empty and its other signs left out. */
-function textOf(block: Block, signs: (Pick<Sign, "from" | "to"> & Partial<Sign>)[], source: Source): string {
+function textOf(block: Block, signs: Sign[], source: Source): string {
   let [text, done] = ["", source.offsetOf(block.start)];
   for (const sign of signs.toSorted((a, b) => a.from - b.from)) {
     text += source.text.slice(done, sign.from) + (sign.kind === "box" ? " " : "");

@@ -1,4 +1,4 @@
-import { stepsOfFence, WHOLE_SCRIPT } from "../commands.ts";
+import { stepsOfFence, WHOLE_SCRIPT } from "../steps/commands.ts";
 import type { DraftTask } from "../draft.ts";
 import { Source } from "../source.ts";
 import { labelsOf } from "./fields.ts";
@@ -11,12 +11,9 @@ export function writeName(id: string | undefined, title: string): string {
   if (id !== undefined && !readsAsId(id)) return writeName(undefined, `${id}: ${title}`);
   const prefix = id === undefined ? "" : `${id}: `;
   const plain = prefix + writeInline(title);
-  const head = headOf(lineOf(plain), new Source(plain, "The title"));
+  const head = headOf(lineOf(plain), new Source(plain, "The title"), true);
   if (head.title === oneLine(title) && head.signs.length === 0) return plain.trimEnd();
-  const [first = "", ...rest] = oneLine(title);
-  const middle = writeInline(`a${rest.slice(0, -1).join("")}a`).slice(1, -1);
-  const last = rest.slice(-1).map(reference).join("");
-  return (prefix + (first && reference(first)) + middle + last).trimEnd();
+  return prefix + oneLine(title).replaceAll(/^.|[^\p{L}\p{N} ]/gu, reference);
 }
 
 /** Paragraphs and simple lists stay as they are. Anything that could be read as structure is quoted. */

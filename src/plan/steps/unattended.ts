@@ -1,6 +1,6 @@
 import { forEachChild, parse, type SyntaxNode } from "unbash";
 import { doesHarm } from "./harm.ts";
-import { LIMITS } from "./limits.ts";
+import { LIMITS } from "../limits.ts";
 
 const LAUNCHER =
   /^(?:(?:env|time|xargs|nohup|exec|cross-env|npx|bunx|pnpx|uvx|(?:uv|poetry|pipenv|pdm) run|(?:bundle|pnpm|npm|yarn) exec|python3? -m)(?: -\S+)* |\w+=\S* )+/;
@@ -31,7 +31,15 @@ export type Obstacle =
   | "changes things outside the workspace";
 
 export function obstacleIn(node: SyntaxNode): Obstacle | undefined {
-  const commands = commandsOf(node);
+  return obstacleAmong(commandsOf(node));
+}
+
+/** For a command that is only words, with no shell syntax. */
+export function obstacleInWords(line: string): Obstacle | undefined {
+  return obstacleAmong([{ line: lineOf(line.split(/ +/)), inBackground: false }]);
+}
+
+function obstacleAmong(commands: SimpleCommand[]): Obstacle | undefined {
   if (commands.some(({ line }) => isHarmful(line))) return "changes things outside the workspace";
   const lines = commands.filter(({ inBackground }) => !inBackground).map(({ line }) => line);
   if (lines.some(neverEnds)) return "never ends";
@@ -69,11 +77,7 @@ function commandsOf(root: SyntaxNode): SimpleCommand[] {
     if (depth > LIMITS.nesting) return;
     if (node.type === "Command" && node.name) {
       const words = node.suffix.flatMap((word) => (word.type === "Word" ? [word.value] : []));
-      const spelled = [
-        node.name.value.split("/").at(-1),
-        ...words.map((word) => word.replaceAll(/\s/g, "_")),
-      ];
-      const line = spelled.join(" ").slice(0, 300).replace(LAUNCHER, "");
+      const line = lineOf([node.name.value, ...words]);
       found.push({ line, inBackground });
       if (/^(?:ba|z)?sh -\w*c /.test(line))
         visit(parse(words[1]?.slice(0, 300) ?? ""), inBackground, depth + 1);
@@ -83,4 +87,9 @@ function commandsOf(root: SyntaxNode): SimpleCommand[] {
   }
   visit(root, false, 0);
   return found;
+}
+
+function lineOf([program = "", ...words]: string[]): string {
+  const spelled = [program.split("/").at(-1), ...words.map((word) => word.replaceAll(/\s/g, "_"))];
+  return spelled.join(" ").slice(0, 300).replace(LAUNCHER, "");
 }

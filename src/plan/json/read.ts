@@ -1,11 +1,11 @@
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
-import { doubtsAboutSteps, sorted, type Step, stepOf, stepsOfSentence } from "./commands.ts";
-import { type Field, fieldNamed, isYes } from "./labels.ts";
-import { requireWithin, Unreadable } from "./limits.ts";
-import type { Problem } from "./plan.ts";
-import { boundedContext, type Reading, type Written } from "./reading.ts";
-import { type Sign, signOfValue } from "./signs.ts";
-import type { Source } from "./source.ts";
+import { doubtsAboutSteps, sorted, type Step, stepOf, stepsOfSentence } from "../steps/commands.ts";
+import { type Field, fieldNamed, isYes } from "../labels.ts";
+import { requireWithin, Unreadable } from "../limits.ts";
+import type { Problem } from "../plan.ts";
+import { boundedContext, type Reading, type Written } from "../reading.ts";
+import { type Sign, signOfValue, unanimous } from "../signs.ts";
+import type { Source } from "../source.ts";
 
 export interface JsonTask extends Written {
   node: Node;
@@ -24,8 +24,8 @@ interface Property {
   value: Node;
 }
 
-const TASK_LIST = /^(?:user_?stories|stories|tasks|features|items|issues|requirements|todos?)$/i;
-const GROUP_LIST = /^(?:phases|epics|milestones|sprints|prd|project|plan)$/i;
+const LIST_KEY =
+  /^(?:user_?stories|stories|tasks|features|items|issues|requirements|todos?|phases|epics|milestones|sprints|prd|project|plan)$/i;
 export const TITLE_KEY = /^(?:title|name|project(?:_?name)?|feature(?:_?name)?)$/i;
 
 export function isJson(name: string, text: string): boolean {
@@ -72,7 +72,10 @@ export function propertiesOf(node: Node): Property[] {
   if (node.type !== "object") return [];
   return (node.children ?? []).flatMap(({ children: [name, value] = [] }) => {
     const key = String(name?.value);
-    return value ? [{ key, field: fieldNamed(key.replaceAll(/(?<=[a-z])(?=[A-Z])/g, " ")), value }] : [];
+    const label = /^(?:passed|passing|implemented)$/.test(key)
+      ? "passes"
+      : key.replaceAll(/(?<=[a-z])(?=[A-Z])/g, " ");
+    return value ? [{ key, field: fieldNamed(label), value }] : [];
   });
 }
 
@@ -99,19 +102,40 @@ function treeOf(source: Source): Node {
   );
 }
 
+/** The lists under the usual keys, else any list whose entries have a status. */
 function taskNodesIn(node: Node): Node[] {
-  if (node.type === "array") {
-    return (node.children ?? []).flatMap((object) => {
-      if (object.type !== "object") return taskNodesIn(object);
-      const inner = taskNodesIn(object);
-      return inner.length > 0 && inner.every((each) => signsOf(each).length >= signsOf(object).length)
-        ? inner
-        : [object];
-    });
-  }
-  const lists = propertiesOf(node).filter(({ key }) => TASK_LIST.test(key) || GROUP_LIST.test(key));
-  const found = lists.map(({ value }) => taskNodesIn(value)).filter((tasks) => tasks.length > 0);
-  return found.find(([first]) => first && signsOf(first).length > 0) ?? found[0] ?? [];
+  if (node.type === "array") return (node.children ?? []).flatMap(tasksOfEntry);
+  const properties = propertiesOf(node);
+  const listsUnder = (isListKey: (key: string) => boolean): Node[][] =>
+    properties
+      .filter(({ key }) => isListKey(key))
+      .map(({ value }) =>
+        isMapOfTasks(value) ? propertiesOf(value).map((entry) => entry.value) : taskNodesIn(value),
+      )
+      .filter((tasks) => tasks.length > 0);
+  const usual = listsUnder((key) => LIST_KEY.test(key));
+  const others = listsUnder((key) => !LIST_KEY.test(key) && !/criteri|^(?:steps|tests|subtasks)$/i.test(key));
+  const flagged = [...others, ...usual].filter((tasks) => tasks.every(hasPasses));
+  if (flagged.length > 0) return flagged.flat().toSorted((a, b) => a.offset - b.offset);
+  const haveStatus = ([first]: Node[]): boolean => first !== undefined && signsOf(first).length > 0;
+  return usual.find(haveStatus) ?? usual[0] ?? (signsOf(node)[0] ? [] : others.find(haveStatus)) ?? [];
+}
+
+/** An entry is a group when the entries in it tell their status at least as plainly as it does. */
+function tasksOfEntry(entry: Node): Node[] {
+  if (entry.type !== "object") return taskNodesIn(entry);
+  const inner = taskNodesIn(entry);
+  const plainness = (node: Node): number => signsOf(node).length + Number(hasPasses(node));
+  return inner.length > 0 && inner.every((each) => plainness(each) >= plainness(entry)) ? inner : [entry];
+}
+
+function isMapOfTasks(node: Node): boolean {
+  const entries = propertiesOf(node);
+  return entries.length > 0 && entries.every(({ key, value }) => /\d/.test(key) && signsOf(value).length > 0);
+}
+
+function hasPasses(node: Node): boolean {
+  return propertiesOf(node).some(({ key }) => key === "passes");
 }
 
 function readTask(node: Node, source: Source): JsonTask {
@@ -121,12 +145,16 @@ function readTask(node: Node, source: Source): JsonTask {
     properties.find((property) => key.test(property.key))?.value;
   const first = (name: Field): string | undefined => stringsOf(valueOf(name))[0];
   const prose = stringsOf(valueOf("description")).join("\n");
-  const title = first("title") ?? (prose.split("\n", 1)[0] || (first("id") ?? ""));
+  const title =
+    first("title") ??
+    stringsOf(keyed(/^(?:summary|feature)$/))[0] ??
+    (prose.split("\n", 1)[0] || (first("id") ?? ""));
   const priority = keyed(/^priority$/);
   return {
     node,
     prose,
-    id: first("id"),
+    id:
+      first("id") ?? (node.parent?.type === "property" ? stringsOf(node.parent.children?.[0])[0] : undefined),
     title,
     text: properties
       .filter(({ field }) => field !== "status")
@@ -149,14 +177,16 @@ function stepsOf(text: string): Step[] {
   return step.obstacle === "is not a command" || text.includes("`") ? stepsOfSentence(text) : [step];
 }
 
+/** A flag that is false outweighs a word: the work may be "implemented" and not pass. */
 function signsOf(node: Node): Sign[] {
-  return propertiesOf(node).flatMap(({ field, value }): Sign[] => {
+  const signs = propertiesOf(node).flatMap(({ field, value }): Sign[] => {
     if (field !== "status") return [];
     if (value.type === "boolean") return [signOfValue(String(value.value), value.offset)];
     if (value.type !== "string") return [];
     const { status } = signOfValue(String(value.value), 0);
     return [{ kind: "word", status, from: value.offset + 1, to: value.offset + value.length - 1 }];
   });
+  return signs.some(({ kind, status }) => kind === "flag" && status === "pending") ? unanimous(signs) : signs;
 }
 
 function stringsOf(node: Node | undefined): string[] {

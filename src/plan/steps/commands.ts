@@ -1,9 +1,9 @@
 import { forEachChild, parse, type Script, type SyntaxNode } from "unbash";
-import { LIMITS } from "./limits.ts";
-import { codeSpansOf, readInline } from "./markdown/inline.ts";
-import type { Problem } from "./plan.ts";
+import { LIMITS } from "../limits.ts";
+import { codeSpansOf, readInline } from "../markdown/inline.ts";
+import type { Problem } from "../plan.ts";
 import { doubtsSuccess, isProse, isSentence, startsWithProgram } from "./prose.ts";
-import { type Obstacle, obstacleIn } from "./unattended.ts";
+import { type Obstacle, obstacleIn, obstacleInWords } from "./unattended.ts";
 
 /** One step of a verification. With no obstacle, it is a check. */
 export interface Step {
@@ -43,6 +43,7 @@ export function stepsOfSentence(sentence: string): Step[] {
 }
 
 export function stepOf(text: string): Step {
+  if (isPlain(text) && !isProse(text)) return { text, obstacle: obstacleInWords(text) };
   const script = scriptOf(text);
   if (!script?.commands.length || isProse(text)) return { text, obstacle: "is not a command" };
   return { text, obstacle: script.commands.at(-1)?.background ? "never ends" : obstacleIn(script) };
@@ -72,6 +73,11 @@ export function sorted(steps: readonly Step[]): { checks: string[]; manual: stri
   };
 }
 
+/** Most commands are a program and its words. They skip the shell parser, whose first run is slow. */
+function isPlain(line: string): boolean {
+  return /^[a-z]\w*(?: [\w./:=@,+-]+)*$/.test(line) && !/sh -\w*c /.test(line) && startsWithProgram(line);
+}
+
 /** Gives nothing for text that is not shell. Deep substitutions are refused first, since they parse slowly. */
 function scriptOf(text: string): Script | undefined {
   let depth = 0;
@@ -95,6 +101,7 @@ function typedLinesOf(transcript: string): string {
 
 /** Splits a script where a line ends a command. Comments go; heredocs and continued lines stay whole. */
 function statementsOf(code: string): string[] {
+  if (code.split("\n").every(isPlain)) return code.split("\n");
   const script = scriptOf(code);
   if (!script) {
     const lines = code.split(/(?<!\\)\n/).map((line) => line.trim());

@@ -1,10 +1,10 @@
 import { applyEdits, getNodePath, getNodeValue, type JSONPath, modify } from "jsonc-parser";
-import { UserError } from "../user-error.ts";
-import type { DraftTask } from "./draft.ts";
-import { type JsonReading, type JsonTask, propertiesOf, TITLE_KEY } from "./json-plan.ts";
-import type { Field } from "./labels.ts";
-import type { Change, Revision } from "./revision.ts";
-import type { Source } from "./source.ts";
+import { UserError } from "../../user-error.ts";
+import type { DraftTask } from "../draft.ts";
+import { type JsonReading, type JsonTask, propertiesOf, TITLE_KEY } from "./read.ts";
+import type { Field } from "../labels.ts";
+import type { Change, Revision } from "../revision.ts";
+import type { Source } from "../source.ts";
 
 type Put = (path: JSONPath, value: unknown, isArrayInsertion?: boolean) => void;
 
@@ -17,6 +17,9 @@ const USUAL_KEYS: Partial<Record<Field, string>> = {
 export function editJson(source: Source, reading: JsonReading, revision: Revision): string {
   if (reading.isFenced) {
     throw new UserError("The tasks are JSON inside Markdown. Edit them by hand, or move them to prd.json.");
+  }
+  if (reading.tasks.some(({ node }) => node.parent?.type !== "array")) {
+    throw new UserError("The tasks are the values of an object. Edit them by hand, or make them a list.");
   }
   const bom = source.text.slice(0, source.offsetOf(0));
   let text = source.text.slice(bom.length);

@@ -1,7 +1,7 @@
-import { type JsonReading, readJson } from "./json-plan.ts";
-import { descendantsOf, outlineOf } from "./markdown/outline.ts";
-import { boundedContext } from "./reading.ts";
-import { Source } from "./source.ts";
+import { type JsonReading, readJson } from "./read.ts";
+import { descendantsOf, outlineOf } from "../markdown/outline.ts";
+import { boundedContext } from "../reading.ts";
+import { Source } from "../source.ts";
 
 /** Unlike `status` or `done`, this key is seldom in a sample of data. */
 const PASSES = /"passes" ?: ?(?:true|false)/;

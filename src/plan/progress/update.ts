@@ -1,11 +1,12 @@
-import { type Section, sectionNamed } from "./labels.ts";
-import { oneLine, writeInline } from "./markdown/inline.ts";
-import { ListEditor } from "./markdown/list-editor.ts";
-import type { Block } from "./markdown/outline.ts";
-import { writeName } from "./markdown/write.ts";
-import type { Mark, Status, Task } from "./plan.ts";
-import { type Entry, isRoll, labelOf, type Progress } from "./progress.ts";
-import { BOXES, canSay, restate, type Sign } from "./signs.ts";
+import { type Section, sectionNamed } from "../labels.ts";
+import { oneLine, writeInline } from "../markdown/inline.ts";
+import { ListEditor } from "../markdown/list-editor.ts";
+import type { Block } from "../markdown/outline.ts";
+import { writeName } from "../markdown/write.ts";
+import type { Mark, Status, Task } from "../plan.ts";
+import { labelOf, type Progress } from "../progress.ts";
+import { BOXES, canSay, restate, type Sign, statusOf } from "../signs.ts";
+import type { Entry } from "./matching.ts";
 
 /** A task with its new marks, the status that it is to have, and the signs of it in the plan itself. */
 export interface Standing {
@@ -33,7 +34,11 @@ function updateEntries(editor: ListEditor, { source, entries }: Progress, standi
   const peers = [...entries.values()].flat().flatMap(({ head }) => head.signs);
   for (const standing of standings) {
     const isMarked = standing.marks.length > 0;
-    for (const entry of entries.get(standing.task.key) ?? []) {
+    const own = entries.get(standing.task.key) ?? [];
+    for (const entry of own) {
+      // A log keeps its earlier attempts as they went.
+      if (entry.block.kind === "section" && entry !== own.at(-1) && statusOf(entry.head.signs) === "pending")
+        continue;
       if (isMarked && isOurs(entry) && isStandIn(entry) && !needsEntry(standing)) editor.remove(entry.block);
       else if (isStale(entry) && isOurs(entry)) editor.reword(entry.block, entryFor(standing));
       else if (isMarked) editor.edit(restate(source, entry.head.signs, standing.status, peers));
@@ -68,7 +73,7 @@ function addMissingEntries(
   planName: string,
 ): void {
   const boxed = [...progress.entries.values()].flat().filter(isBoxed);
-  const rolls = new Set(boxed.filter((entry) => isRoll([entry])).map(({ section }) => section));
+  const rolls = new Set(boxed.filter(showsRoll).map(({ section }) => section));
   const isInRoll = (entry: Entry): boolean => isBoxed(entry) && rolls.has(entry.section);
   const first = boxed.find(isInRoll)?.block;
   const unplaced: string[] = [];
@@ -86,6 +91,11 @@ function addMissingEntries(
   const isAnotherPlans = section !== undefined && section.children.length > 0;
   if (isAnotherPlans) editor.append(undefined, `Tasks (${writeInline(planName)})`, unplaced);
   else editor.append(section, "Tasks", unplaced);
+}
+
+/** Whether an entry is from a list of all tasks, as opposed to a log of finished ones. */
+function showsRoll(entry: Entry): boolean {
+  return isOurs(entry) || entry.head.signs[0]?.status !== "done";
 }
 
 function entryFor({ task, status }: Standing): string {

@@ -1,0 +1,57 @@
+import { ordinalOf, stemOf } from "../ids.ts";
+import { isCode, isReferenceName, isWorkName, sectionNamed } from "../labels.ts";
+import type { Source } from "../source.ts";
+import { type Candidate, subjectOf } from "./candidates.ts";
+import { BOX } from "./head.ts";
+import { type Block, sectionsOf } from "./outline.ts";
+
+/** What a person would work through in a document where nothing is written as a task. */
+export function lastResort(root: Block, source: Source): Candidate[] {
+  const sections = sectionsOf(root);
+  const isPlan = isWorkName(sections.find(({ level }) => level === 1)?.text ?? "");
+  const lists = sections.map((parent) =>
+    parent.children.map((block): Candidate => {
+      const place = { parent, kin: new Set<Block>(), isFinished: sectionNamed(parent.text) === "done" };
+      return { ...subjectOf(block, place, source), evidence: "shape", echoes: [] };
+    }),
+  );
+  const all = lists.flat().toSorted((a, b) => a.block.start - b.block.start);
+  const items = all.filter(({ block }) => block.kind === "item");
+  const choices = [
+    ...lists.map((list) => numberedHeadingsIn(list, isPlan)).toSorted((a, b) => b.length - a.length),
+    isPlan ? items.filter(({ head, parent }) => head.signs.length > 0 && !sectionNamed(parent.text)) : [],
+    listsOfWork(items),
+    all.filter(({ block, parent }) => block.kind === "row" && isWork(parent) && isCode(block.cells?.[0])),
+    items.filter(({ block, parent }) => BOX.test(block.text) && !isReferenceName(parent.text)),
+    isPlan ? items.filter(({ parent }) => parent.level === 1) : [],
+  ];
+  return choices.find((choice) => choice.length > 0) ?? [];
+}
+
+/** "Fix 1", "Fix 2" in any language, and in a plan also "1.", "2.", unless these number the parts of the document. */
+function numberedHeadingsIn(siblings: Candidate[], isPlan: boolean): Candidate[] {
+  const seriesOf = ({ head }: Candidate): string | undefined => {
+    const name = head.id ?? ordinalOf(head.title);
+    return name && stemOf(name).replace(/[一二三四五六七八九十]+/, "");
+  };
+  const numbered = siblings.filter((each) => each.block.kind === "section" && seriesOf(each) !== undefined);
+  const [first, second] = numbered;
+  if (!first || !second || seriesOf(first) !== seriesOf(second)) return [];
+  const isPartOfDocument = ({ block }: Candidate): boolean => sectionNamed(block.text) !== undefined;
+  const word = seriesOf(first) ?? "";
+  if (isReferenceName(word) || isReferenceName(first.parent.text) || numbered.some(isPartOfDocument))
+    return [];
+  return word !== "" || isPlan || isWork(first.parent)
+    ? numbered.filter((each) => seriesOf(each) === word)
+    : [];
+}
+
+/** A list of what is finished is no plan by itself. */
+function listsOfWork(items: Candidate[]): Candidate[] {
+  const listed = items.filter(({ parent, isFinished }) => isWork(parent) || isFinished);
+  return listed.every(({ isFinished }) => isFinished) ? [] : listed;
+}
+
+function isWork({ level = 0, text }: Block): boolean {
+  return level > 1 && isWorkName(text) && !/^\W*p\d/i.test(text) && sectionNamed(text) === undefined;
+}
