@@ -6,7 +6,7 @@ const LEADING = new RegExp(
   "i",
 );
 const ORDINAL =
-  /^(?:[^\s\d!-@[-`]{1,15} ?#?(?:\d{1,3}[a-z]?(?:\.\d+)?|[一二三四五六七八九十]+)|phase [a-z]|第.{1,3}(?:步|[阶階]段|部分))(?=$|[\s:：、(（*—–]|\.(?!\d))/i;
+  /^(?:[^\s\d!-@[-`]{1,15} ?#?(?:\d{1,6}[a-z]?(?:\.\d+)?|[一二三四五六七八九十]+)|phase [a-z]|第.{1,3}(?:步|[阶階]段|部分))(?=$|[\s:：、(（*—–]|\.(?!\d))/i;
 
 /** The id that the text starts with, such as `Task 1`, `US-T1-01`, `T010`, `#27-001` or `1.10`. */
 export function leadingId(text: string): string | undefined {

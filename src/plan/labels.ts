@@ -21,11 +21,11 @@ const FIELDS = {
 
 const SECTIONS = {
   tasks:
-    /^(?!completed |finished |done )(?:\S+ ){0,2}(?:tasks|to-?dos?|to do|^task$|backlog|(?:user )?stories|work items|^steps$|^stages$|^etapas$|task (?:list|breakdown)|implementation (?:plan|steps|checklist))$|^.{0,4}(?:任务|任務|待办|待辦|用户故事|使用者故事|タスク)(?:列表|清单|清單|事项|事項|分解|一覧)?$|^(?:offene |lista de |liste des )?(?:tarefas|tareas|tâches|aufgaben|задачи)(?: pend\S+| de implementa\S+)?$/,
+    /^(?!completed |finished |done )(?:\S+ ){0,2}(?:tasks|to-?dos?|to do|^task$|backlog|(?:user )?stories|work items|^steps$|^stages$|^etapas$|tasks [/&] subtasks|task (?:list|breakdown)|implementation (?:plan|steps|checklist))$|^(?!已完成|完了).{0,4}(?:任务|任務|待办|待辦|用户故事|使用者故事|タスク)(?:列表|清单|清單|事项|事項|分解|一覧)?$|^(?:offene |lista de |liste des )?(?:tarefas|tareas|tâches|aufgaben|задачи)(?: pend\S+| de implementa\S+)?$/,
   setup: /^(?:set ?up|(?:环境|環境)?(?:准备|準備))$/,
   checks: /^(?:(?:project )?checks|检查|檢查)$/,
   request: /^request$/,
-  done: /^(?:(?:recently|last|already|previously|tasks|work|what(?:'s| is| was| has been)) )?(?:done|completed|finished)(?: (?:tasks?|work|items|stories|user stories|features|phases|steps|so far|log|this \w+))?$|^(?:complete|已完成.{0,3}|完成|完了(?:済み|した)?(?:タスク)?|완료|(?:tare[fa]as? )?(?:conclu[ií]d|completad)[oa]s?|erledigt|abgeschlossen)$/,
+  done: /^(?:(?:recently|already|previously|tasks|work|what(?:'s| is| was| has been)) )?(?:done|completed|finished)(?: (?:tasks?|work|items|stories|user stories|features|phases|steps|so far|log|this \w+))?$|^(?:complete|已完成.{0,3}|完成|完了(?:済み|した)?(?:タスク)?|완료|(?:tare[fa]as? )?(?:conclu[ií]d|completad)[oa]s?|erledigt|abgeschlossen)$/,
   overview: /^(?:overview|objective|introduction|summary|概述|目标|目標)$/,
   blockers: /^(?:blockers|阻塞|阻碍|阻礙)$/,
   notes: /^(?:notes(?: for .*)?|learnings|codebase patterns|备注|備註|笔记|筆記)$/,
@@ -48,7 +48,7 @@ const NOT_A_TASK =
 const TRIAL =
   /^\W*(?:(?:manual|final|automated|post-\w+) )?(?:verification|validation|qa|acceptance(?: tests?)?|smoke tests?|(?:test(?:ing)?|qa|final|pre-\w+) check(?:list|s)|manual test(?:s|ing)|test plan|(?:检查|验证|验收|测试)清单)\W*$/i;
 const WORK =
-  /\b(?:plan|plano|todo|tasks?|roadmap|milestones|phases|steps|order|remaining|next|pending|in progress|fix(?:es)?|bugs|issues|work|checklist)\b|[计計][划画劃]|步[骤驟]|里程碑|手順/i;
+  /\b(?:plan|plano|todo|tasks?|roadmap|milestones|phases|steps|order|remaining|next|pending|in progress|fix(?:es)?|bugs|issues|work|checklist)\b|[计計][划画劃]|步[骤驟]|里程碑|修[复復正]|任[务務]|手順|계획/i;
 
 const REFERENCE =
   /requi[rs]|decisi|risk|goal|question|rules|option|scenario|example|persona|appendix|(?:use|test|edge) cases|anforderung|需求|要件|[决決][策定]|[风風][险險]|目[标標]/i;
@@ -115,6 +115,11 @@ function lookUp<Name extends string>(table: Record<Name, RegExp>): (label: strin
     known.set(label, name);
     return name;
   };
+}
+
+/** What people put in a list that has nothing in it. */
+export function isPlaceholder(text: string): boolean {
+  return /^[_(*]*(?:none|nothing|n\/a|tbd)(?: yet)?[_)*.]*$/i.test(text);
 }
 
 export function isYes(value: string): boolean {

@@ -78,11 +78,12 @@ function read({ name, plan: text, progress: record = "" }: PlanFiles): OpenPlan 
     if (task.status === "blocked") task.blocker = progress.blockers.get(task.key)?.reason;
   }
 
+  const unticked = pairs.flatMap(({ task, written }) => (statusOf(written.signs) === "done" ? [] : [task]));
   const problems = [
     ...reading.problems,
     ...(tasks.length === 0 ? [{ ...NO_TASK }] : duplicatesIn(tasks)),
     ...linkTasks(pairs),
-    ...doubtsAboutProgress(progress, tasks),
+    ...doubtsAboutProgress(progress, unticked),
   ].toSorted((a, b) => a.line - b.line);
   const { title, context, request, setup, checks } = reading;
   const { notes } = progress;
@@ -99,11 +100,17 @@ function readingOf(source: Source, name: string, record: string): OpenPlan["read
   return (found.length === 0 && withTasksOf(record, markdown)) || markdown;
 }
 
-/** Signs decide, in whichever file they are. Only a task that has none is done by what is said around it. */
-function statusFrom(written: Written, { entries, implied }: Progress, key: string): Status {
-  const signs = [...written.signs, ...(entries.get(key) ?? []).flatMap(({ head }) => head.signs)];
-  if (signs.length > 0) return statusOf(signs);
-  return written.presumedDone || implied.has(key) ? "done" : "pending";
+/**
+ * Signs decide, in whichever file they are, and what is said around a task counts where it has none. A box that was
+ * left empty gives way to a log that says outright that the task is finished, while a flag is a tool's own verdict.
+ */
+function statusFrom(written: Written, { entries, claims }: Progress, key: string): Status {
+  const [own, claim] = [entries.get(key) ?? [], claims.get(key)];
+  const signs = [...written.signs, ...own.flatMap(({ head }) => head.signs)];
+  if (signs.length === 0) return written.presumedDone || claim ? "done" : "pending";
+  const status = statusOf(signs);
+  const givesWay = status === "pending" && own.length === 0 && signs.every(({ kind }) => kind !== "flag");
+  return givesWay && claim?.isOutright ? "done" : status;
 }
 
 function taskOf(written: Written, id: string, key: string): Task {

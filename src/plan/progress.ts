@@ -1,15 +1,13 @@
-import { ordinalOf } from "./ids.ts";
-import { isCode, isPhaseName, type Section, sectionNamed } from "./labels.ts";
+import { isCode, type Section, sectionNamed } from "./labels.ts";
 import { sentenceOf } from "./markdown/blocks.ts";
 import { readInline } from "./markdown/inline.ts";
 import { type Block, outlineOf, sectionsOf } from "./markdown/outline.ts";
 import type { Task } from "./plan.ts";
+import { type Claim, claimsOf, listSaidDone } from "./progress/claims.ts";
 import { believed, type Entry, groupBy, matchToTasks } from "./progress/matching.ts";
-import { listSaidDone, type Mention, mentionsIn } from "./progress/mentions.ts";
-import { piecesOf, referenceReader } from "./references.ts";
+import { type Mention, mentionsIn } from "./progress/mentions.ts";
 import { statusOf } from "./signs.ts";
 import { Source } from "./source.ts";
-import { resemble } from "./titles.ts";
 
 export interface Progress {
   source: Source;
@@ -17,8 +15,8 @@ export interface Progress {
   sections: Block[];
   /** The entries with a sign, by task key. */
   entries: Map<string, Entry[]>;
-  /** Where a task is said to be finished with no sign of its own, by task key. */
-  implied: Map<string, Block>;
+  /** By task key. */
+  claims: Map<string, Claim>;
   /** Ticks that have a task's id but seem to be another plan's. */
   strangers: Entry[];
   /** Headings that name a task and do not say how it ended. */
@@ -43,18 +41,14 @@ export function readProgress(text: string, planName: string, tasks: readonly Tas
   const strangers = matched.filter(
     (entry) => saysDone(entry) && !isTrusted.has(entry) && !known.has(entry.task) && !listSaidDone(entry),
   );
-  // A bare id is only as good as the rest of the file.
-  const isMixed = strangers.some(({ head }) => isCode(head.id));
-  const implied = [
-    ...trusted.filter(({ impliesDone, head }) => impliesDone && (head.title !== "" || !isMixed)),
-    ...(isMixed ? [] : [...doneByList(mentions, tasks), ...doneByPhase(mentions, tasks)]),
-  ];
+  const isShared = strangers.some(({ head }) => isCode(head.id));
+  const current = latestOf(trusted);
   return {
     source,
     root,
     sections,
-    entries: groupBy(trusted.filter(hasSign), ({ task }) => task.key),
-    implied: new Map(implied.map(({ task, block }) => [task.key, block])),
+    entries: groupBy(current.filter(hasSign), ({ task }) => task.key),
+    claims: claimsOf(current, mentions, tasks, isShared),
     strangers,
     unclear: trusted.filter((entry) => !hasSign(entry)),
     blockers: blockersIn(itemsUnder("blockers"), tasks),
@@ -67,43 +61,26 @@ export function labelOf(task: Task): string {
   return task.id === task.key ? task.id : task.title;
 }
 
+/** What a log says of a task replaces what it said before. */
+function latestOf(entries: Entry[]): Entry[] {
+  const latest = new Map<Task, string>();
+  for (const { task, when } of entries.filter((entry) => hasSign(entry) || saysDone(entry))) {
+    if (when > (latest.get(task) ?? "")) latest.set(task, when);
+  }
+  return entries.filter(({ task, when }) => when === "" || when === latest.get(task));
+}
+
 function hasSign({ head }: Mention): boolean {
   return head.signs.length > 0;
 }
 
 function isSilent(mention: Mention): boolean {
-  const { block, head, impliesDone } = mention;
-  return !hasSign(mention) && (impliesDone || (block.kind === "section" && isCode(head.id)));
+  const { block, head, tells } = mention;
+  return !hasSign(mention) && (tells !== undefined || (block.kind === "section" && isCode(head.id)));
 }
 
-function saysDone({ head, impliesDone }: Mention): boolean {
-  return impliesDone || statusOf(head.signs) === "done";
-}
-
-/** "Tasks 1-3 are complete." */
-function doneByList(mentions: Mention[], tasks: readonly Task[]): Pick<Entry, "task" | "block">[] {
-  const lists = mentions.flatMap((mention) => {
-    const list = listSaidDone(mention);
-    return list === undefined ? [] : [{ list, block: mention.block }];
-  });
-  if (lists.length === 0) return [];
-  const named = referenceReader(tasks.filter(({ id, key }) => id === key));
-  return lists.flatMap(({ list, block }) =>
-    piecesOf(list)
-      .flatMap(named)
-      .map((task) => ({ task, block })),
-  );
-}
-
-/** "- [x] Phase 1: Storage" closes the tasks of that phase. */
-function doneByPhase(mentions: Mention[], tasks: readonly Task[]): Pick<Entry, "task" | "block">[] {
-  const ticks = mentions.filter(({ head }) => isPhaseName(head.title) && statusOf(head.signs) === "done");
-  const byOrdinal = new Map(ticks.map((tick) => [ordinalOf(tick.head.title) ?? "none", tick]));
-  if (byOrdinal.size === 0) return [];
-  return tasks.flatMap((task) => {
-    const tick = byOrdinal.get(ordinalOf(task.group ?? "") ?? "");
-    return tick && resemble(tick.head.title, task.group ?? "") ? [{ task, block: tick.block }] : [];
-  });
+function saysDone({ head, tells }: Mention): boolean {
+  return tells !== undefined || statusOf(head.signs) === "done";
 }
 
 function blockersIn(items: Block[], tasks: readonly Task[]): Progress["blockers"] {

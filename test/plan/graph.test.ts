@@ -43,6 +43,26 @@ describe("the order of tasks", () => {
     );
   });
 
+  it("what waits for a task, or is only spoken of, makes no cycle", () => {
+    const plan = planWith("Blocks: T2", "T1; in parallel with T3", "T4 will use it", "T3");
+    assert.deepEqual(
+      plan.tasks.map(({ dependsOn }) => dependsOn.join()),
+      ["", "T1", "", "T3"],
+    );
+    assert.deepEqual(
+      plan.problems.map(({ severity }) => severity),
+      ["warning"],
+    );
+  });
+
+  it("a requirement, or a task of an earlier plan, is no missing task", () => {
+    const { problems } = parsePlan("### T-10: Read\n**Depends on**: T-9, FR-2, T-11");
+    assert.deepEqual(
+      problems.map(({ severity }) => severity),
+      ["warning", "warning", "error"],
+    );
+  });
+
   it("[P] tasks run side by side within their phase", () => {
     const plan = parsePlan(
       "## Phase 1\n- [ ] T001 A\n- [ ] T002 [P] B\n- [ ] T003 [P] C\n## Phase 2\n- [ ] T004 [P] D (depends on T001)",

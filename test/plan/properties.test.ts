@@ -16,6 +16,7 @@ const PIECES = [
   " , , ,  ,\n,\n\n,\t,word,snake_case,1,1.,导出,：,✅,é,\u00A0".split(","),
   "**,```,~~~,---,- ,> ,- [x] T-1,### T-9: More,## Notes,[P],(done),`a_b`,**bold**".split(","),
   "**Depends on**: T-7,Status: done,**Acceptance Criteria**:,Phase 1,Tasks,(depends on T-1)".split(","),
+  " — done,~~,✅ Done,**Status: done**,Completed: T-2,Tasks 1-2 complete, | Status: done".split(","),
   "<!--,-->,<b>,&amp;,http://a.b/c_d,a@b.co,<!-- prettier-ignore -->".split(","),
 ].flat();
 const text = fc.array(fc.constantFrom(...PIECES), { maxLength: 7 }).map((pieces) => pieces.join(""));

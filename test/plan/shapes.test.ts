@@ -250,6 +250,71 @@ describe("plans as people write them", () => {
       "## Bugs\n- [ ] **P0** BUG-1: Crash\n## Phase 1\n- [x] T-1: Read\n- [ ] T-2: Write",
       ["BUG-1 Crash", "x T-1 Read", "T-2 Write"],
     ],
+    "numbered headings of which one has a badge": [
+      "## 1. Read ✅\n## 2. Write\n## Notes",
+      ["x 1 Read", "2 Write"],
+    ],
+    "a series of headings in any words": [
+      "## Passo 1: Ler\n## Passo 2: Gravar\n## Testes",
+      ["1 Passo 1: Ler", "2 Passo 2: Gravar"],
+    ],
+    "plain lists by priority, and what is finished": [
+      "## High priority\n- Read\n## Bugs\n- None\n## Completed\n- Open\n## Notes\n- Hurry",
+      ["1 Read", "x 2 Open"],
+    ],
+    "a plan that is one plain list": ["# Plan\n1. ~~Read~~\n2. Write", ["x 1 Read", "2 Write"]],
+    "items with badges for boxes": [
+      "# Fix plan\n## Server\n- ✅ Read\n- [TODO] Write",
+      ["x 1 Read", "2 Write"],
+    ],
+    "nothing but success criteria": [
+      "# Export\n## Success criteria\n- [x] Reads\n### Verification\n- [ ] Writes",
+      ["x 1 Reads", "2 Writes"],
+    ],
+    "a legend and a testing checklist beside the phases": [
+      "- [ ] Not started\n- [x] Done\n## Phase 1\n- [ ] Read\n## Testing checklist\n- [ ] It starts",
+      ["1 Read"],
+    ],
+    "verification as one topic among others": [
+      "## Server\n- [x] Read\n## Verification\n- [ ] Try it",
+      ["x 1 Read", "2 Try it"],
+    ],
+    "phases as items, or summed up in a checklist": [
+      "- [ ] Phase 1: Base\n## Phase 1: Base\n- [x] Read\n## Later\n- [ ] Phase 2: Top\n  - [ ] Write",
+      ["x 1 Read", "2 Write"],
+    ],
+    "a title that starts with an id": [
+      "# SHOP-12: Export\n## Tasks\n- [x] Read\n- [ ] Write",
+      ["x 1 Read", "2 Write"],
+    ],
+    "features with ids above the tasks": [
+      "## Features\n### F1: Sign in\n## Work\n### Task 1: Form",
+      ["Task 1 Form"],
+    ],
+    "a checklist that gives the status of task headings by title": [
+      "- [x] Read\n- [ ] Write\n### Task 1: Read\n### Task 2: Write",
+      ["x Task 1 Read", "Task 2 Write"],
+    ],
+    "the current task shown a second time": [
+      "## Phase 1\n- [x] T001 Read\n- [ ] T002 Write\n## Now\n- [ ] T002 Write",
+      ["x T001 Read", "T002 Write"],
+    ],
+    "several items for one story": [
+      "- [x] US-1: Read\n- [ ] US-1: Write\n- [ ] US-2: Print",
+      ["x 1 Read", "2 Write", "US-2 Print"],
+    ],
+    "a plan inside a fence, with a folded list": [
+      "```markdown\n<details>\n- [x] Read\n</details>\n\n-[ ] Write\n```",
+      ["x 1 Read", "2 Write"],
+    ],
+    "JSON under keys of its own": [
+      '{ "main": { "chunks": { "C1": { "summary": "One", "isDone": true }, "C2": { "summary": "Two", "isDone": false } } } }',
+      ["x C1 One", "C2 Two"],
+    ],
+    "stories that pass, with steps that are done": [
+      '{ "stories": [{ "title": "One", "passes": false, "tasks": [{ "title": "a", "done": true }] }] }',
+      ["1 One"],
+    ],
     "a document with no task": [
       "# Idea\n## Document status\n- Status: Draft\n## Features\n### P0 — Must have\n1. Speed\n## Open questions\n- [ ] Why?",
       [],

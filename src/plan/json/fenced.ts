@@ -3,14 +3,14 @@ import { descendantsOf, outlineOf } from "../markdown/outline.ts";
 import { boundedContext } from "../reading.ts";
 import { Source } from "../source.ts";
 
-/** Unlike `status` or `done`, this key is seldom in a sample of data. */
-const PASSES = /"passes" ?: ?(?:true|false)/;
+/** Unlike `status` or `done`, these keys are seldom in a sample of data. */
+const TASK_KEY = /"passes" ?: ?(?:true|false)|"acceptance_?[cC]riteria" ?: ?\[/;
 
 /** The tasks that a Markdown plan lists as JSON in its fences, with the prose around them as their context. */
 export function readFencedJson(source: Source): JsonReading | undefined {
-  if (!PASSES.test(source.text)) return undefined;
+  if (!TASK_KEY.test(source.text)) return undefined;
   const fences = descendantsOf(outlineOf(source)).filter(
-    ({ info = "", text }) => /^jsonc?$/i.test(info) && PASSES.test(text),
+    ({ info = "", text }) => /^jsonc?$/i.test(info) && TASK_KEY.test(text),
   );
   if (fences.length === 0) return undefined;
   // The fences become one list in which every value keeps its offset, so that ticks land in the file itself.

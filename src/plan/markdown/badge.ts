@@ -15,7 +15,7 @@ const BEFORE_TITLE = new RegExp(
   "i",
 );
 const SETS_APART = new RegExp(
-  `\`[^\`]*\`|\\\\.|(?: [-—–|]+ |[—–]|~~ )[*_]*[([]?| ?[*_]*[([（【](?:status: )?| \\*\\*| ?(?=${STATUS_EMOJI})`,
+  `\`[^\`]*\`|\\\\.|(?: [-—–|]{1,3} |[—–]|~~ )[*_]{0,3}[([]?| ?[*_]{0,3}[([（【](?:status: )?| \\*\\*| ?(?=${STATUS_EMOJI})`,
   "gi",
 );
 /** What may follow a status: nothing, a date, a place such as "in v2", or words that are set apart in their turn. */

@@ -46,3 +46,8 @@ export function sentenceOf(block: Block): string {
   const texts = [block, ...descendantsOf(block)].map(({ text }) => text.replace(BOX, ""));
   return texts.join(" ").trim();
 }
+
+/** A short line that heads what follows it: `Files:`, `**Open questions**`. */
+export function isCaption({ text }: Block): boolean {
+  return text.length < 80 && /[:：]\**$|^\*\*[^*]*\*\*$/.test(text);
+}

@@ -1,7 +1,9 @@
 import { isCode, isPhaseName, isReferenceName, sectionNamed } from "../labels.ts";
 import type { Problem } from "../plan.ts";
+import type { Written } from "../reading.ts";
+import type { Source } from "../source.ts";
 import { type Candidate, isGuess } from "./candidates.ts";
-import { partsOf } from "./fields.ts";
+import { ownStatusesOf, partsOf } from "./fields.ts";
 import { BOX, nameOf } from "./head.ts";
 import { type Block, descendantsOf } from "./outline.ts";
 
@@ -28,6 +30,23 @@ export function doubtsAbout(
   return doubts;
 }
 
+/** A plan's own "Status: complete" may be about the document, or older than its tasks, so it closes none of them. */
+export function doubtsAboutPlanStatus(
+  sections: (Block | undefined)[],
+  tasks: Written[],
+  source: Source,
+): Problem[] {
+  if (tasks.length === 0 || tasks.some(({ signs, presumedDone }) => signs.length > 0 || presumedDone))
+    return [];
+  const signs = sections.flatMap((section) => (section ? ownStatusesOf(section, source) : []));
+  const message =
+    "This says that the plan is finished, but no task in it has a tick, so only PROGRESS.md can close one. Tick those that are finished.";
+  return signs
+    .filter(({ status }) => status === "done")
+    .slice(0, 1)
+    .map(({ from }) => ({ severity: "warning", line: source.lineAt(from) + 1, message }));
+}
+
 /** A status of their own shows that they are things to be done, and so do numbers in a list that is called the tasks. */
 function isVouchedFor(tasks: Candidate[]): boolean {
   if (tasks.some(({ evidence }) => evidence === "shape")) return false;
@@ -44,9 +63,7 @@ function passedOver(root: Block, tasks: Candidate[], others: Candidate[], backgr
   const plans = new Set(tasks.map(({ group }) => group && isPhaseName(group.block.text) && group.parent));
   const barePhases = others.filter(({ block, parent }) => isPhaseName(block.text) && plans.has(parent));
   const missed = [
-    ...others.filter(
-      (other) => mayBeMissed(other) || (other.evidence === "trial" && tasks[0]?.evidence === "box"),
-    ),
+    ...others.filter((other) => mayBeMissed(other, tasks[0])),
     ...barePhases,
     ...(rows.length > tasks.length ? rows : []),
   ].filter(isOpen);
@@ -56,7 +73,9 @@ function passedOver(root: Block, tasks: Candidate[], others: Candidate[], backgr
   return [...new Set([...missed.map(({ block }) => block), ...straysIn(root, read)])];
 }
 
-function mayBeMissed({ evidence, block }: Candidate): boolean {
+function mayBeMissed({ evidence, block }: Candidate, task: Candidate | undefined): boolean {
+  if (evidence === "trial") return task?.evidence === "box";
+  if (evidence === "listed" && task?.block.kind !== "section") return false;
   return evidence === "box" || (block.kind === "section" && evidence !== "phase" && evidence !== "fields");
 }
 

@@ -1,7 +1,8 @@
 import { canonical, ordinalOf, stemOf } from "../ids.ts";
 import { isPhaseName, sectionNamed } from "../labels.ts";
 import { resemble, slugOf } from "../titles.ts";
-import { type Candidate, EVIDENCE } from "./candidates.ts";
+import type { Candidate } from "./candidates.ts";
+import { EVIDENCE } from "./evidence.ts";
 
 /** A checklist, table or log that names the tasks again gives their status, and no further task. */
 export function withEchoesFolded(candidates: Candidate[]): Candidate[] {

@@ -1,7 +1,9 @@
+import { leadingId } from "../ids.ts";
 import { type Field, fieldNamed, isTaskId } from "../labels.ts";
 import { type Sign, signOfValue, unanimous } from "../signs.ts";
 import type { Source } from "../source.ts";
 import { isStatusAlone } from "./badge.ts";
+import { isCaption } from "./blocks.ts";
 import { BOX, offsetOfText } from "./head.ts";
 import type { Block } from "./outline.ts";
 
@@ -44,8 +46,12 @@ function sortBlock(block: Block): Parts {
   if (block.kind === "row") return { fields: fieldsOfRow(block), prose: [] };
   const parts: Parts = { fields: block.kind === "item" ? openingFieldsOf(block) : [], prose: [] };
   let open: Labelled | undefined;
+  let isUnderCaption = false;
   for (const child of block.children) {
-    const labels = labelsOf(child);
+    if (child.kind !== "item") isUnderCaption = child.kind === "line" && isCaption(child);
+    // Under "Response:", the item "Status: success" is about the response.
+    const labels =
+      isUnderCaption && child.kind === "item" && /^stat/i.test(child.text) ? [] : labelsOf(child);
     const opensAnotherTask = child.kind === "item" && labels[0]?.field === "id" && child.children.length > 0;
     if (labels.length > 0 && !opensAnotherTask) {
       for (const label of labels) parts.fields.push(label);
@@ -53,11 +59,17 @@ function sortBlock(block: Block): Parts {
     } else if (open && !opensAnotherTask && belongs(child, open)) open.body.push(child);
     else {
       open = undefined;
-      if (child.kind === "section") for (const field of partsOf(child).fields) parts.fields.push(field);
+      if (child.kind === "section") for (const field of fieldsUnder(child)) parts.fields.push(field);
       parts.prose.push(child);
     }
   }
   return parts;
+}
+
+/** A subheading's fields are the task's too, but for the status of a numbered step. */
+function fieldsUnder(heading: Block): Labelled[] {
+  const isStep = leadingId(heading.text) !== undefined;
+  return partsOf(heading).fields.filter(({ field }) => !isStep || field !== "status");
 }
 
 export function labelsOf(block: Block): Labelled[] {
@@ -85,7 +97,7 @@ function statusLineOf(block: Block): Labelled | undefined {
 }
 
 /** A task's subheadings may have a status each, so it is done only when all say so. */
-export function statusesOf({ fields }: Parts, source: Source): Sign[] {
+export function statusesOf(fields: Labelled[], source: Source): Sign[] {
   const signs = fields.flatMap(({ field, block, value, column, body: [below] }) => {
     if (field !== "status") return [];
     const start = offsetOfText(block.kind === "row" ? { ...block, text: value } : block, source);
@@ -95,6 +107,16 @@ export function statusesOf({ fields }: Parts, source: Source): Sign[] {
       : [];
   });
   return unanimous(signs);
+}
+
+/** Those of the block itself, and not of its subheadings. */
+export function ownFieldsOf(block: Block): Labelled[] {
+  const own = new Set(block.children);
+  return partsOf(block).fields.filter((field) => own.has(field.block));
+}
+
+export function ownStatusesOf(block: Block, source: Source): Sign[] {
+  return statusesOf(ownFieldsOf(block), source);
 }
 
 /** Whether a block says when it was finished: `Completed: 2026-01-10`. */

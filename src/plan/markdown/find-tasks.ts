@@ -2,11 +2,11 @@ import { canonical, stemOf } from "../ids.ts";
 import { isCode, isGroupName, saysTask } from "../labels.ts";
 import type { Problem } from "../plan.ts";
 import type { Source } from "../source.ts";
-import { type Candidate, candidatesIn, EVIDENCE } from "./candidates.ts";
+import { type Candidate, candidatesIn } from "./candidates.ts";
 import { doubtsAbout } from "./doubts.ts";
 import { withEchoesFolded } from "./echoes.ts";
+import { EVIDENCE } from "./evidence.ts";
 import { BOX } from "./head.ts";
-import { kinOfTasks } from "./kin.ts";
 import { lastResort } from "./last-resort.ts";
 import { type Block, descendantsOf } from "./outline.ts";
 import { widened } from "./widen.ts";
@@ -16,7 +16,7 @@ const FIRST = /^(?:task|step|story|任务|任務)?(?:1\.)?1$/;
 
 /** Picks the blocks that are tasks: those with the best evidence that the document offers, and their like. */
 export function findTasks(root: Block, source: Source): { tasks: Candidate[]; problems: Problem[] } {
-  const all = candidatesIn(root.children, { parent: root, kin: kinOfTasks(root) }, source);
+  const all = candidatesIn(root, source);
   const { candidates, background } = withoutBackground(withEchoesFolded(all));
   const isTask = likeness(bestOf(candidates), candidates);
   const others = candidates.filter((candidate) => !isTask(candidate));
@@ -30,12 +30,14 @@ export function findTasks(root: Block, source: Source): { tasks: Candidate[]; pr
 
 /** Beside a list that is called the tasks, the stories, features and numbered sections only explain it. */
 function withoutBackground(all: Candidate[]): { candidates: Candidate[]; background: Candidate[] } {
-  const hasChecklist = all.some(({ evidence, within }) => evidence === "box" && within === "tasks");
-  const hasNamedTasks = all.some(({ evidence, head }) => evidence === "id" && saysTask(head.id));
-  const isBackground = (each: Candidate): boolean =>
-    isExplanation(each) &&
-    (hasChecklist || (hasNamedTasks && each.evidence === "id" && !saysTask(each.head.id)));
   const headings = all.filter(({ block, evidence }) => block.kind === "section" && evidence !== "phase");
+  const boxes = all.filter(({ block, evidence }) => BOX.test(block.text) && evidence !== "trial");
+  const hasChecklist = boxes.some(({ evidence, within }) => evidence === "box" && within === "tasks");
+  const hasLikelier =
+    boxes.length > headings.length ||
+    all.some(({ evidence, head }) => evidence === "id" && saysTask(head.id));
+  const isBackground = (each: Candidate): boolean =>
+    isExplanation(each) && (hasChecklist || (hasLikelier && each.evidence === "id"));
   // Headings under one parent stand or fall together.
   const kept = new Set(headings.filter((each) => !isBackground(each)).map(({ parent }) => parent));
   const background = new Set(headings.filter(({ parent }) => !kept.has(parent)));
@@ -52,7 +54,7 @@ function isExplanation({ block, head, parts, echoes, evidence, within }: Candida
 
 function bestOf(candidates: Candidate[]): Candidate[] {
   const classes = EVIDENCE.map((evidence) => candidates.filter((each) => each.evidence === evidence));
-  return classes.find((found) => found.length > 0 && !isLoneSection(found)) ?? [];
+  return classes.find((found) => found[0] && found[0].evidence !== "trial" && !isLoneSection(found)) ?? [];
 }
 
 /** One unnumbered section with a status or criteria is about the document, not a task. */
@@ -67,10 +69,14 @@ function likeness(best: Candidate[], candidates: Candidate[]): (candidate: Candi
   const kinds = new Set(best.map(({ block }) => block.kind));
   const isChecklist = first?.evidence === "id" && best.every(({ block }) => BOX.test(block.text));
   const mostHaveIds = candidates.filter(({ evidence }) => evidence === "box").length < best.length;
+  const isByTopic = first?.evidence === "box" && best.every(({ within }) => within === undefined);
   return (candidate) => {
     const { block, evidence, parent, within } = candidate;
     if (evidence === first?.evidence || (first && continuesSeries(candidate, first))) return true;
-    if (evidence === "box" && isChecklist) return parents.has(parent) || within === "tasks" || !mostHaveIds;
+    // Among groups of tasks that are only topics, Verification is one more.
+    if (evidence === "trial") return isByTopic;
+    if (evidence === "box" && isChecklist)
+      return parents.has(parent) || within === "tasks" || (!mostHaveIds && !isCode(candidate.head.id));
     if (!first || !parents.has(parent) || !kinds.has(block.kind)) return false;
     if (block.kind === "item") return evidence !== "listed" || !BOX.test(first.block.text);
     // Among headings, a phase's may only divide the tasks, and one with no fields may be a note on them.

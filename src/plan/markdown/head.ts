@@ -22,7 +22,12 @@ const STATUS_COLUMN = /^(?:result|outcome|progress|[进進]度|進捗|[结結]�
 const DATE = /^\d{4}-\d\d-\d\d/;
 const TAGS = /^(?:\[(?:P\d?|US ?\d+\w?|[A-Z]{2,12})\](?!\()\s*)+/;
 
-export function headOf(block: Block, source: Source, isLog = block.kind !== "section"): Head {
+/** `isLog` lets a status be all that follows the name, as in "Task 2: done". */
+export function headOf(
+  block: Block,
+  source: Source,
+  isLog = block.kind === "item" && /[:：—–]| - /.test(block.text),
+): Head {
   if (block.kind === "row") return headOfRow(block, source);
   const box = boxOf(block, source);
   if (box) return { signs: [box], ...nameOf(block.text.replace(BOX, "")) };

@@ -1,5 +1,5 @@
 import { ordinalOf, stemOf } from "../ids.ts";
-import { isCode, isReferenceName, isWorkName, sectionNamed } from "../labels.ts";
+import { isCode, isPlaceholder, isReferenceName, isWorkName, sectionNamed } from "../labels.ts";
 import type { Source } from "../source.ts";
 import { type Candidate, subjectOf } from "./candidates.ts";
 import { BOX } from "./head.ts";
@@ -11,16 +11,16 @@ export function lastResort(root: Block, source: Source): Candidate[] {
   const isPlan = isWorkName(sections.find(({ level }) => level === 1)?.text ?? "");
   const lists = sections.map((parent) =>
     parent.children.map((block): Candidate => {
-      const place = { parent, kin: new Set<Block>(), isFinished: sectionNamed(parent.text) === "done" };
+      const place = { parent, isFinished: sectionNamed(parent.text) === "done" };
       return { ...subjectOf(block, place, source), evidence: "shape", echoes: [] };
     }),
   );
   const all = lists.flat().toSorted((a, b) => a.block.start - b.block.start);
-  const items = all.filter(({ block }) => block.kind === "item");
+  const items = all.filter(({ block }) => block.kind === "item" && !isPlaceholder(block.text));
   const choices = [
     ...lists.map((list) => numberedHeadingsIn(list, isPlan)).toSorted((a, b) => b.length - a.length),
-    isPlan ? items.filter(({ head, parent }) => head.signs.length > 0 && !sectionNamed(parent.text)) : [],
     listsOfWork(items),
+    isPlan ? listsWithBadges(items) : [],
     all.filter(({ block, parent }) => block.kind === "row" && isWork(parent) && isCode(block.cells?.[0])),
     items.filter(({ block, parent }) => BOX.test(block.text) && !isReferenceName(parent.text)),
     isPlan ? items.filter(({ parent }) => parent.level === 1) : [],
@@ -39,7 +39,12 @@ function numberedHeadingsIn(siblings: Candidate[], isPlan: boolean): Candidate[]
   if (!first || !second || seriesOf(first) !== seriesOf(second)) return [];
   const isPartOfDocument = ({ block }: Candidate): boolean => sectionNamed(block.text) !== undefined;
   const word = seriesOf(first) ?? "";
-  if (isReferenceName(word) || isReferenceName(first.parent.text) || numbered.some(isPartOfDocument))
+  if (
+    isReferenceName(word) ||
+    isReferenceName(first.parent.text) ||
+    sectionNamed(first.parent.text) === "aside" ||
+    numbered.some(isPartOfDocument)
+  )
     return [];
   return word !== "" || isPlan || isWork(first.parent)
     ? numbered.filter((each) => seriesOf(each) === word)
@@ -50,6 +55,13 @@ function numberedHeadingsIn(siblings: Candidate[], isPlan: boolean): Candidate[]
 function listsOfWork(items: Candidate[]): Candidate[] {
   const listed = items.filter(({ parent, isFinished }) => isWork(parent) || isFinished);
   return listed.every(({ isFinished }) => isFinished) ? [] : listed;
+}
+
+function listsWithBadges(items: Candidate[]): Candidate[] {
+  const marked = new Set(
+    items.filter(({ head }) => head.signs[0]?.kind === "badge").map(({ parent }) => parent),
+  );
+  return items.filter(({ parent }) => marked.has(parent) && sectionNamed(parent.text) === undefined);
 }
 
 function isWork({ level = 0, text }: Block): boolean {

@@ -6,6 +6,7 @@ import { boundedContext, type Reading } from "../reading.ts";
 import type { Sign } from "../signs.ts";
 import type { Source } from "../source.ts";
 import { stepsIn, writtenText } from "./blocks.ts";
+import { doubtsAboutPlanStatus } from "./doubts.ts";
 import { findTasks } from "./find-tasks.ts";
 import { readInline } from "./inline.ts";
 import { type Block, outlineOf } from "./outline.ts";
@@ -23,6 +24,8 @@ export interface MarkdownReading extends Reading<MarkdownTask> {
 
 /** Kiro ends its tasks with `_Requirements: 1.2_`, in the user's language. */
 const KIRO = /^[ \t]*[-*+][ \u00A0][_*]\p{L}{2,20}[:：][ \u00A0]?\d/mu;
+const DASH_LEGEND =
+  /(?:blocked|in.progress)[:=`* -]{1,6}\[-\]|\[-\][:=`* —–-]{1,6}(?:blocked|in.progress) ?(?:$|[|,(])/im;
 
 /** Each landing has the same text read several times, while only PROGRESS.md changes. */
 let lastRead: { text: string; reading: MarkdownReading } | undefined;
@@ -59,6 +62,12 @@ function readAnew(source: Source): MarkdownReading {
   const request = sections.get("request");
   if (request) taken.add(request);
 
+  const read = withOwnDash(
+    tasks.map((task) => readTask(task, source)),
+    source,
+  );
+  problems.push(...doubtsAboutPlanStatus([heading, ...free], read, source));
+
   return {
     heading,
     sections,
@@ -68,21 +77,21 @@ function readAnew(source: Source): MarkdownReading {
     request: request && writtenText(request.children, source),
     setup: commandsIn(sections.get("setup"), problems),
     checks: commandsIn(sections.get("checks"), problems),
-    tasks: tasks
-      .map((task) => readTask(task, source))
-      .map(KIRO.test(source.text) ? inKiroMarks : (task) => task),
+    tasks: read,
     problems,
   };
 }
 
-/** Kiro writes `[-]` on a task that it has started, so there the mark cannot mean skipped. */
-function inKiroMarks(task: MarkdownTask): MarkdownTask {
-  const reread = (sign: Sign): Sign => ({
-    ...sign,
-    status: sign.status === "skipped" ? "pending" : sign.status,
-    cannotSay: "skipped",
-  });
-  return { ...task, signs: task.signs.map((sign) => (sign.kind === "box" ? reread(sign) : sign)) };
+/** `[-]` means skipped, except to Kiro, which marks a started task so, and where the plan's legend says otherwise. */
+function withOwnDash(tasks: MarkdownTask[], source: Source): MarkdownTask[] {
+  const legend = DASH_LEGEND.exec(source.text)?.[0];
+  if (legend === undefined && !KIRO.test(source.text)) return tasks;
+  const status = /blocked/i.test(legend ?? "") ? "blocked" : "pending";
+  const reread = (sign: Sign): Sign =>
+    sign.kind === "box"
+      ? { ...sign, status: sign.status === "skipped" ? status : sign.status, cannotSay: "skipped" }
+      : sign;
+  return tasks.map((task) => ({ ...task, signs: task.signs.map(reread) }));
 }
 
 /** The blocks that are a task or have one inside. */

@@ -22,7 +22,7 @@ const MENTION = /[(（](?:depends on|blocked by|依赖|依賴)[:： ]*([^()（�
 export function readTask(found: Candidate, source: Source): MarkdownTask {
   const { block, head, parent } = found;
   const depends = fieldsOf(found, "depends");
-  const statuses = statusesOf(found.parts, source);
+  const statuses = statusesOf(found.parts.fields, source);
   const boxes = boxesIn(block, source);
   const signs = [...head.signs, ...statuses, ...found.echoes.flatMap((echo) => echo.head.signs)];
   const { title, prose, description, criteria } = wordingOf(found, source);

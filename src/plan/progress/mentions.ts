@@ -1,12 +1,12 @@
 import { leadingId, ordinalOf } from "../ids.ts";
 import { isCode, isPhaseName, sectionNamed } from "../labels.ts";
 import { isStatusAlone } from "../markdown/badge.ts";
-import { hasFinishingDate, partsOf, statusesOf } from "../markdown/fields.ts";
-import { BOX, boxesIn, type Head, headOf, nameOf, offsetOfText } from "../markdown/head.ts";
+import { isCaption } from "../markdown/blocks.ts";
+import { hasFinishingDate, ownFieldsOf, ownStatusesOf } from "../markdown/fields.ts";
+import { boxesIn, type Head, headOf, nameOf, offsetOfText } from "../markdown/head.ts";
 import type { Block } from "../markdown/outline.ts";
-import { type Sign, signOfValue, statusOf } from "../signs.ts";
+import { type Sign, signOfValue } from "../signs.ts";
 import type { Source } from "../source.ts";
-import { phraseAt } from "../status-words.ts";
 
 /** A heading, item, row or line of PROGRESS.md that may be about a task. */
 export interface Mention {
@@ -14,84 +14,92 @@ export interface Mention {
   head: Head;
   /** The section that lists it. The dates and iterations of a log divide no list. */
   section: Block;
-  /** It has no sign, but its place or its words say that the work is finished. */
-  impliesDone: boolean;
+  /** With no sign, it may still say outright that the work is finished, or report on it as on finished work. */
+  tells?: "finished" | "report";
+  /** The date and iteration that it is logged under, as text that sorts by time. Empty outside a log. */
+  when: string;
+}
+
+/** What the headings and captions above a mention say about it. */
+interface Setting extends Pick<Mention, "section" | "when"> {
+  isFinished: boolean;
 }
 
 /** What a log puts before a task's name: `2026-03-04 10:15 - `, `Iteration 3: `. */
-const LOG_PREFIX =
-  /^(?:[^\w\u4E00-\u9FFF]{0,4}(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:[\d:.]+Z?)?(?: UTC)?|(?:iteration|session|loop|run|round|cycle|迭代) ?#?\d+|第 ?\d+ ?[轮輪次])[\])*]*(?:[ :：,|—–-]+|$))+/i;
+export const LOG_PREFIX =
+  /^(?:[^\w\u4E00-\u9FFF]{0,4}(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:[\d:.]+(?:Z|\+[\d:]+)?)?(?: UTC)?|(?:iteration|session|loop|run|round|cycle|迭代) ?#?\d+|第 ?\d+ ?[轮輪次])[\])*]*(?:[ :：,|—–-]+|$))+/i;
+/** Under these headings, "Task 1 complete" is a condition or a hope. */
+const AHEAD = /^\W*(?:next|goals?|up next)\b|criteria|下一/i;
 const COMMIT = /^\W{0,2}commit\W{0,2}: ?\W{0,3}(?!none|no\b|not\b|n\/a|pending|tbd|wip|skipped)\w/i;
-const RESULT = /^\W*(?:result|outcome|[结結]果)[*:： ]+/i;
+const RESULT = /^\W*(?:result|outcome|verdict|[结結]果)[*:： ]+/i;
 const REPORT = /^\W*(?:what was (?:implemented|done)\b|implemented\b)/i;
-const FINISHED = /^\**(?:completed|finished|implemented|done|已?完成了?)[*:： ]+(?=\D{1,8}\d)/i;
-const IDS =
-  /^[\W_]{0,4}([a-z]{1,8}[ -]?\d+(?:\.\d+)?(?:(?:,| and| &| ?[-–]| to| through) ?(?:[a-z]{1,8}[ -]?)?\d+(?:\.\d+)?)*)\**(?: (is|are))?[: ]*/i;
+export const FINISHED = /^\**(?:status[*: ]+)?(?:completed|finished|done|已?完成了?)[*:： ]+(?=\D{1,8}\d)/i;
 const UNFINISHED =
-  /\b(?:partial(?:ly)?|in progress|wip|not (?:yet|done|complete|started)|part \d|reverted)\b|未完成|部分/i;
+  /\b(?:partial(?:ly)?|in progress|wip|not (?:yet|done|complete)|started$|not started|part \d|reverted|blocked)\b|未完成|部分/i;
 
-export function mentionsIn(parent: Block, source: Source, section = parent, isFinished = false): Mention[] {
-  let isUnderDone = isFinished;
+export function mentionsIn(root: Block, source: Source): Mention[] {
+  return mentionsUnder(root, { section: root, when: "", isFinished: false }, source);
+}
+
+function mentionsUnder(parent: Block, outer: Setting, source: Source): Mention[] {
+  let { isFinished } = outer;
   return parent.children.flatMap((block) => {
     if (block.kind === "code" || block.kind === "verbatim") return [];
     const name = sectionNamed(block.text);
-    const isCaption = /^[^:：]*[:：]\**$|^\*\*[^*]*\*\*$/.test(block.text);
     if (block.kind === "section" && (name === "blockers" || name === "notes")) return [];
-    if (block.kind === "line" && isCaption) isUnderDone = name === "done";
+    if (block.kind === "section") ({ isFinished } = outer);
+    else if (block.kind === "line" && isCaption(block)) isFinished = name === "done";
 
-    const mention = mentionOf(block, source, section, block.kind === "section" ? isFinished : isUnderDone);
-    const isDate = block.text.replace(LOG_PREFIX, "") === "";
-    const isList = block.kind === "section" && !LOG_PREFIX.test(block.text);
-    const holdsDone = name === "done" && (block.kind === "section" || isCaption);
+    const prefix = LOG_PREFIX.exec(block.text)?.[0] ?? "";
+    const when =
+      outer.when + prefix.replaceAll(/\D*(\d*)/g, (_, digits: string) => digits && digits.padStart(6));
+    const inner = {
+      section: block.kind === "section" && prefix === "" ? block : outer.section,
+      when,
+      isFinished:
+        (name === "done" && (block.kind === "section" || isCaption(block))) ||
+        (isFinished && prefix === block.text),
+    };
+    const mentions = mentionsUnder(block, inner, source);
+    const isAhead = block.kind === "section" && AHEAD.test(block.text);
     return [
-      mention,
-      ...mentionsIn(block, source, isList ? block : section, holdsDone || (isDate && isFinished)),
+      mentionOf(block, { section: outer.section, when, isFinished }, source),
+      ...(isAhead ? mentions.filter(({ head }) => head.signs[0]?.kind === "box") : mentions),
     ];
   });
 }
 
-/** The ids in a line such as "Tasks 1-3 are complete" or "Completed: T1, T2". */
-export function listSaidDone({ block, head, impliesDone }: Mention): string | undefined {
-  const text = block.text.slice(0, 400).replace(LOG_PREFIX, "").replace(BOX, "").replace(FINISHED, "");
-  const [whole, list, verb] = IDS.exec(text) ?? [];
-  if (whole === undefined || (!verb && !/\d[^\d.]+\d/.test(list ?? ""))) return undefined;
-  const rest = text.slice(whole.length);
-  const isTicked = impliesDone || statusOf(head.signs) === "done";
-  if (isTicked && /^(?:$|[.:(—])/.test(rest)) return list;
-  return isStatusAlone(rest) && phraseAt(rest).status === "done" ? list : undefined;
-}
-
-function mentionOf(block: Block, source: Source, section: Block, isUnderDone: boolean): Mention {
+function mentionOf(block: Block, { section, when, isFinished }: Setting, source: Source): Mention {
   const text = block.text.replace(LOG_PREFIX, "");
-  const claimed = text.replace(FINISHED, "");
-  const head = headOf({ ...block, text: claimed }, source, true);
-  if (head.signs.length === 0 && text !== block.text) head.signs = headOf(block, source, false).signs;
-  if (block.kind === "row" && isPhaseName(`${block.columns?.[0]} ${head.id}`))
-    Object.assign(head, { id: undefined, title: `${block.columns?.[0]} ${head.id}: ${head.title}` });
-  if (block.kind === "section") Object.assign(head, subjectOf(block, head));
-  if (head.signs[0]?.kind !== "box") head.signs.push(...outcomesOf(block, source));
-  const isReported = block.kind === "section" && reportsFinish(block, source);
-  const impliesDone = (isUnderDone || claimed !== text || isReported) && !UNFINISHED.test(text);
-  return { block, head, section, impliesDone: impliesDone && head.signs.length === 0 };
+  const head = headOfMention(block, text, source);
+  const mention = { block, head, section, when };
+  if (head.signs.length > 0 || UNFINISHED.test(text)) return mention;
+  if (isFinished || FINISHED.test(text)) return { ...mention, tells: "finished" };
+  return block.kind === "section" && reportsFinish(block, source) ? { ...mention, tells: "report" } : mention;
 }
 
-/** A log's heading may leave it to a line such as `Task: T-3` to say what it is about. */
+/** `text` is the block's, less a log's prefix, before which there may be a badge. */
+function headOfMention(block: Block, text: string, source: Source): Head {
+  const head = headOf({ ...block, text: text.replace(FINISHED, "") }, source, true);
+  const { signs } = head.signs.length === 0 && text !== block.text ? headOf(block, source, false) : head;
+  const outcomes = signs[0]?.kind === "box" ? [] : outcomesOf(block, source);
+  return { ...head, ...subjectOf(block, head), signs: [...signs, ...outcomes] };
+}
+
+/** A row may leave it to its column to say "Phase", and a log's heading to a line such as `Task: T-3`. */
 function subjectOf(entry: Block, head: Head): Partial<Head> {
-  if (isCode(head.id) || ordinalOf(head.title) !== undefined) return {};
+  const numbered = entry.columns && `${entry.columns[0]} ${head.id}`;
+  if (numbered && isPhaseName(numbered)) return { id: undefined, title: `${numbered}: ${head.title}` };
+  if (entry.kind !== "section" || isCode(head.id) || ordinalOf(head.title) !== undefined) return {};
   const [named, another] = ownFieldsOf(entry).filter(({ field }) => field === "title" || field === "id");
   if (!named || another) return {};
   const { id = leadingId(named.value), title } = nameOf(named.value);
   return { id, title: title === id ? "" : title };
 }
 
-function ownFieldsOf(entry: Block): ReturnType<typeof partsOf>["fields"] {
-  const own = new Set(entry.children);
-  return partsOf(entry).fields.filter(({ block }) => own.has(block));
-}
-
 function outcomesOf(entry: Block, source: Source): Sign[] {
   if (entry.children.length === 0) return [];
-  const statuses = statusesOf({ fields: ownFieldsOf(entry), prose: [] }, source);
+  const statuses = ownStatusesOf(entry, source);
   if (statuses.length > 0) return statuses;
   return entry.children.flatMap((block) => {
     const label = RESULT.exec(block.text)?.[0] ?? "";
@@ -106,11 +114,6 @@ function outcomesOf(entry: Block, source: Source): Sign[] {
 function reportsFinish(entry: Block, source: Source): boolean {
   const boxes = boxesIn(entry, source);
   if (boxes.length > 0) return boxes.every(({ status }) => status === "done");
-  if (
-    entry.children.some(
-      ({ text }) => UNFINISHED.test(text) || phraseAt(text).word.toLowerCase() === "blocked",
-    )
-  )
-    return false;
+  if (entry.children.some(({ text }) => UNFINISHED.test(text))) return false;
   return hasFinishingDate(entry) || entry.children.some(({ text }) => COMMIT.test(text) || REPORT.test(text));
 }

@@ -5,7 +5,7 @@ import type { Block } from "../markdown/outline.ts";
 import { writeName } from "../markdown/write.ts";
 import type { Mark, Status, Task } from "../plan.ts";
 import { labelOf, type Progress } from "../progress.ts";
-import { BOXES, canSay, restate, type Sign, statusOf } from "../signs.ts";
+import { BOXES, canSay, restate, type Sign } from "../signs.ts";
 import type { Entry } from "./matching.ts";
 
 /** A task with its new marks, the status that it is to have, and the signs of it in the plan itself. */
@@ -30,16 +30,17 @@ export function updatedProgress(progress: Progress, standings: Standing[], planN
   return editor.result();
 }
 
-function updateEntries(editor: ListEditor, { source, entries }: Progress, standings: Standing[]): void {
+function updateEntries(
+  editor: ListEditor,
+  { source, entries, claims }: Progress,
+  standings: Standing[],
+): void {
   const peers = [...entries.values()].flat().flatMap(({ head }) => head.signs);
   for (const standing of standings) {
     const isMarked = standing.marks.length > 0;
-    const own = entries.get(standing.task.key) ?? [];
-    for (const entry of own) {
-      // A log keeps its earlier attempts as they went.
-      if (entry.block.kind === "section" && entry !== own.at(-1) && statusOf(entry.head.signs) === "pending")
-        continue;
-      if (isMarked && isOurs(entry) && isStandIn(entry) && !needsEntry(standing)) editor.remove(entry.block);
+    const isToldByPlan = isMarked && !needsEntry(standing) && !claims.has(standing.task.key);
+    for (const entry of entries.get(standing.task.key) ?? []) {
+      if (isToldByPlan && isOurs(entry) && isStandIn(entry)) editor.remove(entry.block);
       else if (isStale(entry) && isOurs(entry)) editor.reword(entry.block, entryFor(standing));
       else if (isMarked) editor.edit(restate(source, entry.head.signs, standing.status, peers));
     }
@@ -82,7 +83,10 @@ function addMissingEntries(
     const own = progress.entries.get(standing.task.key) ?? [];
     previous = own.find(isInRoll)?.block ?? previous;
     const isListed = own.some(({ head }) => head.signs.some((sign) => canSay(sign, standing.status)));
-    if (isListed || !needsEntry(standing)) continue;
+    // Words in a log cannot be unticked, so an entry says that the task is open again.
+    const isReopened =
+      standing.marks.length > 0 && standing.status === "pending" && progress.claims.has(standing.task.key);
+    if (isListed || !(needsEntry(standing) || isReopened)) continue;
     if (previous) editor.insert("after", previous, entryFor(standing));
     else if (first) editor.insert("before", first, entryFor(standing));
     else unplaced.push(entryFor(standing));
