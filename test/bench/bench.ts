@@ -4,6 +4,7 @@ import { cpus, totalmem } from "node:os";
 import prettyMs from "pretty-ms";
 import { codeServer } from "../editor/harness/code-server.ts";
 import { measureCli } from "./cli.ts";
+import type { EditorPart } from "./editor.ts";
 import { landing, longerSchedules, schedules } from "./jobs.ts";
 import { longTask } from "./long-task.ts";
 import { overhead } from "./overhead.ts";
@@ -20,13 +21,15 @@ const sections: Record<string, [title: string, measure: () => Promise<string>]> 
   overhead: ["The loop's own time", overhead],
   scale: ["Each command and library call", scale],
   cli: ["The CLI's start and memory", async () => figures(await measureCli())],
-  editor: ["The extension", editor],
+  "editor-activation": ["The extension's start", () => editor("activation")],
+  "editor-refresh": ["The extension's view", () => editor("refresh")],
+  "editor-streaming": ["The extension during a run", () => editor("streaming")],
 };
 
-async function editor() {
+async function editor(part: EditorPart) {
   if (!codeServer) return "Skipped: set RALPH_CODE_SERVER to code-server's conda prefix.";
   const { measureEditor } = await import("./editor.ts");
-  return figures(await measureEditor());
+  return figures(await measureEditor(part));
 }
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections);

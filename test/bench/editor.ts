@@ -7,6 +7,7 @@ import { repoWith, write } from "../support/folders.ts";
 import { commitAll, landed, planText } from "../support/project.ts";
 import { finish, withLenientReviewer, writeFile } from "../support/script.ts";
 import { until } from "../support/until.ts";
+import type { Figure } from "./table.ts";
 
 const TASKS = 1000;
 const ROUNDS = 7;
@@ -20,13 +21,6 @@ const STREAMING_SETTINGS = {
   "ralph.allowAllCommands": true,
 };
 
-interface Figure {
-  name: string;
-  value: number;
-  unit: string;
-  target?: number;
-}
-
 /** Each reply streams 200 words, a part each. */
 const talkative = withLenientReviewer(async ({ task, step }) => {
   await sleep(STREAMING.replyMs);
@@ -34,44 +28,50 @@ const talkative = withLenientReviewer(async ({ task, step }) => {
   return { text: "This is one of many lines that I will say.\n".repeat(20), calls: [work] };
 });
 
-export async function measureEditor(): Promise<Figure[]> {
+type Part = (editor: Editor, folder: string) => Promise<Figure[]>;
+
+const PARTS = { activation, refresh, streaming } satisfies Record<string, Part>;
+
+export type EditorPart = keyof typeof PARTS;
+
+/** Each part has a window of its own, with the view open on a plan of 1,000 tasks. */
+export async function measureEditor(part: EditorPart): Promise<Figure[]> {
   const folder = repoWith({ "PRD.md": planOf(0) });
   const editor = await openEditor({ folder, script: talkative, settings: STREAMING_SETTINGS });
   try {
     await editor.openView("Ralph");
     await rowOf(editor, 0).waitFor();
-    const refreshes = [];
-    for (let round = 1; round <= ROUNDS; round++) refreshes.push(await refreshMs(editor, folder, round));
-    const activations = [];
-    for (let load = 0; load < LOADS; load++) activations.push(await activationMs(editor));
-    return [
-      {
-        name: `Activation as VS Code reports it, the median of ${LOADS} window loads`,
-        value: median(activations),
-        unit: "ms",
-        target: 100,
-      },
-      {
-        name: "Refreshing the view of 1,000 changed tasks",
-        value: median(refreshes),
-        unit: "ms",
-        target: 200,
-      },
-      ...(await whileStreaming(editor, folder)),
-      {
-        name: "Size of the .vsix",
-        value: Number((statSync(packagedVsix()).size / 1e6).toFixed(2)),
-        unit: "MB",
-        target: 2,
-      },
-    ];
+    return await PARTS[part](editor, folder);
   } finally {
     await editor.close();
   }
 }
 
+async function activation(editor: Editor): Promise<Figure[]> {
+  const loads = [];
+  for (let load = 0; load < LOADS; load++) loads.push(await activationMs(editor));
+  const megabytes = Number((statSync(packagedVsix()).size / 1e6).toFixed(2));
+  return [
+    {
+      name: `Activation as VS Code reports it, the median of ${LOADS} window loads`,
+      value: median(loads),
+      unit: "ms",
+      target: 100,
+    },
+    { name: "Size of the .vsix", value: megabytes, unit: "MB", target: 2 },
+  ];
+}
+
+async function refresh(editor: Editor, folder: string): Promise<Figure[]> {
+  const rounds = [];
+  for (let round = 1; round <= ROUNDS; round++) rounds.push(await refreshMs(editor, folder, round));
+  return [
+    { name: "Refreshing the view of 1,000 changed tasks", value: median(rounds), unit: "ms", target: 200 },
+  ];
+}
+
 /** A run in the window, with the view, the plan and a transcript open. Memory counts from the fourth landing. */
-async function whileStreaming(editor: Editor, folder: string): Promise<Figure[]> {
+async function streaming(editor: Editor, folder: string): Promise<Figure[]> {
   const tasks = Array.from({ length: STREAMING.tasks }, (_, at) => ({ id: `RUN-${at + 1}`, after: [] }));
   commitAll(folder, { "PRD.md": planText(tasks, { checks: ["true"] }) });
   await editor.openFile("PRD.md");
@@ -143,7 +143,7 @@ async function refreshMs(editor: Editor, folder: string, round: number) {
 
 async function activationMs(editor: Editor) {
   await editor.reload();
-  await rowOf(editor, ROUNDS).waitFor();
+  await rowOf(editor, 0).waitFor();
   await editor.runCommand("Developer: Show Running Extensions");
   const row = editor.page.locator(".runtime-extensions-editor .monaco-list-row", {
     hasText: "Copilot Ralph",
