@@ -31,6 +31,9 @@ const asCommonJs = {
 
 const extension = {
   entryPoints: ["src/vscode/extension.ts"],
+  // Modules share a chunk when the same entry points reach them. With every file importing this one, all that
+  // activation needs is one chunk.
+  inject: ["src/vscode/extension.ts"],
   outdir: "dist/extension",
   outExtension: { ".js": ".cjs" },
   format: "esm",
