@@ -1,25 +1,18 @@
 import * as vscode from "vscode";
-import { installAgents } from "./agents.ts";
 import { choosePlan, type Target } from "./board/choose.ts";
 import { startInChat } from "./chat/coordinator.ts";
 import { answerInChat } from "./chat/planner.ts";
+import { Cancelled, explain } from "./errors.ts";
 import { showTranscript } from "./history/transcripts.ts";
 import { inertLine } from "./inert.ts";
-import { Declined, explain, notify } from "./messages.ts";
+import { notify } from "./messages.ts";
 import { answer, typeAnswer } from "./questions/answer.ts";
 import type { Ralph } from "./ralph.ts";
 import { chooseModel } from "./runs/model-choice.ts";
-import {
-  planFeature,
-  resume,
-  reviewFeature,
-  runPrompt,
-  runTask,
-  splitTask,
-  startLoop,
-} from "./runs/start.ts";
+import { planFeature, splitTask } from "./runs/planning.ts";
+import { resume, reviewFeature, runPrompt, runTask, startLoop } from "./runs/start.ts";
 import { hint, pause, retry, skip, stop } from "./runs/steer.ts";
-import type { Row } from "./views/rows.ts";
+import type { Row } from "./views/row.ts";
 
 const ACKNOWLEDGE_MS = 5000;
 
@@ -27,14 +20,14 @@ const ACKNOWLEDGE_MS = 5000;
 type Command = (ralph: Ralph, target: Target) => unknown;
 
 const COMMANDS: Record<string, Command> = {
-  "ralph.plan": (ralph, { text }) => planFeature(ralph, { text }).then(showProgress),
-  "ralph.revise": (ralph, target) => planFeature(ralph, target, { revise: true }).then(showProgress),
+  "ralph.plan": (ralph, { text }) => planFeature(ralph, { text }).then(focusProgress),
+  "ralph.revise": (ralph, target) => planFeature(ralph, target, { revise: true }).then(focusProgress),
   "ralph.split": splitTask,
-  "ralph.start": (ralph, target) => startLoop(ralph, target).then(showProgress),
-  "ralph.resume": (ralph, target) => resume(ralph, target).then(showProgress),
+  "ralph.start": (ralph, target) => startLoop(ralph, target).then(focusProgress),
+  "ralph.resume": (ralph, target) => resume(ralph, target).then(focusProgress),
   "ralph.runTask": (ralph, target) => runTask(ralph, target, "task"),
   "ralph.runUntil": (ralph, target) => runTask(ralph, target, "until"),
-  "ralph.review": (ralph, target) => reviewFeature(ralph, target).then(showProgress),
+  "ralph.review": (ralph, target) => reviewFeature(ralph, target).then(focusProgress),
   "ralph.runPrompt": (ralph, target) => runPrompt(ralph, target).then(() => ralph.log.show(true)),
   "ralph.pause": pause,
   "ralph.stop": stop,
@@ -43,7 +36,7 @@ const COMMANDS: Record<string, Command> = {
   "ralph.hint": hint,
   "ralph.answer": answer,
   "ralph.typeAnswer": typeAnswer,
-  "ralph.startInChat": (ralph, target) => showProgress().then(() => startInChat(ralph, target)),
+  "ralph.startInChat": (ralph, target) => focusProgress().then(() => startInChat(ralph, target)),
   "ralph.answerInChat": answerInChat,
   "ralph.showTranscript": showTranscript,
   "ralph.showChanges": async (...given) => (await import("./history/changes.ts")).showChanges(...given),
@@ -51,15 +44,15 @@ const COMMANDS: Record<string, Command> = {
   "ralph.showReport": async (...given) => (await import("./history/records.ts")).showReport(...given),
   "ralph.copyAsMarkdown": async (ralph) => (await import("./history/records.ts")).copyAsMarkdown(ralph),
   "ralph.undo": async (...given) => (await import("./history/undo.ts")).undo(...given),
-  "ralph.openWork": async (...given) => (await import("./blocked/by-hand.ts")).openWork(...given),
+  "ralph.openWork": async (...given) => (await import("./blocked/open-work.ts")).openWork(...given),
   "ralph.doctor": async (ralph) => (await import("./doctor.ts")).doctor(ralph),
   "ralph.getStarted": openWalkthrough,
   "ralph.openPlan": openPlan,
   "ralph.refresh": ({ board }) => board.refresh(),
   "ralph.showLog": ({ log }) => log.show(true),
-  "ralph.installAgents": installAgents,
+  "ralph.installAgents": async (ralph) => (await import("./agents/install.ts")).installAgents(ralph),
   "ralph.chooseModel": chooseModel,
-  "ralph.setProviderKey": async (ralph) => (await import("./runs/backend.ts")).setProviderKey(ralph),
+  "ralph.setProviderKey": async (ralph) => (await import("./runs/provider.ts")).setProviderKey(ralph),
   "ralph.openSettings": ({ context }) =>
     vscode.commands.executeCommand("workbench.action.openSettings", `@ext:${context.extension.id}`),
 };
@@ -71,7 +64,7 @@ export function registerCommands(ralph: Ralph): vscode.Disposable[] {
         const result = await command(ralph, targetOf(argument));
         if (typeof result === "string") vscode.window.setStatusBarMessage(inertLine(result), ACKNOWLEDGE_MS);
       } catch (error) {
-        if (error instanceof Declined) return;
+        if (error instanceof Cancelled) return;
         const { text, buttons } = explain(ralph, error);
         notify("Warning", text, buttons);
       }
@@ -85,7 +78,7 @@ type Argument = vscode.Uri | Row | Target | string | null;
 function targetOf(argument: Argument | undefined): Target {
   if (argument instanceof vscode.Uri) return argument.scheme === "file" ? { plan: argument.fsPath } : {};
   if (typeof argument === "string") return { text: argument };
-  return argument && "look" in argument ? argument.look.target : (argument ?? {});
+  return argument && "content" in argument ? argument.content.target : (argument ?? {});
 }
 
 async function openPlan({ board }: Ralph, target: Target): Promise<void> {
@@ -101,6 +94,6 @@ async function openWalkthrough({ context }: Ralph): Promise<void> {
   await vscode.commands.executeCommand("workbench.action.openWalkthrough", id);
 }
 
-async function showProgress(): Promise<void> {
+async function focusProgress(): Promise<void> {
   await vscode.commands.executeCommand("ralph.progress.focus", { preserveFocus: true });
 }

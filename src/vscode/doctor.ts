@@ -1,15 +1,16 @@
 import * as vscode from "vscode";
 import { examine } from "../app/doctor.ts";
-import type { Finding } from "../shell/finding.ts";
 import { type Block, heading, message, paragraph } from "../app/history/document.ts";
+import type { Finding } from "../shell/finding.ts";
 import { mask } from "../shell/secrets.ts";
 import { messageOf } from "../user-error.ts";
-import { chooseProject, requireTrust } from "./board/choose.ts";
+import { chooseProject } from "./board/choose.ts";
 import type { Project } from "./board/project.ts";
 import type { Ralph } from "./ralph.ts";
 import { examineBackend } from "./runs/backend.ts";
 import { inEditorTerms } from "./runs/remedies.ts";
 import { settingsFor } from "./runs/settings.ts";
+import { requireTrust } from "./trust.ts";
 
 export async function doctor(ralph: Ralph): Promise<void> {
   requireTrust();

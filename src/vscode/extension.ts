@@ -1,6 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import * as vscode from "vscode";
-import { hideInstalledAgents } from "./agents.ts";
+import { hideInstalledAgents } from "./agents/installed.ts";
 import { Board } from "./board/board.ts";
 import { registerParticipants } from "./chat/participants.ts";
 import { registerCommands } from "./commands.ts";

@@ -4,8 +4,9 @@ import { choosePlan } from "./board/choose.ts";
 import { inertMarkdown } from "./inert.ts";
 import { confirm } from "./questions/answer.ts";
 import type { Ralph } from "./ralph.ts";
+import { planFeature } from "./runs/planning.ts";
 import { inEditorTerms } from "./runs/remedies.ts";
-import { planFeature, startLoop } from "./runs/start.ts";
+import { startLoop } from "./runs/start.ts";
 
 type Name = keyof typeof RALPH_TOOLS;
 type Input = Record<string, unknown>;

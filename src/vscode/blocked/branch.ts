@@ -6,11 +6,12 @@ export function branchOf({ lastRun }: ShownPlan, { key, blocker = "" }: Task): s
   return lastRun?.tasks.get(key)?.branch ?? / branch (ralph\/blocked\/\S+)\.$/.exec(blocker)?.[1];
 }
 
-/** Call it before blocked tasks are tried again. It rejects when the user would rather not go on. */
-export async function settleHandWork(shown: ShownPlan, isRetried: (task: Task) => boolean): Promise<void> {
+/** Offers to commit the user's edits to blocked tasks' work. It rejects when the user would rather not go on. */
+export async function prepareRetry(shown: ShownPlan, isRetried: (task: Task) => boolean): Promise<void> {
   const tasks = shown.plan.tasks.filter((task) => task.status === "blocked" && isRetried(task));
   for (const task of tasks) {
     const branch = branchOf(shown, task);
-    if (branch) await (await import("./loose-edits.ts")).settleEdits(shown.project.cwd, task.id, branch);
+    if (branch)
+      await (await import("./uncommitted-edits.ts")).offerToCommit(shown.project.cwd, task.id, branch);
   }
 }

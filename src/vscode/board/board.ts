@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import pLimit from "p-limit";
 import * as vscode from "vscode";
 import { type OpenQuestion, openQuestions } from "../../app/wording/open-questions.ts";
 import type { RunEvent } from "../../loop/run/events.ts";
@@ -9,11 +10,11 @@ import type { WatchedRun } from "./watched-run.ts";
 /** However fast events come, the views are drawn no more often than this. */
 const REDRAW_MS = 100;
 /** How often clocks move on, and runs in other processes are looked for. */
-const PULSE_MS = 1000;
+const POLL_MS = 1000;
 const CHANGES_PLAN = /^(plan\.|run\.(started|finished)|task\.(landed|blocked|skipped))/;
 
 /** All that the views show, at one moment. */
-export interface Picture {
+export interface Snapshot {
   plans: ShownPlan[];
   runs: WatchedRun[];
   questions: OpenQuestion<WatchedRun>[];
@@ -21,23 +22,23 @@ export interface Picture {
 
 /** The plans and runs of every folder in the window, kept up to date. It runs no git and writes nothing. */
 export class Board implements vscode.Disposable {
-  readonly #changed = new vscode.EventEmitter<Picture>();
+  readonly #changed = new vscode.EventEmitter<Snapshot>();
   readonly #happened = new vscode.EventEmitter<{ run: WatchedRun; event: RunEvent }>();
   readonly onChange = this.#changed.event;
   readonly onEvent = this.#happened.event;
   readonly #log: vscode.LogOutputChannel;
   readonly #stale = new Set<Project>();
   readonly #listeners: vscode.Disposable;
-  readonly #pulse = setInterval(() => void this.#inTurn(() => this.#beat()), PULSE_MS);
+  readonly #poller = setInterval(() => void this.#enqueue(() => this.#poll()), POLL_MS);
+  readonly #queue = pLimit(1);
   #projects: Project[] = [];
   #redraw: NodeJS.Timeout | undefined;
-  #turn = Promise.resolve();
-  #lastTrouble: string | undefined;
+  #lastWarning: string | undefined;
 
   constructor(log: vscode.LogOutputChannel) {
     this.#log = log;
     const watcher = vscode.workspace.createFileSystemWatcher("**");
-    const touched = (uri: vscode.Uri): void => this.#touched(uri);
+    const touched = (uri: vscode.Uri): void => this.#markStale(uri);
     this.#listeners = vscode.Disposable.from(
       this.#changed,
       this.#happened,
@@ -69,9 +70,9 @@ export class Board implements vscode.Disposable {
     return openQuestions(this.runs);
   }
 
-  /** Reads everything again, for a caller that must not act on an old picture. */
+  /** Reads everything again, for a caller that must not act on an old snapshot. */
   refresh(): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       await this.#openProjects();
       await this.#follow();
       for (const project of this.#projects) this.#stale.add(project);
@@ -80,14 +81,14 @@ export class Board implements vscode.Disposable {
   }
 
   /** Takes each event of each run. A listener's fault cannot reach the run. */
-  tell(run: WatchedRun, event: RunEvent): void {
+  publish(run: WatchedRun, event: RunEvent): void {
     if (CHANGES_PLAN.test(event.type)) this.#stale.add(run.project);
     this.#happened.fire({ run, event });
     this.#drawSoon();
   }
 
   dispose(): void {
-    clearInterval(this.#pulse);
+    clearInterval(this.#poller);
     clearTimeout(this.#redraw);
     this.#listeners.dispose();
   }
@@ -103,26 +104,26 @@ export class Board implements vscode.Disposable {
       for (const run of gone.ownRuns) await run.steer({ type: "stop" });
   }
 
-  #touched(uri: vscode.Uri): void {
+  #markStale(uri: vscode.Uri): void {
     if (uri.scheme !== "file") return;
     for (const project of this.#projects) if (project.concerns(uri)) this.#stale.add(project);
     if (this.#stale.size > 0) this.#drawSoon();
   }
 
-  async #beat(): Promise<void> {
+  async #poll(): Promise<void> {
     await this.#follow();
     if (this.#stale.size > 0 || this.runs.length > 0) this.#drawSoon();
   }
 
   async #follow(): Promise<void> {
     for (const project of this.#projects) {
-      const following = project.follow((run, event) => this.tell(run, event));
-      if (await following.catch((error: unknown) => this.#note(error))) this.#stale.add(project);
+      const following = project.follow((run, event) => this.publish(run, event));
+      if (await following.catch((error: unknown) => this.#warn(error))) this.#stale.add(project);
     }
   }
 
   #drawSoon(): void {
-    this.#redraw ??= setTimeout(() => void this.#inTurn(() => this.#draw()), REDRAW_MS);
+    this.#redraw ??= setTimeout(() => void this.#enqueue(() => this.#draw()), REDRAW_MS);
   }
 
   async #draw(): Promise<void> {
@@ -136,13 +137,13 @@ export class Board implements vscode.Disposable {
     this.#changed.fire({ plans: this.plans, runs: this.runs, questions: this.questions });
   }
 
-  #inTurn(work: () => Promise<void>): Promise<void> {
-    return (this.#turn = this.#turn.then(work).catch((error: unknown) => this.#note(error)));
+  #enqueue(work: () => Promise<void>): Promise<void> {
+    return this.#queue(work).catch((error: unknown) => this.#warn(error));
   }
 
-  /** The same trouble comes again at each pulse. */
-  #note(error: unknown): undefined {
-    if (messageOf(error) !== this.#lastTrouble) this.#log.warn(messageOf(error));
-    this.#lastTrouble = messageOf(error);
+  /** The same error comes again at each poll. */
+  #warn(error: unknown): undefined {
+    if (messageOf(error) !== this.#lastWarning) this.#log.warn(messageOf(error));
+    this.#lastWarning = messageOf(error);
   }
 }

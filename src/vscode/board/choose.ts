@@ -3,8 +3,11 @@ import * as vscode from "vscode";
 import type { TaskStatus } from "../../app/status.ts";
 import { wordState } from "../../app/wording/activity.ts";
 import { UserError } from "../../user-error.ts";
+import { ActionableError } from "../errors.ts";
 import { inertLine } from "../inert.ts";
-import { button, Obstacle, required } from "../messages.ts";
+import { button } from "../messages.ts";
+import { onlyOrPicked, pick } from "../prompts.ts";
+import { nameOf } from "../tasks.ts";
 import type { Board } from "./board.ts";
 import type { Project, ShownPlan } from "./project.ts";
 
@@ -19,14 +22,6 @@ export interface Target {
   question?: string | undefined;
   /** A goal, a hint, a note or an answer. */
   text?: string | undefined;
-}
-
-export function requireTrust(): void {
-  if (vscode.workspace.isTrusted) return;
-  throw new Obstacle(
-    vscode.l10n.t("Ralph runs nothing in a folder that is not trusted. Trust this one to plan or run in it."),
-    button(vscode.l10n.t("Manage Trust"), "workbench.trust.manage"),
-  );
 }
 
 export async function chooseProject(board: Board): Promise<Project> {
@@ -70,31 +65,19 @@ export async function chooseTask(
     );
   }
   const items = shown.tasks.filter(suits).map((status) => ({
-    label: inertLine(`${status.task.id}: ${status.task.title}`),
+    label: inertLine(nameOf(status.task)),
     description: wordState(status.state),
     status,
   }));
   if (items.length === 0)
     throw new UserError(vscode.l10n.t("That applies to no task of {0} now.", shown.label));
-  const { status } = await required(
-    vscode.window.showQuickPick(items, { placeHolder: vscode.l10n.t("Which task?"), ignoreFocusOut: true }),
-  );
+  const { status } = await pick(items, vscode.l10n.t("Which task?"));
   return { shown, ...status };
-}
-
-export async function onlyOrPicked<Item extends vscode.QuickPickItem>(
-  items: Item[],
-  placeHolder: string,
-): Promise<Item> {
-  const [first, second] = items;
-  return first && !second
-    ? first
-    : required(vscode.window.showQuickPick(items, { placeHolder, ignoreFocusOut: true }));
 }
 
 function projectsOf({ projects }: Board): readonly Project[] {
   if (projects.length > 0) return projects;
-  throw new Obstacle(
+  throw new ActionableError(
     vscode.l10n.t("Ralph works in a folder. Open your project, or an empty folder for a new one."),
     button(vscode.l10n.t("Open Folder"), "vscode.openFolder"),
   );
@@ -128,6 +111,6 @@ async function planNamed(board: Board, name: string): Promise<ShownPlan> {
   );
 }
 
-function noPlan(message: string): Obstacle {
-  return new Obstacle(message, button(vscode.l10n.t("Plan a Feature"), "ralph.plan"));
+function noPlan(message: string): ActionableError {
+  return new ActionableError(message, button(vscode.l10n.t("Plan a Feature"), "ralph.plan"));
 }

@@ -1,5 +1,5 @@
 import { realpath } from "node:fs/promises";
-import { join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import * as vscode from "vscode";
 import type { PlanLocation } from "../../app/find-plans.ts";
 import type { Followed, Follower } from "../../app/follow.ts";
@@ -7,6 +7,7 @@ import type { PlanStatus } from "../../app/status.ts";
 import { followedRun } from "../../app/tool-run.ts";
 import type { RunEvent } from "../../loop/run/events.ts";
 import type { RunState } from "../../loop/run/state.ts";
+import { UserError } from "../../user-error.ts";
 import type { ReadPlan } from "./read-plans.ts";
 import { isLoop, type WatchedRun } from "./watched-run.ts";
 
@@ -61,6 +62,14 @@ export class Project {
     return this.#plans.map((plan) => this.#shown(plan));
   }
 
+  /** The plan that a run works on. A Planner's is known only by its name. */
+  planOf({ planPath, plan: name }: RunState): ShownPlan | undefined {
+    const read = this.#plans.find(({ location }) =>
+      planPath === undefined ? location.name === name : location.path === planPath,
+    );
+    return read && this.#shown(read);
+  }
+
   uriOf(path: string): vscode.Uri {
     return vscode.Uri.joinPath(this.folder.uri, relative(this.cwd, path));
   }
@@ -75,6 +84,17 @@ export class Project {
       ({ isDirty, uri }) => isDirty && uri.scheme === "file",
     );
     return new Map(unsaved.map((document) => [this.pathOf(document.uri), document]));
+  }
+
+  /** The engine reads the plan and its PROGRESS.md from disk. */
+  async savePlan(plan: string): Promise<void> {
+    for (const [path, document] of this.unsavedDocuments()) {
+      const isRecord = dirname(path) === dirname(plan) && /^progress\.md$/i.test(basename(path));
+      if ((path === plan || isRecord) && !(await document.save()))
+        throw new UserError(
+          vscode.l10n.t("{0} could not be saved. Save or revert it, and try again.", basename(path)),
+        );
+    }
   }
 
   /** Whether a change to this file or folder may change the plans. */
@@ -96,7 +116,7 @@ export class Project {
   }
 
   /** Looks for a run of another process, and tells whether anything has changed. Await one look before the next. */
-  async follow(tell: (run: WatchedRun, event: RunEvent) => void): Promise<boolean> {
+  async follow(publish: (run: WatchedRun, event: RunEvent) => void): Promise<boolean> {
     const isOurs = (): boolean => [...this.ownRuns].some(isLoop);
     if (!vscode.workspace.isTrusted || isOurs()) return false;
     this.#follower ??= new (await import("../../app/follow.ts")).Follower(this.cwd);
@@ -111,7 +131,7 @@ export class Project {
     const run = before?.run ?? this.#watched(seen);
     this.#followed = { run, phase: seen.phase };
     if (seen.phase === "running" || before?.phase === "running")
-      for (const event of seen.news) tell(run, event);
+      for (const event of seen.news) publish(run, event);
     return before?.phase !== seen.phase;
   }
 
@@ -135,7 +155,7 @@ export class Project {
       recorded?.planPath === path &&
       read.plan.tasks.some(({ key, title }) => recorded.tasks.get(key)?.title === title);
     const status = read.statusIn(live ?? (wasRun && recorded.outcome ? recorded : undefined));
-    const isCut = wasRun && !this.loop && this.#followed?.phase === "crashed";
+    const crashed = wasRun && !this.loop && this.#followed?.phase === "crashed";
     return {
       ...status,
       project: this,
@@ -143,7 +163,7 @@ export class Project {
       uri: this.uriOf(path),
       label: (vscode.workspace.workspaceFolders?.length ?? 0) > 1 ? `${this.folder.name}/${name}` : name,
       lastRun: live ?? (wasRun ? recorded : undefined),
-      interrupted: isCut && status.closed < status.tasks.length,
+      interrupted: crashed && status.closed < status.tasks.length,
     };
   }
 }

@@ -1,4 +1,4 @@
-import { findPlans, type PlanLocation, planAt } from "../../app/find-plans.ts";
+import { findPlans, planAt, type PlanLocation } from "../../app/find-plans.ts";
 import { type PlanStatus, statusOf } from "../../app/status.ts";
 import type { RunState } from "../../loop/run/state.ts";
 import { planOf } from "../../plan/parse.ts";

@@ -1,17 +1,19 @@
 import * as vscode from "vscode";
 import { wordDoing, wordState } from "../../app/wording/activity.ts";
 import { choosePlan, type Target } from "../board/choose.ts";
+import type { ShownPlan } from "../board/project.ts";
 import { isLoop, type WatchedRun } from "../board/watched-run.ts";
-import { button } from "../messages.ts";
+import { button, startButton } from "../messages.ts";
 import { answer } from "../questions/answer.ts";
 import type { Ralph } from "../ralph.ts";
-import { isOpen, type Request, reviewFeature, runTask, splitTask, startLoop } from "../runs/start.ts";
+import type { Request } from "../runs/launch.ts";
+import { splitTask } from "../runs/planning.ts";
+import { reviewFeature, runTask, startLoop } from "../runs/start.ts";
 import { hint, pause, retry, skip, stop } from "../runs/steer.ts";
+import { isOpen, nameOf } from "../tasks.ts";
 import { targetIn } from "./message.ts";
-import { ask, narrate, type Turn } from "./narrate.ts";
+import { ask, MAX_LISTED_TASKS, narrate, type Turn } from "./narrate.ts";
 import type { Reply } from "./reply.ts";
-
-const MAX_LISTED_TASKS = 30;
 
 type Verb = (ralph: Ralph, request: Request) => Promise<WatchedRun | string | undefined>;
 
@@ -49,17 +51,17 @@ export async function coordinator(ralph: Ralph, turn: Turn): Promise<undefined> 
     return;
   }
   if (target) reply.say(result ?? vscode.l10n.t("Answered."));
-  else if (message && name !== "status") await takeWords(ralph, message, reply);
-  else await tellStatus(ralph, reply);
+  else if (message && name !== "status") await takeAsAnswer(ralph, message, reply);
+  else await showStatus(ralph, reply);
 
   const loop = ralph.board.runs.find(isLoop);
-  if (target && (name === "stop" || name === "pause")) reply.buttons([startButton(undefined)]);
+  if (target && (name === "stop" || name === "pause")) reply.buttons([startButton("ralph.startInChat")]);
   // This message ended the response that followed the loop.
   else if (loop) await narrate(ralph, loop, turn);
 }
 
 /** Words that are no command answer a model's question, if only that waits. They never approve or retry anything. */
-async function takeWords(ralph: Ralph, text: string, reply: Reply): Promise<void> {
+async function takeAsAnswer(ralph: Ralph, text: string, reply: Reply): Promise<void> {
   const [question, another] = ralph.board.questions;
   if (question?.asked.kind === "model" && !another) {
     await answer(ralph, { question: question.ref, text });
@@ -68,7 +70,7 @@ async function takeWords(ralph: Ralph, text: string, reply: Reply): Promise<void
   const commands = ["status", ...VERBS.keys()].join(", ");
   reply.say(vscode.l10n.t("Nothing was done with that message. The commands are: {0}.", commands), "warning");
   if (question) reply.say(vscode.l10n.t("To answer a question, use its buttons or /answer."));
-  await tellStatus(ralph, reply);
+  await showStatus(ralph, reply);
 }
 
 /** The button's command. The loop is started by a message, so that the chat shows its progress. */
@@ -85,30 +87,23 @@ async function startOrJoin(ralph: Ralph, request: Request): Promise<WatchedRun> 
   return (run && project.loop) ?? startLoop(ralph, { ...request, plan: path });
 }
 
-async function tellStatus({ board }: Ralph, reply: Reply): Promise<void> {
-  for (const shown of board.plans.length > 0 ? board.plans : [await choosePlan(board, {})]) {
-    const { label, closed, tasks, run, path } = shown;
-    reply.heading(vscode.l10n.t("{0}: {1} of {2} done", label, closed, tasks.length));
-    const listed = (tasks.length > MAX_LISTED_TASKS ? tasks.filter(isOpen) : tasks).slice(
-      0,
-      MAX_LISTED_TASKS,
-    );
-    reply.list(
-      listed.map(({ task, state, activity }) => {
-        const more = state === "blocked" ? task.blocker : run && activity && wordDoing(activity);
-        return [`${task.id}: ${task.title}`, wordState(state), more].filter(Boolean).join(" · ");
-      }),
-    );
-    if (run)
-      reply.buttons([
-        button(vscode.l10n.t("Pause"), "ralph.pause", { plan: path }),
-        button(vscode.l10n.t("Stop Loop"), "ralph.stop"),
-      ]);
-    else reply.buttons([startButton(path)]);
-  }
+async function showStatus({ board }: Ralph, reply: Reply): Promise<void> {
+  const plans = board.plans.length > 0 ? board.plans : [await choosePlan(board, {})];
+  for (const shown of plans) showPlan(shown, reply);
   for (const { run, asked } of board.questions) ask(run, asked, reply);
 }
 
-function startButton(plan: string | undefined): vscode.Command {
-  return button(vscode.l10n.t("Start Ralph Loop"), "ralph.startInChat", { plan });
+function showPlan({ label, closed, tasks, run, path }: ShownPlan, reply: Reply): void {
+  const listed = tasks.length > MAX_LISTED_TASKS ? tasks.filter(isOpen) : tasks;
+  const lines = listed.slice(0, MAX_LISTED_TASKS).map(({ task, state, activity }) => {
+    const more = state === "blocked" ? task.blocker : run && activity && wordDoing(activity);
+    return [nameOf(task), wordState(state), more].filter(Boolean).join(" · ");
+  });
+  const steering = [
+    button(vscode.l10n.t("Pause"), "ralph.pause", { plan: path }),
+    button(vscode.l10n.t("Stop Loop"), "ralph.stop"),
+  ];
+  reply.heading(vscode.l10n.t("{0}: {1} of {2} done", label, closed, tasks.length));
+  reply.list(lines);
+  reply.buttons(run ? steering : [startButton("ralph.startInChat", path)]);
 }

@@ -7,15 +7,17 @@ import { wordOutcome, wordPreflight } from "../../app/wording/summaries.ts";
 import type { RunEvent } from "../../loop/run/events.ts";
 import type { Outcome } from "../../loop/run/outcome.ts";
 import type { AskedQuestion } from "../../loop/run/questions.ts";
-import { isUnderWay, type RunState } from "../../loop/run/state.ts";
+import type { RunState } from "../../loop/run/state.ts";
 import type { WatchedRun } from "../board/watched-run.ts";
 import { button } from "../messages.ts";
 import { answerButtons, needsReading } from "../questions/buttons.ts";
 import type { Ralph } from "../ralph.ts";
-import { nextSteps, reasonOf } from "../runs/ending.ts";
+import { nextSteps } from "../runs/next-steps.ts";
+import { inEditorTerms } from "../runs/remedies.ts";
+import { nameOf, tasksUnderWay } from "../tasks.ts";
 import type { Reply } from "./reply.ts";
 
-const MAX_LISTED_TASKS = 30;
+export const MAX_LISTED_TASKS = 30;
 const ICONS: Partial<Record<RunEvent["type"], string>> = {
   "iteration.started": "play",
   "task.sent-back": "discard",
@@ -32,7 +34,7 @@ export interface Turn {
   token: vscode.CancellationToken;
 }
 
-/** Tells a run's story as it happens, until it ends, the user moves on, or `isOver`. Cancelling stops only a Planner. */
+/** Shows a run's events as they happen, until it ends, the user moves on, or `isOver`. Cancelling stops only a Planner. */
 export async function narrate(
   ralph: Ralph,
   watched: WatchedRun,
@@ -47,7 +49,7 @@ export async function narrate(
       ralph.board.onEvent(({ run, event }) => {
         if (run !== watched) return;
         if (event.type === "run.finished" || isOver(event)) end();
-        else if (tell(run, event, reply)) step = undefined;
+        else if (showEvent(run, event, reply)) step = undefined;
       }),
       ralph.board.onChange(({ runs }) => {
         if (!runs.includes(watched)) return end();
@@ -63,7 +65,7 @@ export async function narrate(
   for (const listener of listeners) listener.dispose();
   const { outcome } = watched.state;
   if (token.isCancellationRequested && watched.kind === "plan") await watched.steer({ type: "stop" });
-  else if (outcome && !token.isCancellationRequested) await conclude(ralph, watched, outcome, reply);
+  else if (outcome && !token.isCancellationRequested) await showOutcome(ralph, watched, outcome, reply);
 }
 
 /** Chat has no room for a diff, so a landing is reviewed in the editor. */
@@ -73,8 +75,8 @@ export function ask(run: WatchedRun, asked: AskedQuestion, reply: Reply): void {
   reply.question(question, needsReading(question) && !question.detail ? [review] : answerButtons(question));
 }
 
-/** Whether the event was worth telling. */
-function tell(run: WatchedRun, event: RunEvent, reply: Reply): boolean {
+/** Whether the event was worth showing. */
+function showEvent(run: WatchedRun, event: RunEvent, reply: Reply): boolean {
   if (event.type === "run.preflight") {
     reply.rows(wordPreflight(event.preflight));
   } else if (event.type === "question.asked") {
@@ -94,19 +96,19 @@ function tell(run: WatchedRun, event: RunEvent, reply: Reply): boolean {
 }
 
 function stepOf(state: RunState): string | undefined {
-  const working = [...state.tasks.values()].filter((task) => isUnderWay(task.state));
+  const working = tasksUnderWay(state);
   if (state.questions.size > 0) return vscode.l10n.t("waiting for your answer");
   return working.map((task) => `${task.id}: ${wordState(task.state)}`).join(" · ") || wordDoing(state);
 }
 
-async function conclude({ board }: Ralph, run: WatchedRun, outcome: Outcome, reply: Reply): Promise<void> {
+async function showOutcome({ board }: Ralph, run: WatchedRun, outcome: Outcome, reply: Reply): Promise<void> {
   await board.refresh();
-  reply.say(reasonOf(outcome), outcome.outcome === "complete" ? "check-all" : "info");
+  reply.say(inEditorTerms(outcome.reason), outcome.outcome === "complete" ? "check-all" : "info");
   if (run.kind !== "plan") {
     reply.rows(wordOutcome(outcome));
   } else if (outcome.outcome === "complete") {
-    const tasks = run.project.plans.find(({ plan }) => plan.name === run.state.plan)?.plan.tasks ?? [];
-    reply.list(tasks.slice(0, MAX_LISTED_TASKS).map(({ id, title }) => `${id}: ${title}`));
+    const tasks = run.project.planOf(run.state)?.plan.tasks ?? [];
+    reply.list(tasks.slice(0, MAX_LISTED_TASKS).map(nameOf));
     reply.say(vscode.l10n.t("Read it and edit it as you like, or ask RalphPlanner for a change."));
   }
   reply.buttons(nextSteps(run, outcome, "ralph.startInChat"));

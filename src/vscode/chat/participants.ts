@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { explain } from "../messages.ts";
+import { explain } from "../errors.ts";
 import type { Ralph } from "../ralph.ts";
 import { rememberModel } from "../runs/model-choice.ts";
 import { coordinator } from "./coordinator.ts";

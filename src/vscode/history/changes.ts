@@ -4,16 +4,18 @@ import type { OpenQuestion } from "../../app/wording/open-questions.ts";
 import type { Task } from "../../plan/plan.ts";
 import type { Change } from "../../repo/change.ts";
 import { UserError } from "../../user-error.ts";
-import { chooseTask, requireTrust, type Target } from "../board/choose.ts";
+import { chooseTask, type Target } from "../board/choose.ts";
 import { locationOf, type ShownPlan } from "../board/project.ts";
 import type { WatchedRun } from "../board/watched-run.ts";
 import { inertLine } from "../inert.ts";
 import type { Ralph } from "../ralph.ts";
+import { isDone, nameOf } from "../tasks.ts";
+import { requireTrust } from "../trust.ts";
 import { uriAt } from "./commit-files.ts";
 
 export async function showChanges({ board }: Ralph, target: Target): Promise<void> {
   requireTrust();
-  const { shown, task } = await chooseTask(board, target, ({ state }) => state === "done");
+  const { shown, task } = await chooseTask(board, target, isDone);
   const change = await landedChange(shown.project.cwd, locationOf(shown), shown.plan, task);
   if (!change)
     throw new UserError(
@@ -26,7 +28,7 @@ export async function showChanges({ board }: Ralph, target: Target): Promise<voi
 /** Shows the change that a landing or a checkpoint asks about, and tells whether there is one. */
 export async function showAskedChange({ run, asked }: OpenQuestion<WatchedRun>): Promise<boolean> {
   if (asked.kind !== "landing" && asked.kind !== "checkpoint") return false;
-  const shown = run.project.plans.find(({ path }) => path === run.state.planPath);
+  const shown = run.project.planOf(run.state);
   const task = shown?.plan.tasks.find(({ key }) => key === asked.task);
   if (!shown || !task) return false;
   const change =
@@ -45,6 +47,6 @@ async function openDiff(shown: ShownPlan, task: Task, change: Change): Promise<b
     return [after, status === "added" ? undefined : before, status === "deleted" ? undefined : after];
   });
   if (resources.length === 0) return false;
-  await vscode.commands.executeCommand("vscode.changes", inertLine(`${task.id}: ${task.title}`), resources);
+  await vscode.commands.executeCommand("vscode.changes", inertLine(nameOf(task)), resources);
   return true;
 }

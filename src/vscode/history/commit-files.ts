@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { requireTrust } from "../board/choose.ts";
+import { requireTrust } from "../trust.ts";
 
 const SCHEME = "ralph-commit";
 

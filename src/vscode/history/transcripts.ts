@@ -1,3 +1,4 @@
+import pLimit, { type LimitFunction } from "p-limit";
 import * as vscode from "vscode";
 import type { LiveTranscript } from "../../app/history/live-transcript.ts";
 import { taskOf } from "../../app/history/transcript.ts";
@@ -10,10 +11,10 @@ const UPDATE_MS = 400;
 
 type Address = [cwd: string, planPath: string, key: string];
 
-interface Shown {
+interface OpenTranscript {
   uri: vscode.Uri;
   transcript: LiveTranscript;
-  reading: Promise<string>;
+  queue: LimitFunction;
   update?: NodeJS.Timeout | undefined;
 }
 
@@ -30,7 +31,7 @@ export async function showTranscript({ board }: Ralph, target: Target): Promise<
 
 /** Each task's transcript is a document that grows. Nothing is held for one that is not open. */
 export function provideTranscripts({ board }: Ralph): vscode.Disposable[] {
-  const open = new Map<string, Shown>();
+  const open = new Map<string, OpenTranscript>();
   const changed = new vscode.EventEmitter<vscode.Uri>();
 
   async function provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
@@ -38,15 +39,14 @@ export function provideTranscripts({ board }: Ralph): vscode.Disposable[] {
     const shown = open.get(uri.query) ?? {
       uri,
       transcript: new LiveTranscript(...(JSON.parse(uri.query) as Address)),
-      reading: Promise.resolve(""),
+      queue: pLimit(1),
     };
     open.set(uri.query, shown);
-    const read = (): Promise<string> => shown.transcript.read();
-    shown.reading = shown.reading.then(read, read);
-    return (await shown.reading) || vscode.l10n.t("Nothing is on record for this task in this clone yet.");
+    const text = await shown.queue(() => shown.transcript.read());
+    return text || vscode.l10n.t("Nothing is on record for this task in this clone yet.");
   }
 
-  function updateSoon(shown: Shown): void {
+  function updateSoon(shown: OpenTranscript): void {
     shown.update ??= setTimeout(() => {
       shown.update = undefined;
       changed.fire(shown.uri);

@@ -6,7 +6,7 @@ import { messageOf } from "../../user-error.ts";
  * The first row that matches an error's name or code wins, then the first that matches its message: Copilot
  * names only a few of its errors, and other providers pass on what their server said.
  */
-const SIGNS: { kind: Failure["kind"]; names?: string[]; words: RegExp }[] = [
+const KINDS: { kind: Failure["kind"]; names?: string[]; words: RegExp }[] = [
   { kind: "quota", names: ["ChatQuotaExceeded"], words: /\b402\b|insufficient.quota/i },
   // Copilot blocks an extension for a while when it has sent too many requests.
   {
@@ -25,7 +25,7 @@ const SIGNS: { kind: Failure["kind"]; names?: string[]; words: RegExp }[] = [
 
 /** An error that we do not know is taken for an outage, since a later request may well succeed. */
 export function failureOf(error: unknown, model: string): Failure {
-  const name = nameOf(error);
+  const name = errorName(error);
   if (name === "NoPermissions") {
     const message = vscode.l10n.t(
       "Ralph was not allowed to use {0}. Try again, and choose Allow when VS Code asks.",
@@ -34,18 +34,18 @@ export function failureOf(error: unknown, model: string): Failure {
     return { kind: "sign-in", message };
   }
   const cause = messageOf(error);
-  const sign =
-    SIGNS.find(({ names }) => names?.includes(name)) ?? SIGNS.find(({ words }) => words.test(cause));
-  const kind = sign?.kind ?? "outage";
-  return { kind, message: explain(kind, model, cause) };
+  const match =
+    KINDS.find(({ names }) => names?.includes(name)) ?? KINDS.find(({ words }) => words.test(cause));
+  const kind = match?.kind ?? "outage";
+  return { kind, message: wordFailure(kind, model, cause) };
 }
 
-function nameOf(error: unknown): string {
+function errorName(error: unknown): string {
   if (error instanceof vscode.LanguageModelError && error.code) return error.code;
   return error instanceof Error ? error.name : "";
 }
 
-function explain(kind: Failure["kind"], model: string, cause: string): string {
+function wordFailure(kind: Failure["kind"], model: string, cause: string): string {
   switch (kind) {
     case "quota":
       return vscode.l10n.t(

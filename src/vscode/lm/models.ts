@@ -4,10 +4,10 @@ import { UserError } from "../../user-error.ts";
 type Model = vscode.LanguageModelChat;
 
 /** Copilot Chat lists its models again under these vendors, for chats of their own. A request to one gets no reply. */
-const MUTE_VENDORS = ["copilotcli", "claude-code"];
+const CHAT_ONLY_VENDORS = ["copilotcli", "claude-code"];
 
 export function canAnswer({ vendor }: Model): boolean {
-  return !MUTE_VENDORS.includes(vendor);
+  return !CHAT_ONLY_VENDORS.includes(vendor);
 }
 
 /** At least one. Copilot's come first, so a name that several vendors share means Copilot's. */

@@ -6,7 +6,8 @@ import type { Project } from "../board/project.ts";
 import type { WatchedRun } from "../board/watched-run.ts";
 import { button, notify, showLogButton } from "../messages.ts";
 import type { Ralph } from "../ralph.ts";
-import { nextSteps, reasonOf } from "./ending.ts";
+import { nextSteps } from "./next-steps.ts";
+import { inEditorTerms } from "./remedies.ts";
 
 const OFFERED = "offeredToResume";
 
@@ -19,7 +20,7 @@ export function announceRuns({ board }: Ralph): vscode.Disposable {
       const uri = project.uriOf(resolve(project.cwd, event.plan));
       await vscode.window.showTextDocument(uri, { preview: false, preserveFocus: run.inChat ?? false });
     } else if (event.type === "waiting" && event.wait.kind === "in-the-way") {
-      notify("Warning", wordMilestone(event, run.state) ?? "", [showObstacle(project, event.wait.paths)]);
+      notify("Warning", wordMilestone(event, run.state) ?? "", [showEditButton(project, event.wait.paths)]);
     } else if (event.type === "run.finished" && !run.inChat) {
       await board.refresh();
       announceEnd(run, event);
@@ -43,7 +44,7 @@ export function offerToResume({ board, context: { workspaceState } }: Ralph): vs
 }
 
 /** `paths` are from the repository's root, which may lie above the folder. */
-function showObstacle(project: Project, paths: readonly string[]): vscode.Command {
+function showEditButton(project: Project, paths: readonly string[]): vscode.Command {
   const unsaved = [...project.unsavedDocuments().values()].find(({ uri }) =>
     paths.some((path) => uri.path.endsWith(`/${path}`)),
   );
@@ -57,7 +58,7 @@ function announceEnd(run: WatchedRun, outcome: Outcome): void {
   const wentWell = outcome.outcome === "complete" || outcome.outcome === "paused";
   const level = wentWell ? "Information" : outcome.outcome === "failed" ? "Error" : "Warning";
   // A command's output may stand between the cause and the remedy. The log has it.
-  const [headline = ""] = reasonOf(outcome).split("\n\n");
+  const [headline = ""] = inEditorTerms(outcome.reason).split("\n\n");
   const steps = nextSteps(run, outcome, "ralph.start");
   notify(level, headline, wentWell && steps.length > 0 ? steps : [...steps, showLogButton()]);
 }

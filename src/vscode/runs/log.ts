@@ -6,9 +6,9 @@ import { type Row, wordOutcome, wordPreflight } from "../../app/wording/summarie
 import type { RunEvent } from "../../loop/run/events.ts";
 import type { WatchedRun } from "../board/watched-run.ts";
 import type { Ralph } from "../ralph.ts";
-import { reasonOf } from "./ending.ts";
+import { inEditorTerms } from "./remedies.ts";
 
-/** Tells each run's story in the Ralph output channel. */
+/** Writes each run's events to the Ralph output channel. */
 export function logRuns({ board, log }: Ralph): vscode.Disposable {
   // The classic loop has no tasks to show, so its model's words are logged, a whole reply at a time.
   const replies = new WeakMap<WatchedRun, string>();
@@ -29,7 +29,7 @@ function entryFor(run: WatchedRun, event: RunEvent): string | undefined {
     case "run.preflight":
       return lines(vscode.l10n.t("What will happen:"), ...rowLines(wordPreflight(event.preflight)));
     case "run.finished":
-      return lines(reasonOf(event), ...rowLines(wordOutcome(event)), event.stack);
+      return lines(inEditorTerms(event.reason), ...rowLines(wordOutcome(event)), event.stack);
     case "tool.started":
       return `${who}: ${wordAction(event.tool, event.subject) ?? event.tool}`;
     case "check.finished":

@@ -1,17 +1,19 @@
 // Each way to correct a run's course. They resolve to what the user is told, or to the run that they had to start.
 import * as vscode from "vscode";
 import { UserError } from "../../user-error.ts";
-import { settleHandWork } from "../blocked/branch.ts";
-import { chooseTask, onlyOrPicked, requireTrust, type Target } from "../board/choose.ts";
+import { prepareRetry } from "../blocked/branch.ts";
+import { chooseTask, type Target } from "../board/choose.ts";
 import { locationOf } from "../board/project.ts";
 import type { WatchedRun } from "../board/watched-run.ts";
 import { inertLine } from "../inert.ts";
-import { askForText, required } from "../messages.ts";
+import { askForText, inputText, onlyOrPicked } from "../prompts.ts";
 import type { Ralph } from "../ralph.ts";
-import { savePlan } from "./launch.ts";
-import { atFirst, isOpen, type Request, startLoop } from "./start.ts";
+import { isBlocked, isOpen } from "../tasks.ts";
+import { requireTrust } from "../trust.ts";
+import { onFirst, type Request } from "./launch.ts";
+import { startLoop } from "./start.ts";
 
-/** Stop is an emergency brake: it asks nothing, and stops every run in the window. */
+/** Asks nothing, and stops every run in the window. */
 export async function stop({ board }: Ralph): Promise<string> {
   await board.refresh();
   const { runs } = board;
@@ -42,7 +44,7 @@ export async function hint(ralph: Ralph, target: Target): Promise<string> {
 export async function skip({ board }: Ralph, target: Target): Promise<string> {
   requireTrust();
   const { shown, task } = await chooseTask(board, target, isOpen);
-  await savePlan(shown.project, shown.path);
+  await shown.project.savePlan(shown.path);
   const { skipTask } = await import("../../app/steering.ts");
   await skipTask(shown.project.cwd, locationOf(shown), task.id);
   await board.refresh();
@@ -51,29 +53,26 @@ export async function skip({ board }: Ralph, target: Target): Promise<string> {
 
 export async function retry(ralph: Ralph, request: Request): Promise<string | WatchedRun> {
   requireTrust();
-  const { shown, task } = await chooseTask(ralph.board, request, ({ state }) => state === "blocked");
+  const { shown, task } = await chooseTask(ralph.board, request, isBlocked);
   const note = (request.text ?? (await askForNote(task.id, task.blocker))).trim();
   const { loop } = shown.project;
   if (loop?.state.planPath === shown.path) {
-    await settleHandWork(shown, ({ key }) => key === task.key);
+    await prepareRetry(shown, ({ key }) => key === task.key);
     await loop.steer({ type: "retry", task: task.key, note: note || undefined });
     return vscode.l10n.t("{0} will be tried again.", task.id);
   }
   const run = await startLoop(ralph, { ...request, plan: shown.path }, { task: task.id });
   const giveNote = (): Promise<void> => run.steer({ type: "hint", task: task.key, text: note });
-  if (note) atFirst(ralph, run, (event) => event.type === "task.step", giveNote);
+  if (note) onFirst(ralph, run, "task.step", giveNote);
   return run;
 }
 
 function askForNote(id: string, blocker: string | undefined): Promise<string> {
-  return required(
-    vscode.window.showInputBox({
-      title: vscode.l10n.t("Retry {0}", inertLine(id)),
-      prompt: blocker && inertLine(blocker, 600),
-      placeHolder: vscode.l10n.t("An answer or a note for the next attempt, if you have one"),
-      ignoreFocusOut: true,
-    }),
-  );
+  return inputText({
+    title: vscode.l10n.t("Retry {0}", inertLine(id)),
+    prompt: blocker && inertLine(blocker, 600),
+    placeHolder: vscode.l10n.t("An answer or a note for the next attempt, if you have one"),
+  });
 }
 
 async function chooseLoop({ board }: Ralph, { plan }: Target): Promise<WatchedRun> {

@@ -28,8 +28,8 @@ export function showCodeLenses({ board }: Ralph): vscode.Disposable[] {
       provider,
     ),
     vscode.workspace.onDidGrantWorkspaceTrust(() => changed.fire()),
-    board.onChange((picture) => {
-      plans = picture.plans;
+    board.onChange((snapshot) => {
+      plans = snapshot.plans;
       const summary = plans.map(summaryOf).join();
       if (summary !== drawn) changed.fire();
       drawn = summary;

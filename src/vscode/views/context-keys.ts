@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { Ralph } from "../ralph.ts";
+import { isDone } from "../tasks.ts";
 
 /** Keeps the keys that package.json's `when` clauses read. */
 export function setContextKeys({ board }: Ralph): vscode.Disposable {
@@ -9,7 +10,7 @@ export function setContextKeys({ board }: Ralph): vscode.Disposable {
     const keys = {
       ready: true,
       hasPlan: plans.length > 0,
-      hasDone: plans.some(({ tasks }) => tasks.some(({ state }) => state === "done")),
+      hasDone: plans.some(({ tasks }) => tasks.some(isDone)),
       planFiles: plans.flatMap(({ uri }) => [uri.fsPath, uri.path]),
       canStart: plans.some(({ project }) => !project.loop),
       busy: runs.length > 0,

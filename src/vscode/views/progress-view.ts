@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
-import type { Picture } from "../board/board.ts";
+import type { Snapshot } from "../board/board.ts";
 import { inert, inertLine } from "../inert.ts";
 import type { Ralph } from "../ralph.ts";
-import { type Look, type Row, rowsOf } from "./rows.ts";
+import type { Content, Row } from "./row.ts";
+import { rowsOf } from "./rows.ts";
 
 /** Past this many rows, one refresh of the whole is cheaper than one of each. */
 const MAX_SINGLE_REFRESHES = 30;
@@ -15,20 +16,21 @@ export function showProgress({ board }: Ralph): vscode.Disposable[] {
       onDidChangeTreeData: changed.event,
       getChildren: (row) => row?.children ?? rows,
       getTreeItem: itemOf,
-      resolveTreeItem: completed,
+      resolveTreeItem: withHoverAndClick,
     },
   });
-  const listener = board.onChange((picture) => {
-    const fresh = rowsOf(picture);
+  const listener = board.onChange((snapshot) => {
+    const fresh = rowsOf(snapshot);
     const touched = update(rows, fresh);
     if (!touched) rows = fresh;
     if (!touched || touched.length > MAX_SINGLE_REFRESHES) changed.fire(undefined);
     else if (touched.length > 0) changed.fire(touched);
 
-    const [only, another] = picture.plans;
-    view.description =
+    const [only, another] = snapshot.plans;
+    const description =
       only && !another ? inertLine(`${only.closed}/${only.tasks.length} · ${only.label}`) : "";
-    view.badge = badgeOf(picture);
+    if (view.description !== description) view.description = description;
+    view.badge = badgeOf(snapshot);
   });
   return [listener, view, changed];
 }
@@ -37,16 +39,16 @@ export function showProgress({ board }: Ralph): vscode.Disposable[] {
 function update(known: readonly Row[], fresh: readonly Row[]): Row[] | undefined {
   if (known.length !== fresh.length || known.some((row, at) => row.id !== fresh[at]?.id)) return undefined;
   return known.flatMap((row, at) => {
-    const { look, children } = fresh[at] ?? row;
+    const { content, children } = fresh[at] ?? row;
     const below = update(row.children, children);
-    if (below && isSame(row.look, look)) return below;
-    Object.assign(row, { look, children: below ? row.children : children });
+    if (below && isSame(row.content, content)) return below;
+    Object.assign(row, { content, children: below ? row.children : children });
     return [row];
   });
 }
 
 /** Spelt out, since a general comparison of every row took half of each redraw. */
-function isSame(one: Look, other: Look): boolean {
+function isSame(one: Content, other: Content): boolean {
   return (
     one.label === other.label &&
     one.description === other.description &&
@@ -60,32 +62,31 @@ function isSame(one: Look, other: Look): boolean {
   );
 }
 
-function itemOf({ id, look, children }: Row): vscode.TreeItem {
-  const { label, description, icon, context, expanded } = look;
+function itemOf({ id, content, children }: Row): vscode.TreeItem {
+  const { label, description, icon, context, expanded } = content;
   const { None, Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
   const item = new vscode.TreeItem(
     inertLine(label),
-    children.length === 0 ? None : expanded ? Expanded : Collapsed,
+    expanded ? Expanded : children.length > 0 ? Collapsed : None,
   );
   return Object.assign(item, {
     id,
     description: description && inertLine(description),
-    accessibilityInformation: { label: inertLine([label, description].filter(Boolean).join(", ")) },
     iconPath: new vscode.ThemeIcon(icon[0], icon[1] ? new vscode.ThemeColor(icon[1]) : undefined),
     contextValue: context,
   });
 }
 
 /** What only a hover or a click needs, so that a refresh of a long plan need not send it. */
-function completed(item: vscode.TreeItem, { look }: Row): vscode.TreeItem {
-  const { label, description, tooltip, command, target } = look;
+function withHoverAndClick(item: vscode.TreeItem, { content }: Row): vscode.TreeItem {
+  const { label, description, tooltip, command, target } = content;
   return Object.assign(item, {
     tooltip: inert(tooltip ?? [label, description].filter(Boolean).join("\n")),
     command: command ? { title: "", command, arguments: [target] } : undefined,
   });
 }
 
-function badgeOf({ plans, questions }: Picture): vscode.ViewBadge {
+function badgeOf({ plans, questions }: Snapshot): vscode.ViewBadge {
   const stuck = plans.flatMap(({ tasks, run }) =>
     tasks.filter(
       ({ state, activity, question }) =>

@@ -1,58 +1,25 @@
-// What the Progress view shows, as plain data.
-import prettyMs from "pretty-ms";
 import * as vscode from "vscode";
 import type { TaskStatus } from "../../app/status.ts";
-import { wordDoing, wordState, wordTokens } from "../../app/wording/activity.ts";
+import { wordDoing } from "../../app/wording/activity.ts";
 import type { OpenQuestion } from "../../app/wording/open-questions.ts";
-import { isUnderWay, type TaskActivity, type TaskState } from "../../loop/run/state.ts";
 import { errorsOf } from "../../plan/problems.ts";
-import { branchOf } from "../blocked/branch.ts";
-import type { Picture } from "../board/board.ts";
-import type { Target } from "../board/choose.ts";
+import type { Snapshot } from "../board/board.ts";
 import type { ShownPlan } from "../board/project.ts";
 import type { WatchedRun } from "../board/watched-run.ts";
+import { isBlocked, tasksUnderWay } from "../tasks.ts";
+import { type Content, ICONS, leaf, NEEDS_YOU, type Row, WAITING } from "./row.ts";
+import { liveActivity, taskRow } from "./task-row.ts";
 
-type Icon = readonly [codicon: string, color?: string];
-/** A row under a task. Without a command, a click opens the plan. */
-type Detail = [label: string, icon: Icon, command?: string];
-
-/** Its texts are raw. The view makes them inert. */
-export interface Look {
-  label: string;
-  description?: string | undefined;
-  tooltip?: string | undefined;
-  icon: Icon;
-  /** Decides which commands its menu offers. */
-  context?: string | undefined;
-  /** What a click does to `target`. */
-  command?: string | undefined;
-  target: Target;
-  expanded?: boolean | undefined;
-}
-
-export interface Row {
-  id: string;
-  look: Look;
-  children: Row[];
-}
-
-const NEEDS_YOU: Icon = ["bell-dot", "list.warningForeground"];
-const WAITING: Icon = ["watch", "list.warningForeground"];
-const ICONS: Record<TaskState, Icon> = {
-  pending: ["circle-large-outline"],
-  running: ["loading~spin", "charts.blue"],
-  checking: ["beaker", "charts.blue"],
-  reviewing: ["eye", "charts.purple"],
-  landing: ["git-commit", "charts.blue"],
-  done: ["pass-filled", "testing.iconPassed"],
-  blocked: ["error", "testing.iconFailed"],
-  skipped: ["debug-step-over", "disabledForeground"],
-};
+/**
+ * In a plan with more tasks than this, those under way are opened below the run's row, where they are in sight.
+ * Opening them in their places would refresh the whole tree, and VS Code keeps memory for each row of each refresh.
+ */
+const LONG_PLAN = 30;
 
 /** What needs the user comes first, so that no length of plan can hide it. */
-export function rowsOf({ plans, runs, questions }: Picture): Row[] {
+export function rowsOf({ plans, runs, questions }: Snapshot): Row[] {
   const planRows = plans.length === 1 ? plans.flatMap(rowsUnder) : plans.map(planRow);
-  return [...questions.map(questionRow), ...runs.flatMap(runRows), ...planRows];
+  return [...questions.map(questionRow), ...runs.flatMap((run) => runRows(run, plans)), ...planRows];
 }
 
 function questionRow({ ref, text, detail, asked, run }: OpenQuestion): Row {
@@ -70,36 +37,44 @@ function questionRow({ ref, text, detail, asked, run }: OpenQuestion): Row {
   });
 }
 
-/** What a run does outside any task. */
-function runRows({ id, kind, state, elsewhere }: WatchedRun): Row[] {
-  const hasTasks = [...state.tasks.values()].some((task) => isUnderWay(task.state));
+/** What a run does outside any task, and the tasks under way in a long plan. */
+function runRows(run: WatchedRun, plans: readonly ShownPlan[]): Row[] {
+  const { id, state, elsewhere } = run;
+  const long = plans.find((shown) => shown.run === state && isLong(shown));
   const doing = wordDoing(state);
-  if (!doing && !state.ending && !elsewhere && (hasTasks || state.questions.size > 0)) return [];
-  const label = {
-    plan: vscode.l10n.t("Planning"),
-    review: vscode.l10n.t("Reviewing the feature"),
-    run: vscode.l10n.t("Iteration {0}", state.iteration),
-    start: elsewhere
-      ? vscode.l10n.t("Running in {0}", elsewhere)
-      : state.iteration === 0
-        ? vscode.l10n.t("Preparing")
-        : vscode.l10n.t("Running"),
-  }[kind];
-  return [
-    leaf(id, {
-      label: state.ending ? vscode.l10n.t("Ending") : label,
-      description: doing ?? (state.ending && vscode.l10n.t("no further task will start")),
-      icon: state.wait ? WAITING : ICONS.running,
-      command: "ralph.showLog",
-      target: {},
-    }),
-  ];
+  const isShownByOtherRows = tasksUnderWay(state).length > 0 || state.questions.size > 0;
+  if (isShownByOtherRows && !long && !doing && !state.ending && !elsewhere) return [];
+  const content: Content = {
+    label: state.ending ? vscode.l10n.t("Ending") : labelOf(run),
+    description: doing ?? (state.ending && vscode.l10n.t("no further task will start")),
+    icon: state.wait ? WAITING : ICONS.running,
+    command: "ralph.showLog",
+    target: {},
+  };
+  if (!long) return [leaf(id, content)];
+  const live = long.tasks.filter((task) => liveActivity(long, task));
+  const children = live.map((task) => taskRow(long, task, `${id} ${task.task.line}`, true));
+  return [{ id: `${id} tasks`, content: { ...content, expanded: true }, children }];
+}
+
+function labelOf({ kind, state, elsewhere }: WatchedRun): string {
+  switch (kind) {
+    case "plan":
+      return vscode.l10n.t("Planning");
+    case "review":
+      return vscode.l10n.t("Reviewing the feature");
+    case "run":
+      return vscode.l10n.t("Iteration {0}", state.iteration);
+    case "start":
+      if (elsewhere) return vscode.l10n.t("Running in {0}", elsewhere);
+      return state.iteration === 0 ? vscode.l10n.t("Preparing") : vscode.l10n.t("Running");
+  }
 }
 
 function planRow(shown: ShownPlan): Row {
   const { path, label, plan, closed, tasks, run } = shown;
   const isFinished = closed === tasks.length && closed > 0;
-  const look: Look = {
+  const content: Content = {
     label,
     description: `${closed}/${tasks.length} · ${plan.title}`,
     icon: run ? ICONS.running : isFinished ? ICONS.done : ["checklist"],
@@ -107,11 +82,18 @@ function planRow(shown: ShownPlan): Row {
     target: { plan: path },
     expanded: !isFinished,
   };
-  return { id: path, look, children: rowsUnder(shown) };
+  return { id: path, content, children: rowsUnder(shown) };
 }
 
 function rowsUnder(shown: ShownPlan): Row[] {
-  const { path, plan, tasks, interrupted, run, project } = shown;
+  const isExpanded = (task: TaskStatus): boolean =>
+    isBlocked(task) || (!isLong(shown) && liveActivity(shown, task) !== undefined);
+  // A broken plan may use one id twice.
+  const tasks = shown.tasks.map((task, at) => taskRow(shown, task, `${shown.path} ${at}`, isExpanded(task)));
+  return [...warningRows(shown), ...tasks];
+}
+
+function warningRows({ path, plan, interrupted, run, project }: ShownPlan): Row[] {
   const resume = leaf(`${path} resume`, {
     label: vscode.l10n.t("Interrupted"),
     description: vscode.l10n.t("click to resume"),
@@ -140,78 +122,9 @@ function rowsUnder(shown: ShownPlan): Row[] {
     ...(interrupted ? [resume] : []),
     ...(run && project.unsavedDocuments().has(path) ? [unsaved] : []),
     ...errors,
-    // A broken plan may use one id twice.
-    ...tasks.map((task, at) => taskRow(shown, task, at)),
   ];
 }
 
-function taskRow(shown: ShownPlan, status: TaskStatus, position: number): Row {
-  const { path, project, run } = shown;
-  const { task, state, activity, question } = status;
-  const live = run && activity && (isUnderWay(state) || activity.wait) ? activity : undefined;
-  const expanded = live !== undefined || state === "blocked";
-  // The view keeps a known row open or shut, so a row that should open gets another id.
-  const id = `${path} ${position} ${task.key} ${expanded}`;
-  const link = { command: "ralph.openPlan", target: { plan: path, task: task.id, line: task.line } };
-  const details = detailsOf(shown, status, live).map(([text, icon, command = link.command]): Look => ({
-    label: text,
-    icon,
-    command,
-    target: link.target,
-  }));
-  const isWaiting = state !== "blocked" && (question ?? live?.wait) !== undefined;
-  const word = isWaiting ? vscode.l10n.t("waiting") : wordState(state);
-  // A task under way has the title that the loop read, whatever has been typed since.
-  const label = `${task.id}: ${(live ?? task).title}`;
-  const look: Look = {
-    label,
-    description: word,
-    tooltip: [label, word, activity?.attempt && meterOf(activity)].filter(Boolean).join("\n"),
-    icon: isWaiting ? (question ? NEEDS_YOU : WAITING) : ICONS[state],
-    context: `task.${isUnderWay(state) ? "underWay" : state}.${project.loop ? "running" : "idle"}`,
-    expanded,
-    ...link,
-  };
-  return { id, look, children: details.map((each, at) => leaf(`${id} ${at}`, each)) };
-}
-
-function detailsOf(
-  shown: ShownPlan,
-  { task, state, question }: TaskStatus,
-  live: TaskActivity | undefined,
-): Detail[] {
-  const criteria = task.criteria.map((criterion): Detail =>
-    state === "done"
-      ? [criterion, ["check", "testing.iconPassed"], "ralph.showEvidence"]
-      : [criterion, ["circle-small"]],
-  );
-  const details = live ? liveDetails(live, question !== undefined) : [];
-  if (state === "blocked" && task.blocker)
-    details.push([task.blocker, ["comment", "testing.iconFailed"], "ralph.showEvidence"]);
-  if (state === "blocked" && branchOf(shown, task))
-    details.push([vscode.l10n.t("Open its work in a new window"), ["empty-window"], "ralph.openWork"]);
-  return [...details, ...criteria];
-}
-
-/** The state leads the row, since a long title pushes it out of the task's own. */
-function liveDetails(activity: TaskActivity, isAsking: boolean): Detail[] {
-  const wait = isAsking ? vscode.l10n.t("waiting for your answer") : activity.wait && wordDoing(activity);
-  const meter = meterOf(activity);
-  const step = [wordState(activity.state), wordDoing(activity), meter].filter(Boolean).join(" · ");
-  const rows: [string, Icon][] = wait
-    ? [
-        [wait, WAITING],
-        [meter, ["dashboard"]],
-      ]
-    : [[step, ["arrow-small-right"]]];
-  return rows.map(([label, icon]) => [label, icon, "ralph.showTranscript"]);
-}
-
-function meterOf({ attempt, usage, startedAt = Date.now(), endedAt = Date.now() }: TaskActivity): string {
-  const time = prettyMs(Math.max(endedAt - startedAt, 1000), { secondsDecimalDigits: 0 });
-  return [vscode.l10n.t("attempt {0}", attempt), time, wordTokens(usage)].join(" · ");
-}
-
-function leaf(id: string, look: Look): Row {
-  return { id, look, children: [] };
+function isLong({ tasks }: ShownPlan): boolean {
+  return tasks.length > LONG_PLAN;
 }

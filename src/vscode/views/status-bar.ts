@@ -1,35 +1,29 @@
 import * as vscode from "vscode";
 import { wordDoing, wordState, wordTokens, wordWait } from "../../app/wording/activity.ts";
-import { isUnderWay } from "../../loop/run/state.ts";
-import type { Picture } from "../board/board.ts";
+import type { Wait } from "../../loop/run/events.ts";
+import type { Snapshot } from "../board/board.ts";
 import type { WatchedRun } from "../board/watched-run.ts";
 import { inertLine } from "../inert.ts";
 import type { Ralph } from "../ralph.ts";
+import { tasksUnderWay } from "../tasks.ts";
 
 export function showStatusBar({ board }: Ralph): vscode.Disposable[] {
   const item = vscode.window.createStatusBarItem("ralph.status", vscode.StatusBarAlignment.Left);
   item.name = "Ralph";
   item.command = "ralph.progress.focus";
-  const listener = board.onChange((picture) => {
-    const { plans, runs, questions } = picture;
+  const listener = board.onChange((snapshot) => {
+    const { plans, runs, questions } = snapshot;
     if (plans.length + runs.length === 0) return item.hide();
     const waits = runs.flatMap(({ state }) =>
       [state, ...state.tasks.values()].flatMap(({ wait }) => wait ?? []),
     );
     const needsUser = questions.length > 0 || waits.some(({ kind }) => kind !== "provider");
-    const icon = needsUser
-      ? "bell-dot"
-      : waits.length > 0
-        ? "watch"
-        : runs.length > 0
-          ? "loading~spin"
-          : "checklist";
     const lines = [
       ...questions.map(({ text }) => text),
       ...new Set(waits.map(wordWait)),
       ...runs.flatMap(workOf),
     ];
-    item.text = `$(${icon}) ${textOf(picture)}`;
+    item.text = `$(${needsUser ? "bell-dot" : iconOf(runs, waits)}) ${textOf(snapshot)}`;
     item.tooltip = lines.map((line) => inertLine(line)).join("\n") || vscode.l10n.t("Show Ralph's progress");
     item.backgroundColor = needsUser ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
     item.show();
@@ -37,8 +31,13 @@ export function showStatusBar({ board }: Ralph): vscode.Disposable[] {
   return [listener, item];
 }
 
+function iconOf(runs: readonly WatchedRun[], waits: readonly Wait[]): string {
+  if (waits.length > 0) return "watch";
+  return runs.length > 0 ? "loading~spin" : "checklist";
+}
+
 /** Such as `Ralph 2/5 · iteration 3`, for the plan that is being run, else the one that last was. */
-function textOf({ plans, runs }: Picture): string {
+function textOf({ plans, runs }: Snapshot): string {
   const classic = runs.find(({ kind }) => kind === "run");
   const shown = classic
     ? undefined
@@ -54,7 +53,7 @@ function textOf({ plans, runs }: Picture): string {
 }
 
 function workOf({ state }: WatchedRun): string[] {
-  const working = [...state.tasks.values()].filter((task) => isUnderWay(task.state) && !task.wait);
+  const working = tasksUnderWay(state).filter(({ wait }) => !wait);
   return [
     ...working.map((task) => `${task.id}: ${wordDoing(task) ?? wordState(task.state)}`),
     wordTokens(state.usage),

@@ -3,11 +3,10 @@ import { namesOf } from "../../app/wording/names.ts";
 import { commitEdits } from "../../app/worktree.ts";
 import { looseEdits } from "../../repo/hand-work.ts";
 import { findRepo } from "../../repo/repo.ts";
-import { inert, inertLine } from "../inert.ts";
-import { required } from "../messages.ts";
+import { askInDialog } from "../prompts.ts";
 
 /** Asks about edits to a blocked task's work that are not committed, and that a retry would therefore miss. */
-export async function settleEdits(cwd: string, id: string, branch: string): Promise<void> {
+export async function offerToCommit(cwd: string, id: string, branch: string): Promise<void> {
   const repo = await findRepo(cwd);
   const edits = repo && (await looseEdits(repo, branch));
   if (edits && (await shouldCommit(id, edits.worktree.root, edits.paths)))
@@ -21,13 +20,13 @@ async function shouldCommit(id: string, folder: string, paths: string[]): Promis
     folder,
     namesOf(paths),
   );
-  const chosen = await required(
-    vscode.window.showWarningMessage(
-      inertLine(vscode.l10n.t("Your work on {0} has edits that are not committed.", id)),
-      { modal: true, detail: inert(detail) },
-      commit,
-      vscode.l10n.t("Retry Without Them"),
-    ),
+  const question = vscode.l10n.t("Your work on {0} has edits that are not committed.", id);
+  const chosen = await askInDialog(
+    "Warning",
+    question,
+    [detail],
+    commit,
+    vscode.l10n.t("Retry Without Them"),
   );
   return chosen === commit;
 }

@@ -3,15 +3,16 @@ import * as vscode from "vscode";
 import { checkOut, placeFor } from "../../app/worktree.ts";
 import { findRepo, headOf } from "../../repo/repo.ts";
 import { UserError } from "../../user-error.ts";
-import { chooseTask, requireTrust, type Target } from "../board/choose.ts";
-import { inert, inertLine } from "../inert.ts";
-import { required } from "../messages.ts";
+import { chooseTask, type Target } from "../board/choose.ts";
+import { askInDialog } from "../prompts.ts";
 import type { Ralph } from "../ralph.ts";
+import { isBlocked } from "../tasks.ts";
+import { requireTrust } from "../trust.ts";
 import { branchOf } from "./branch.ts";
 
 export async function openWork({ board }: Ralph, target: Target): Promise<void> {
   requireTrust();
-  const { shown, task } = await chooseTask(board, target, ({ state }) => state === "blocked");
+  const { shown, task } = await chooseTask(board, target, isBlocked);
   const { cwd } = shown.project;
   const [repo, branch] = [await findRepo(cwd), branchOf(shown, task)];
   if (!repo || !branch || !(await headOf(repo, branch)))
@@ -27,13 +28,8 @@ export async function openWork({ board }: Ralph, target: Target): Promise<void> 
       "Ralph never deletes that folder or your commits. When you are done with it, use git worktree remove.",
     ),
   ];
-  await required(
-    vscode.window.showInformationMessage(
-      inertLine(vscode.l10n.t("Finish {0} by hand?", task.id)),
-      { modal: true, detail: inert(detail.join("\n\n")) },
-      vscode.l10n.t("Open in New Window"),
-    ),
-  );
+  const question = vscode.l10n.t("Finish {0} by hand?", task.id);
+  await askInDialog("Information", question, detail, vscode.l10n.t("Open in New Window"));
   const folder = vscode.Uri.file(await checkOut(repo, branch, place, cwd));
   await vscode.commands.executeCommand("vscode.openFolder", folder, { forceNewWindow: true });
 }
