@@ -115,7 +115,7 @@ function planOf(round: number) {
 }
 
 function rowOf({ page }: Editor, round: number) {
-  return page.locator(".part.sidebar").getByText(`BIG-1: Round ${round}`, { exact: true });
+  return page.locator(".part.sidebar").getByText(`Round ${round}`, { exact: true }).first();
 }
 
 /** From the Refresh command to the new text in the page: reading, parsing, the trip to the window and drawing. */
@@ -133,7 +133,7 @@ async function refreshMs(editor: Editor, folder: string, round: number) {
       );
     });
     return { at };
-  }, `BIG-1: Round ${round}`);
+  }, `Round ${round}`);
   await editor.page.waitForTimeout(QUIET_MS);
   write(folder, { "PRD.md": planOf(round) });
   const start = Date.now();

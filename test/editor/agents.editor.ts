@@ -7,7 +7,7 @@ import { until } from "../support/until.ts";
 import { healthPlan } from "./express-project.ts";
 import { sharedEditor } from "./harness/session.ts";
 import { standInAgent } from "./harness/stand-in-agent.ts";
-import { textsOf } from "./harness/workbench.ts";
+import { appears, textsOf } from "./harness/workbench.ts";
 
 describe("the agent files", () => {
   const folder = repoWith({ "team/README.md": "Our agents\n" });
@@ -21,11 +21,12 @@ describe("the agent files", () => {
   after(() => rmSync(personal, { recursive: true, force: true }));
   const rows = () => editor.page.locator(".action-widget .monaco-list-row");
 
-  async function openPicker() {
-    await editor.execute("workbench.action.chat.open");
-    await editor.execute("workbench.action.chat.openModePicker");
-    await rows().first().waitFor();
-  }
+  const openPicker = () =>
+    until("the picker is open", async () => {
+      await editor.execute("workbench.action.chat.open");
+      await editor.execute("workbench.action.chat.openModePicker");
+      return await appears(rows().first());
+    });
   const offersEachOnce = () =>
     until("the picker has each of our two agents once", async () => {
       await openPicker();

@@ -13,6 +13,7 @@ import {
 } from "../support/project.ts";
 import { call, finish, type Script, withLenientReviewer, writeFile } from "../support/script.ts";
 import { until } from "../support/until.ts";
+import { NO_HOVER_MS } from "./harness/profile.ts";
 import { gate, sharedEditor } from "./harness/session.ts";
 
 const MARKUP = "<img src=x> [x](command:ralph.stop)";
@@ -27,6 +28,8 @@ describe("seeing what was done, and taking it back", () => {
     { "old.txt": "obsolete\n" },
   );
   let script: Script = diligent;
+  // The end of a test clears the notifications, so the run that spans two may end only in the second.
+  const lastTask = gate();
   const { editor, sees, viewShows, notified } = sharedEditor(() => ({
     folder,
     script: (seen) => script(seen),
@@ -78,7 +81,7 @@ describe("seeing what was done, and taking it back", () => {
     const looked = gate();
     script = withLenientReviewer(async ({ task, step }) => {
       if (step === 0) return { text: `${task} looks around.`, calls: [call("list_files")] };
-      await looked.opened;
+      await (task === "A-3" ? lastTask : looked).opened;
       const greet = [writeFile("app.txt", "hello\n"), call("delete_file", { path: "old.txt" })];
       return {
         text: `${"Thinking.\n".repeat(80)}${task} writes now.`,
@@ -92,9 +95,9 @@ describe("seeing what was done, and taking it back", () => {
     await editor.openFile("PRD.md");
     await sees(editor.codeLenses, /(pending.*?Run This Task.*?Run Up to Here.*){3}/);
     await editor.clickCodeLens("Run Up to Here");
-    await viewShows(/A-2: .* \| under way/);
+    await viewShows(/A-2 · under way/);
     await sees(editor.codeLenses, /under way.*Show Transcript/);
-    await editor.clickRowAction("A-1: Write", "Show Transcript");
+    await editor.clickRowAction("A-1 ·", "Show Transcript");
     await fileShows(/A-1 looks around/);
     await inBothThemes("transcript");
     looked.open();
@@ -103,6 +106,7 @@ describe("seeing what was done, and taking it back", () => {
   });
 
   it("offers the report when the run ends, and copies it as Markdown", async () => {
+    lastTask.open();
     await editor.clickNotification(/done/, "Show Report");
     await sees(editor.pageText, /3 of 3 tasks closed.*try by hand: npm run dev.*Timeline.*RalphExecutor/);
     await inBothThemes("report");
@@ -111,11 +115,11 @@ describe("seeing what was done, and taking it back", () => {
   });
 
   it("opens a done task's changes without its tick, and its evidence as text", async () => {
-    await editor.clickRowAction("A-1: Write", "Show Changes");
+    await editor.clickRowAction("A-1 ·", "Show Changes");
     const diff = await sees(editor.diffText, /(?=.*A-1\.txt)(?=.*fine)(?=.*hello)(?=.*obsolete)/);
     assert.doesNotMatch(diff, /PROGRESS/);
     await inBothThemes("changes");
-    await editor.clickRowAction("A-1: Write", "Show Evidence");
+    await editor.clickRowAction("A-1 ·", "Show Evidence");
     const evidence = await sees(editor.pageText, /✓ It greets The diff shows it.*✓ cat app\.txt.*hello/);
     assert.ok(evidence.includes(MARKUP));
     await inBothThemes("evidence");
@@ -130,7 +134,7 @@ describe("seeing what was done, and taking it back", () => {
     await editor.pick("A-1");
     await editor.answerDialog("Undo Task");
     await notified(/undoes and reopens A-1/);
-    await viewShows(/A-1: .* \| pending/);
+    await viewShows(/A-1 · pending/);
     assert.equal(read(folder, "app.txt"), "fine\n");
     await editor.openFile("PRD.md");
     await sees(editor.codeLenses, /done.*Show Changes.*Show Evidence/);
@@ -147,8 +151,26 @@ describe("seeing what was done, and taking it back", () => {
     await editor.dismissInput();
     await editor.clickEditorButton("Answer Question");
     await editor.pick("Approve");
-    await viewShows(/B-2: .* \| done/);
+    await viewShows(/B-2 · done/);
     await idle();
+  });
+
+  it("begins a row with the title, and has all of a long one in its tooltip", async () => {
+    const title = `Export ${"the monthly figures and ".repeat(10)}the totals`;
+    await plan(
+      [
+        { id: "EXPORT-001", title },
+        { id: "EXPORT-002", title: "Add the download button" },
+      ],
+      diligent,
+    );
+    await viewShows(/^Export the monthly figures/);
+    await editor.configure("workbench.hover.delay", 0);
+    await editor.hoverRow("EXPORT-001");
+    await sees(editor.hoverText, new RegExp(`^${title} EXPORT-001 · pending$`));
+    await editor.screenshot("long-title");
+    await editor.page.mouse.move(0, 0);
+    await editor.configure("workbench.hover.delay", NO_HOVER_MS);
   });
 
   it("follows the transcript of a run in a terminal", async () => {
@@ -162,7 +184,7 @@ describe("seeing what was done, and taking it back", () => {
       },
       { face: "a terminal" },
     );
-    await editor.clickRowAction("C-1: Write", "Show Transcript");
+    await editor.clickRowAction("C-1 ·", "Show Transcript");
     await fileShows(/Attempt 1 begins/);
     looked.open();
     await fileShows(/write_file C-1\.txt[^]*Landed as/);
@@ -191,10 +213,11 @@ describe("seeing what was done, and taking it back", () => {
     await opened.close();
 
     write(worktree, { "half.txt": "whole\n" });
-    await editor.clickRowAction("D-1: Write", "Retry with a Note");
+    await editor.clickRowAction("D-1 ·", "Retry with a Note");
     await editor.answerInput("");
     assert.match(await editor.answerDialog("Commit Them and Retry"), /half\.txt/);
     await until("it has landed", () => landed(folder).includes("D-1"), 60_000);
+    await idle();
     await notified(/done/);
     assert.equal(read(folder, "half.txt"), "whole\n");
     assert.ok(existsSync(join(worktree, "half.txt")));

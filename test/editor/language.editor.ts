@@ -28,11 +28,11 @@ function userDataFor(locale: string) {
   }));
 
   it("translates its commands, its view and the end of a run", async () => {
-    await editor.openView("Ralph");
-    await viewShows(/A-1: .* \| 待處理/);
+    await editor.clickStatusBar("Ralph 0/2");
+    await viewShows(/A-1 · 待處理/);
     await editor.runCommand("Ralph: 啟動 Ralph 迴圈");
     await notified(/所有工作皆已完成，且最終程式碼已通過檢查。/);
-    await viewShows(/A-2: .* \| 已完成/);
+    await viewShows(/A-2 · 已完成/);
     await statusShows(/Ralph 2\/2 · 第 2 次迭代/);
     await editor.clickNotification(/所有工作皆已完成/, "顯示報告");
     await editor.page

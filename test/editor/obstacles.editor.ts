@@ -26,7 +26,7 @@ describe("what stands in the way of a run", () => {
   it("shows the plan of an untrusted folder, and runs nothing", async () => {
     await editor.openFolder(folder);
     await editor.openView("Ralph");
-    await viewShows(/A-1: .* \| pending/);
+    await viewShows(/A-1 · pending/);
     assert.match(await editor.invokeTool("ralph_plan", { goal: "More" }), /not trusted/);
     await editor.runCommand("Ralph: Start Ralph Loop");
     await notified(/not trusted/);

@@ -36,6 +36,7 @@ describe("steering the loop", () => {
 
   async function plan(tasks: (string | TaskSpec)[], playing: Script, checks?: string[]) {
     await editor.invokeTool("ralph_stop");
+    await idle();
     script = playing;
     write(folder, { "PRD.md": planText(tasks, { checks }), "PROGRESS.md": "# Progress Log\n" });
     await editor.execute("ralph.refresh");
@@ -125,12 +126,12 @@ describe("steering the loop", () => {
     await editor.clickViewButton("Start Ralph Loop");
     await viewShows(/(C-\d is blocked[^]*){3}Which port/);
     await editor.screenshot("blocked");
-    await editor.clickRowAction("C-1: Write", "Retry with a Note");
+    await editor.clickRowAction("C-1 ·", "Retry with a Note");
     await editor.answerInput("Port 8080");
-    await viewShows(/C-1: .* \| done/);
-    await editor.clickRowAction("C-2: Write", "Skip Task");
-    await viewShows(/C-2: .* \| skipped/);
-    await editor.clickRowAction("C-3: Write", "Split Task");
+    await viewShows(/C-1 · done/);
+    await editor.clickRowAction("C-2 ·", "Skip Task");
+    await viewShows(/C-2 · skipped/);
+    await editor.clickRowAction("C-3 ·", "Split Task");
     await lands("C-3");
     assert.deepEqual(statuses(folder), { "C-1": "done", "C-2": "skipped", "C-4": "done", "C-3": "done" });
   });
@@ -196,7 +197,8 @@ describe("steering the loop", () => {
       withLenientReviewer(() => [writeFile("app.txt", "better\n"), finish()]),
     );
     await editor.openFile("app.txt");
-    await editor.execute("type", { text: "mine" });
+    await editor.type("mine");
+    await until("the edit is known", async () => (await editor.activeFile())?.text.includes("mine"));
     const started = editor.invokeTool("ralph_start");
     assert.match(await editor.answerDialog("Yes"), /commit each finished task/);
     assert.match(await started, /goes on by itself/);
@@ -206,15 +208,29 @@ describe("steering the loop", () => {
     await lands("F-1");
   });
 
+  it("shows the tasks under way at the top of a long plan", async () => {
+    const waiting = Array.from({ length: 58 }, (_, at) => ({ id: `N-${at + 1}`, after: ["N-60"] }));
+    const looked = gate();
+    await plan([...waiting, { id: "N-59", after: [] }, { id: "N-60", after: ["N-59"] }], async (seen) => {
+      await looked.opened;
+      return seen.task === "N-59" ? diligent(seen) : silent(seen);
+    });
+    await editor.execute("ralph.start");
+    await viewShows(/^Running.*\n.*N-59 · under way\n.*attempt 1/);
+    looked.open();
+    await viewShows(/^Running.*\n.*N-60 · under way\n.*attempt 1.*\n(.*\n)?.*N-1 · pending/);
+    await editor.screenshot("long-plan");
+  });
+
   it("shows and steers a run that was started in a terminal", async () => {
     await plan(["G-1"], diligent);
     const run = begin(folder, silent, { face: "a terminal" });
-    await viewShows(/Running in a terminal[^]*G-1: .* \| under way/);
+    await viewShows(/Running in a terminal[^]*G-1 · under way/);
     await editor.execute("ralph.start");
     await notified(/already running here, in a terminal/);
     await editor.clickViewButton("Stop Loop");
     assert.equal((await run.finished).outcome, "cancelled");
-    await viewShows(/G-1: .* \| pending/);
+    await viewShows(/G-1 · pending/);
   });
 
   it("offers to resume after a reload in the middle of a task", async () => {
@@ -226,8 +242,6 @@ describe("steering the loop", () => {
     await editor.reload();
     script = diligent;
     await viewShows(/Interrupted/);
-    await editor.execute("notifications.showList");
-    await notified(/was interrupted/);
     await editor.screenshot("interrupted");
     await editor.clickNotification(/was interrupted/, "Resume");
     await lands("H-1");
@@ -239,14 +253,12 @@ describe("steering the loop", () => {
     await plan(["M-1"], silent);
     await editor.execute("ralph.start");
     await isAsked("M-1");
-    await editor.clickRow("M-1: Write");
+    await editor.clickRow("M-1 ·");
     await until("the plan is loaded", async () => (await editor.activeFile())?.text.includes("M-1"));
-    await editor.execute("workbench.action.focusActiveEditorGroup");
-    await editor.page.keyboard.press("End");
-    await editor.page.keyboard.insertText(" twice");
-    await viewShows(/Save the plan[^]*M-1: Write part m-1 \| under way/);
+    await editor.type(" twice", "End");
+    await viewShows(/Save the plan[^]*Write part m-1 \| M-1 · under way/);
     await editor.execute("workbench.action.revertAndCloseActiveEditor");
-    await viewShows(/^M-1/);
+    await viewShows(/^Write part m-1/);
   });
 
   it("marks a plan's problems as they are typed, and does not start it", async () => {
@@ -254,7 +266,7 @@ describe("steering the loop", () => {
     await editor.openFile("PRD.md");
     await until("the plan is loaded", async () => (await editor.activeFile())?.text.includes("I-1"));
     await editor.execute("cursorBottom");
-    await editor.page.keyboard.insertText("\n### I-2: More\n\n**Depends on**: I-9\n");
+    await editor.type("\n### I-2: More\n\n**Depends on**: I-9\n");
     await until("there is a problem", async () =>
       /I-2 depends on I-9/.test((await editor.diagnostics()).join()),
     );
@@ -271,6 +283,8 @@ describe("steering the loop", () => {
     await editor.runCommand("Ralph: Start Ralph Loop");
     await editor.pick("specs/001-export");
     await until("its task has landed", () => landed(folder).includes("T001"));
+    await viewShows(/tasks\.md \| 1\/1/);
+    await idle();
     await notified(/Every task is done/);
     await editor.screenshot("several-plans");
   });

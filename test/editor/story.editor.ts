@@ -65,24 +65,22 @@ describe("from one sentence to reviewed commits", () => {
     await chatSays(/Wrote PRD\.md with 3 tasks.*Start Ralph Loop/);
     assert.match(editor.requests.at(-1)?.results.at(-1) ?? "", /anyone may call it/);
     await until("the plan is open", async () => (await editor.activeFile())?.path.endsWith("PRD.md"));
-    await viewShows(/HEALTH-001: Build the report \| pending/);
+    await viewShows(/Build the report \| HEALTH-001 · pending/);
     await editor.screenshot("planned");
   });
 
   it("revises the plan from a follow-up", async () => {
     await editor.sendChat("@RalphPlanner give the last task a clearer title");
     await chatSays(/Revised PRD\.md.*Start Ralph Loop/);
-    await viewShows(/HEALTH-003: Document the endpoint/);
+    await viewShows(/Document the endpoint \| HEALTH-003/);
   });
 
   it("opens a task in the plan, and follows edits as they are typed", async () => {
     await editor.clickRow("HEALTH-001");
     const line = read(folder, "PRD.md").split("\n").indexOf("### HEALTH-001: Build the report") + 1;
     await until("the task is shown", async () => (await editor.activeFile())?.line === line);
-    await editor.execute("workbench.action.focusActiveEditorGroup");
-    await editor.page.keyboard.press("End");
-    await editor.page.keyboard.insertText(" object");
-    await viewShows(/HEALTH-001: Build the report object/);
+    await editor.type(" object", "End");
+    await viewShows(/Build the report object \| HEALTH-001/);
   });
 
   it("makes three commits of three tasks while the user edits another file", async () => {
@@ -92,7 +90,7 @@ describe("from one sentence to reviewed commits", () => {
       if (asks) await editor.clickChatButton("Ask Each Time");
       return asks || editor.requests.some(({ role }) => role === "executor");
     });
-    await viewShows(/HEALTH-002: Add the route \| in review[^]*attempt 1 · \d+s · [\d.]+k? tokens/);
+    await viewShows(/Add the route \| HEALTH-002 · in review[^]*attempt 1 · \d+s · [\d.]+k? tokens/);
     await statusShows(/Ralph 1\/3 · iteration 2/);
     await chatSays(/npm test.*HEALTH-001 landed as/);
     await editor.screenshot("running-dark");
@@ -100,7 +98,7 @@ describe("from one sentence to reviewed commits", () => {
     await editor.screenshot("running-light");
 
     await editor.openFile("notes.txt");
-    await editor.page.keyboard.insertText("Mine: ");
+    await editor.type("Mine: ");
     await editor.execute("workbench.action.files.save");
     secondReview.open();
     await chatSays(/Every task is done.*Review the Whole Feature/);

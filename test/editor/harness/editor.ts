@@ -68,7 +68,7 @@ async function start(options: EditorOptions, onClose: Launch["onClose"]) {
     ...options.extensions,
   });
   const page = await connecting(() => launch({ profile, folder, vsix, trusted, onClose }));
-  const workbench = workbenchVerbs(page);
+  const workbench = workbenchVerbs(page, ask);
   const configure = (key: string, value: unknown) => ask("configure", key, value);
 
   return {

@@ -7,6 +7,8 @@ import { type Files, folderWith, read, write } from "../../support/folders.ts";
 
 export const root = fileURLToPath(new URL("../../..", import.meta.url));
 
+export const NO_HOVER_MS = 3_600_000;
+
 const quiet = {
   "workbench.startupEditor": "none",
   "workbench.tips.enabled": false,
@@ -24,6 +26,9 @@ const quiet = {
   "npm.fetchOnlinePackageInfo": false,
   "typescript.disableAutomaticTypeAcquisition": true,
   "files.autoSave": "off",
+  // A palette must not close because something else took the focus, nor a hover come to lie over what is clicked next.
+  "workbench.quickOpen.closeOnFocusLost": false,
+  "workbench.hover.delay": NO_HOVER_MS,
   // Native dialogs lie outside the page.
   "window.dialogStyle": "custom",
   "files.simpleDialog.enable": true,

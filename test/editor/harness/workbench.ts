@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import type { Locator, Page } from "playwright-core";
 import { until } from "../../support/until.ts";
+import type { Ask } from "./link.ts";
 import { root } from "./profile.ts";
 
 export type Text = string | RegExp;
@@ -12,12 +13,19 @@ export async function textsOf(locator: Locator) {
   return (await locator.filter({ visible: true }).allInnerTexts()).map(tidy).filter(Boolean);
 }
 
-export function workbenchVerbs(page: Page) {
+/** For a step that is simply taken again when the window was not ready for it. */
+export const appears = (locator: Locator) =>
+  locator.waitFor({ timeout: 2000 }).then(
+    () => true,
+    () => false,
+  );
+
+export function workbenchVerbs(page: Page, ask: Ask) {
   return {
     ...quickInputVerbs(page),
     ...sideBarVerbs(page),
-    ...messageVerbs(page),
-    ...editorAreaVerbs(page),
+    ...messageVerbs(page, ask),
+    ...editorAreaVerbs(page, ask),
     windows: () => page.context().pages(),
     statusBar: () => textsOf(page.locator(".statusbar-item")),
     clickStatusBar: (text: Text) => page.locator(".statusbar-item", { hasText: text }).first().click(),
@@ -37,7 +45,7 @@ export function workbenchVerbs(page: Page) {
     },
     async screenshot(name: string) {
       const path = join(root, "test-results", `${name}.png`);
-      await page.screenshot({ path });
+      await page.screenshot({ path, animations: "disabled" });
       return path;
     },
   };
@@ -54,9 +62,16 @@ function quickInputVerbs(page: Page) {
   return {
     /** Takes the title as the palette shows it, category included. Does not wait for the command to end. */
     async runCommand(title: string) {
-      await page.keyboard.press("F1");
-      await input.fill(`>${title}`);
-      await rows.locator(".label-name").getByText(title, { exact: true }).first().click();
+      const command = rows.locator(".label-name").getByText(title, { exact: true }).first();
+      // An open palette does not learn of a command whose `when` clause has since come true.
+      await until(`the palette offers ${title}`, async () => {
+        await page.keyboard.press("F1");
+        if (!(await appears(input))) return false;
+        await input.fill(`>${title}`);
+        if (await appears(command)) return true;
+        await input.press("Escape");
+      });
+      await command.click();
     },
     async quickPickItems() {
       await asked.waitFor();
@@ -84,8 +99,12 @@ function sideBarVerbs(page: Page) {
     /** Shows the container that has this name in the activity bar. */
     async openView(name: string) {
       const tab = page.locator(".activitybar").getByRole("tab", { name }).first();
-      if ((await tab.getAttribute("aria-selected")) !== "true") await tab.click();
-      await sideBar.locator(".title-label", { hasText: name }).waitFor();
+      const title = sideBar.locator(".title-label", { hasText: name });
+      // A click hides the view when the window has just restored it.
+      await until(`${name} is shown`, async () => {
+        if ((await tab.getAttribute("aria-selected")) !== "true") await tab.click();
+        return await appears(title);
+      });
     },
     /** The side bar's rows that are on screen, from the top. */
     async treeRows() {
@@ -102,11 +121,9 @@ function sideBarVerbs(page: Page) {
       );
       return found.sort((a, b) => a.index - b.index).map(({ index: _index, ...shown }) => shown);
     },
+    hoverRow: (text: Text) => row(text).hover(),
+    hoverText: () => textsOf(page.locator(".workbench-hover")),
     clickRow: (text: Text) => row(text).locator(".label-name").click(),
-    async expandRow(text: Text) {
-      if ((await row(text).getAttribute("aria-expanded")) !== "false") return;
-      await row(text).locator(".monaco-tl-twistie").click();
-    },
     /** Rows move during a run, and a row's actions show only under the pointer. */
     async clickRowAction(text: Text, action: Text) {
       const button = row(text).getByRole("button", { name: action });
@@ -124,17 +141,31 @@ function sideBarVerbs(page: Page) {
   };
 }
 
-function editorAreaVerbs(page: Page) {
+function editorAreaVerbs(page: Page, ask: Ask) {
   const lenses = page.locator(".codelens-decoration");
   const webview = page.locator("iframe.webview").filter({ visible: true }).last();
 
   return {
     codeLenses: async () => (await textsOf(lenses)).join(" "),
-    /** Clicks the lowest lens on screen with this title. */
-    async clickCodeLens(title: string) {
-      const links = await lenses.locator("a", { hasText: title }).filter({ visible: true }).all();
-      const tops = await Promise.all(links.map(async (link) => (await link.boundingBox())?.y ?? 0));
-      await links[tops.indexOf(Math.max(...tops))]?.click();
+    /** Clicks the lowest lens on screen with this title. Lenses are drawn anew at any time. */
+    clickCodeLens: (title: string) =>
+      until(`a lens offers ${title}`, () =>
+        lenses
+          .locator("a", { hasText: title })
+          .filter({ visible: true })
+          .evaluateAll((links) => {
+            const [lowest] = links.sort((a, b) => b.getBoundingClientRect().y - a.getBoundingClientRect().y);
+            return lowest?.getBoundingClientRect().toJSON();
+          }),
+      ).then(({ x, y, width, height }) => page.mouse.click(x + width / 2, y + height / 2)),
+    /** Types in the active editor, after pressing `key`. */
+    async type(text: string, key?: string) {
+      await until("the editor has the focus", async () => {
+        await ask("execute", "workbench.action.focusActiveEditorGroup");
+        return await appears(page.locator(".editor-instance .monaco-editor.focused"));
+      });
+      if (key) await page.keyboard.press(key);
+      await page.keyboard.insertText(text);
     },
     clickEditorButton: (name: Text) => page.locator(".editor-actions").getByRole("button", { name }).click(),
     diffText: async () => (await textsOf(page.locator(".multiDiffEntry"))).join(" "),
@@ -149,19 +180,38 @@ function editorAreaVerbs(page: Page) {
   };
 }
 
-function messageVerbs(page: Page) {
-  const toasts = page.locator(".notification-list-item");
+function messageVerbs(page: Page, ask: Ask) {
+  const list = page.locator(".notifications-center.visible");
+  const listed = list.locator(".notification-list-item");
   const dialog = page.locator(".monaco-dialog-box");
 
+  /**
+   * Toasts fade, and VS Code shows at most three in 800 ms. The list behind the bell has them all, but closes
+   * whenever its last one goes.
+   */
+  async function openList() {
+    if (!(await list.isVisible())) await ask("execute", "notifications.showList");
+  }
+  const closeNotifications = () => ask("execute", "notifications.hideList");
+
   return {
-    notifications: () => textsOf(toasts.locator(".notification-list-item-message")),
+    /** Leaves their list open. */
+    async notifications() {
+      await openList();
+      return await textsOf(listed.locator(".notification-list-item-message"));
+    },
+    closeNotifications,
     async clickNotification(message: Text, button: Text) {
-      const target = toasts.filter({ hasText: message }).getByRole("button", { name: button }).first();
-      // VS Code shows at most three toasts in 800 ms, and keeps the rest behind the bell.
-      await target
-        .waitFor({ timeout: 10_000 })
-        .catch(() => page.locator('[id="status.notifications"]').click());
+      const buttons = listed
+        .filter({ hasText: message })
+        .locator(".notification-list-item-buttons-container");
+      const target = buttons.getByRole("button", { name: button }).first();
+      await until(`${String(message)} offers ${String(button)}`, async () => {
+        await openList();
+        return await target.isVisible();
+      });
       await target.click();
+      await closeNotifications();
     },
     /** Waits for a modal dialog, clicks the button, and returns what the dialog said. */
     async answerDialog(button: string) {
