@@ -145,6 +145,27 @@ describe("parallel tasks", () => {
     assert.equal(git(cwd, "diff", "--name-only", "HEAD", "ralph/blocked/B-1"), "B-1.txt");
   });
 
+  it("are reviewed without the work that was stacked beneath them, which may never land", async () => {
+    const cwd = projectWith(pair);
+    const script: Script = async (seen) => {
+      if (seen.role !== "reviewer") {
+        if (seen.task === "B-1")
+          await until("the first is in review", () => running.state.tasks.get("A-1")?.state === "reviewing");
+        return [writeFile(`${seen.task}.txt`, "own\n"), writeFile("app.txt", "alike\n"), finish()];
+      }
+      if (seen.task === "B-1")
+        return seen.step === 0 ? call("search", { pattern: "own" }) : verdict(seen, true);
+      await until("the second has been reviewed", () => eventsOf(running, "review.finished").length > 0);
+      return verdict(seen, false);
+    };
+    const running = begin(cwd, script, { attempts: 1 });
+    await running.finished;
+    assert.deepEqual([landed(cwd), read(cwd, "app.txt")], [["B-1"], "alike\n"]);
+    const review = running.requests.findLast(({ role, task }) => role === "reviewer" && task === "B-1");
+    assert.match(review?.brief ?? "", /^\+alike$/m);
+    assert.deepEqual(review?.results[0].match(/[AB]-1\.txt/g), ["B-1.txt"]);
+  });
+
   it("overtake one whose review goes on", async () => {
     const cwd = projectWith(pair);
     const script: Script = async (seen) => {

@@ -22,7 +22,10 @@ import { commandTool } from "./execute.ts";
 import type { Job, Result } from "./job.ts";
 import type { Checked } from "./stacking.ts";
 
-/** Every Reviewer must pass the change. What lands is the commit, so nothing that they do can alter it. */
+/**
+ * Every Reviewer must pass the change. What lands is the commit, so nothing that they do can alter it. They never see
+ * it stacked: work beneath it could meet its criteria, or hide an edit that both make, and then fail to land.
+ */
 export async function review(job: Job, checked: Checked): Promise<Result | Objection | undefined> {
   for (const reviewer of job.loop.roles.reviewers) {
     if (job.work.passedBy.includes(reviewer.name)) continue;
@@ -43,17 +46,14 @@ export async function review(job: Job, checked: Checked): Promise<Result | Objec
   return undefined;
 }
 
-async function verdictOf(
-  reviewer: Role,
-  job: Job,
-  { candidate, findings }: Checked,
-): Promise<Verdict | undefined> {
+async function verdictOf(reviewer: Role, job: Job, checked: Checked): Promise<Verdict | undefined> {
   const { loop, tasks, site, plan } = job;
+  const candidate = await job.candidate();
   const { companions, folder } = await companionsOf(job);
   const serverTools = loop.run.furtherTools.lend(reviewer, site);
   // A check may have changed the files. Many reviews need only the diff, so they are put back on first use.
   let restored: Promise<void> | undefined;
-  const restore = (): Promise<void> => (restored ??= site.workspace.checkout(candidate.change.commit));
+  const restore = (): Promise<void> => (restored ??= restoreFiles(job, checked));
   if (serverTools || candidate.diff.length === 0) await restore();
   const tools = [...readingTools(folder), ...(mayRunCommands(reviewer) ? [commandTool(job)] : [])];
   const conclusion = await loop.run.models.carryOut(
@@ -65,7 +65,7 @@ async function verdictOf(
           ...tasks.map(taskSection),
           companionsLine(companions),
           guidanceSection(job),
-          checksSection(findings.checks, tasks, room),
+          checksSection(checked.findings.checks, tasks, room),
           testsSection(candidate.diff),
           await evidence(job, candidate, room),
           verdictSection(tasks),
@@ -79,6 +79,14 @@ async function verdictOf(
     site.signal,
   );
   return conclusion.kind === "finished" ? conclusion.result : undefined;
+}
+
+/** What Setup and the checks built stays, unless they built it from other code. */
+async function restoreFiles({ loop, site, plan, work }: Job, { stacked }: Checked): Promise<void> {
+  const { commit } = work.change;
+  await (commit === stacked.commit
+    ? site.workspace.checkout(commit)
+    : loop.setup.prepare(site, plan, commit));
 }
 
 function after(first: () => Promise<void>, tool: ToolDefinition): ToolDefinition {
