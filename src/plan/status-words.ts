@@ -70,7 +70,7 @@ const HEDGE =
   /^(?:[\s*_,;，(（—–-]*(?:partial|mostly|except|but\b|not (?:yet|\w+ed)\b|pending|awaiting|\d\d?%|部分)|[?度率中]|\s*[|/,]\s*(?:open|todo|blocked|failed|pending|in.progress)\b)/i;
 
 /** A status as people write it: an emoji, a word, or both. */
-export interface Phrase {
+interface Phrase {
   status: Status;
   emoji: string;
   word: string;

@@ -315,6 +315,10 @@ describe("plans as people write them", () => {
       '{ "stories": [{ "title": "One", "passes": false, "tasks": [{ "title": "a", "done": true }] }] }',
       ["1 One"],
     ],
+    "a word in place of a box": [
+      "## Tasks\n- [x] Read\n- [BLOCKED] Write\n- Ask Ann first",
+      ["x 1 Read", "2 Write"],
+    ],
     "a document with no task": [
       "# Idea\n## Document status\n- Status: Draft\n## Features\n### P0 — Must have\n1. Speed\n## Open questions\n- [ ] Why?",
       [],

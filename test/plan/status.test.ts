@@ -120,6 +120,7 @@ describe("a status in PROGRESS.md", () => {
       "**Completed:**\n- Task 1\n- Write the cache\n\n**Next:**\n- Task 3",
       "### 第 1 轮\n- 完成：\n  - Task 1\n  - Task 2\n- 下一轮：Task 3",
       "[2026-01-02 09:48] Completed: Task 1 — Read the config\nTask 2: done (1a2b3c4)",
+      "## [2026-01-02 01:20:44 KST] - Task 1\n- Committed: 1a2b3c4\n## Task 2\n- What was implemented: all",
       "Tasks 1-2 are complete. Task 3 is next.",
       "## Task 1: Read the config\n- [x] Loader\n## Task 2\nCompleted: 2026-01-03\n## Task 3\n- [ ] Totals",
       "- [x] Task 1: YAML settings\n- [x] Task 2: Write the cache",

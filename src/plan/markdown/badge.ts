@@ -3,7 +3,7 @@ import { leadingId, leadingOrdinal } from "../ids.ts";
 import { type Sign, signOfBox } from "../signs.ts";
 import { phraseAt, STATUS_EMOJI, STATUS_WORD } from "../status-words.ts";
 
-export interface Badge {
+interface Badge {
   signs: Sign[];
   /** The text less the badge and the remark that goes with it. */
   rest: string;

@@ -28,6 +28,8 @@ const LABEL =
   /^(?:[^\w\s*[]{1,3} )?(?:(\*\*|__|[*_])([^*_:：]{1,50})(?:[:：]\s?\1|\1(?: ?\([^)]{0,40}\))? ?[:：]|\1$)|([\p{L} ]{2,30})[:：])\s*/u;
 
 export const BEFORE_LABEL = /(?<= )(?=\*\*[^*:：]{1,30}(?:\*\*[:：]|[:：]\*\*))|(?<= [|·] )(?=\w+: )/;
+/** Each field is looked for in its line, so their number has a bound. */
+const MOST_IN_LINE = 30;
 const DONE = /^\W*(?:done|complete)(?! when)(?!ion)/i;
 const STATUS_LINE = /^(?:[*_]{0,2}status: (?=[^*_\s][^|]*$)|\*\*(?=[^*]+\*\*$)|(?=[^ -~]\uFE0F? ))/i;
 const FINISHING_DATE =
@@ -132,7 +134,7 @@ export function withoutLabel(text: string): string {
 /** Several fields may share a line: `**Status**: done | **Depends on**: T1`. */
 function labelsInLine(block: Block): (Labelled & { start: number })[] {
   let end = 0;
-  return block.text.split(BEFORE_LABEL).flatMap((piece) => {
+  return block.text.split(BEFORE_LABEL, MOST_IN_LINE).flatMap((piece) => {
     const start = end;
     end += piece.length;
     const label = LABEL.exec(piece);

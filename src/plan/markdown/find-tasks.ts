@@ -1,4 +1,4 @@
-import { canonical, stemOf } from "../ids.ts";
+import { stemOf } from "../ids.ts";
 import { isCode, isGroupName, saysTask } from "../labels.ts";
 import type { Problem } from "../plan.ts";
 import type { Source } from "../source.ts";
@@ -6,13 +6,11 @@ import { type Candidate, candidatesIn } from "./candidates.ts";
 import { doubtsAbout } from "./doubts.ts";
 import { withEchoesFolded } from "./echoes.ts";
 import { EVIDENCE } from "./evidence.ts";
+import { forgetFalseIds } from "./false-ids.ts";
 import { BOX } from "./head.ts";
 import { lastResort } from "./last-resort.ts";
 import { type Block, descendantsOf } from "./outline.ts";
 import { widened } from "./widen.ts";
-
-/** The id with which a numbering starts, as it may in each phase. */
-const FIRST = /^(?:task|step|story|任务|任務)?(?:1\.)?1$/;
 
 /** Picks the blocks that are tasks: those with the best evidence that the document offers, and their like. */
 export function findTasks(root: Block, source: Source): { tasks: Candidate[]; problems: Problem[] } {
@@ -78,7 +76,13 @@ function likeness(best: Candidate[], candidates: Candidate[]): (candidate: Candi
     if (evidence === "box" && isChecklist)
       return parents.has(parent) || within === "tasks" || (!mostHaveIds && !isCode(candidate.head.id));
     if (!first || !parents.has(parent) || !kinds.has(block.kind)) return false;
-    if (block.kind === "item") return evidence !== "listed" || !BOX.test(first.block.text);
+    // Among boxes, a plain item is a note on them, while `[BLOCKED]` stands in for a box.
+    if (block.kind === "item")
+      return (
+        evidence !== "listed" ||
+        !BOX.test(first.block.text) ||
+        (block.text.startsWith("[") && candidate.head.signs.length > 0)
+      );
     // Among headings, a phase's may only divide the tasks, and one with no fields may be a note on them.
     return isGroupName(first.block.text)
       ? isGroupName(block.text)
@@ -90,22 +94,4 @@ function likeness(best: Candidate[], candidates: Candidate[]): (candidate: Candi
 function continuesSeries({ block, head, evidence }: Candidate, model: Candidate): boolean {
   if (evidence !== "listed" || block.kind !== "section" || block.level !== model.block.level) return false;
   return head.id !== undefined && model.head.id !== undefined && stemOf(head.id) === stemOf(model.head.id);
-}
-
-/** An id that repeats is a mistake, to be reported, unless it never was an id. */
-function forgetFalseIds(tasks: Candidate[]): void {
-  const seen = new Map<string, Candidate>();
-  const repeats = tasks.flatMap((task) => {
-    const id = canonical(task.head.id ?? "");
-    const first = seen.get(id);
-    if (id !== "" && !first) seen.set(id, task);
-    return first ? [{ id, task, first }] : [];
-  });
-  const restarts = repeats.some(({ id, task, first }) => FIRST.test(id) && task.parent !== first.parent);
-  // Several items may each do a part of one story, and a number by itself only counts the items.
-  const isTag = ({ id, task }: (typeof repeats)[number]): boolean =>
-    /^(?!t\d|us\d)[a-z]+\d[a-z]?$/i.test(task.head.id ?? "") ||
-    (BOX.test(task.block.text) && ["", "us", "story"].includes(stemOf(id)));
-  const tags = new Set(repeats.filter(isTag).map(({ id }) => id));
-  for (const { head } of tasks) if (restarts || tags.has(canonical(head.id ?? ""))) head.id = undefined;
 }

@@ -35,7 +35,7 @@ export function headOf(
   return { signs: badge?.signs ?? [], ...nameOf(badge?.rest ?? block.text) };
 }
 
-export function boxOf(block: Block, source: Source): Sign | undefined {
+function boxOf(block: Block, source: Source): Sign | undefined {
   const mark = BOX.exec(block.text)?.[1];
   return mark === undefined ? undefined : signOfBox(mark, offsetOfText(block, source) + 1);
 }

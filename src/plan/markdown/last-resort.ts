@@ -37,18 +37,12 @@ function numberedHeadingsIn(siblings: Candidate[], isPlan: boolean): Candidate[]
   const numbered = siblings.filter((each) => each.block.kind === "section" && seriesOf(each) !== undefined);
   const [first, second] = numbered;
   if (!first || !second || seriesOf(first) !== seriesOf(second)) return [];
-  const isPartOfDocument = ({ block }: Candidate): boolean => sectionNamed(block.text) !== undefined;
-  const word = seriesOf(first) ?? "";
-  if (
-    isReferenceName(word) ||
-    isReferenceName(first.parent.text) ||
-    sectionNamed(first.parent.text) === "aside" ||
-    numbered.some(isPartOfDocument)
-  )
-    return [];
-  return word !== "" || isPlan || isWork(first.parent)
-    ? numbered.filter((each) => seriesOf(each) === word)
-    : [];
+  const [word = "", { parent }] = [seriesOf(first), first];
+  const isAside =
+    isReferenceName(word) || isReferenceName(parent.text) || sectionNamed(parent.text) === "aside";
+  const numbersDocument = numbered.some(({ block }) => sectionNamed(block.text) !== undefined);
+  const isOfWork = word !== "" || isPlan || isWork(parent);
+  return isOfWork && !isAside && !numbersDocument ? numbered.filter((each) => seriesOf(each) === word) : [];
 }
 
 /** A list of what is finished is no plan by itself. */
@@ -64,6 +58,7 @@ function listsWithBadges(items: Candidate[]): Candidate[] {
   return items.filter(({ parent }) => marked.has(parent) && sectionNamed(parent.text) === undefined);
 }
 
+/** "P0 — Must have" ranks features, and is no list of work. */
 function isWork({ level = 0, text }: Block): boolean {
   return level > 1 && isWorkName(text) && !/^\W*p\d/i.test(text) && sectionNamed(text) === undefined;
 }

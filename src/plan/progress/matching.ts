@@ -108,15 +108,9 @@ function finderByName(tasks: readonly Task[]): (id: string | undefined, title: s
   const unnamed = tasks.filter(({ id, key }) => id !== key);
   const byOrdinal = groupBy(unnamed, ({ title }) => ordinalOf(title));
   const isSeries = unnamed.length > 0 && !byOrdinal.has(undefined);
-  const byId = indexById(
-    isSeries
-      ? tasks.map((task) => ({
-          task,
-          key: task.key,
-          id: task.id === task.key ? task.id : numberOf(ordinalOf(task.title) ?? ""),
-        }))
-      : tasks.map((task) => ({ task, key: task.key, id: task.id })),
-  );
+  const idOf = ({ id, key, title }: Task): string =>
+    isSeries && id !== key ? numberOf(ordinalOf(title) ?? "") : id;
+  const byId = indexById(tasks.map((task) => ({ task, key: task.key, id: idOf(task) })));
   return (id, title) => {
     if (id !== undefined) return byId(id)?.task;
     const ordinal = ordinalOf(title);

@@ -27,10 +27,11 @@ interface Setting extends Pick<Mention, "section" | "when"> {
 
 /** What a log puts before a task's name: `2026-03-04 10:15 - `, `Iteration 3: `. */
 export const LOG_PREFIX =
-  /^(?:[^\w\u4E00-\u9FFF]{0,4}(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:[\d:.]+(?:Z|\+[\d:]+)?)?(?: UTC)?|(?:iteration|session|loop|run|round|cycle|迭代) ?#?\d+|第 ?\d+ ?[轮輪次])[\])*]*(?:[ :：,|—–-]+|$))+/i;
+  /^(?:[^\w\u4E00-\u9FFF]{0,4}(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:[\d:.]+(?:Z|\+[\d:]+)?)?(?: [A-Z]{2,3}T\b| UTC)?|(?:iteration|session|loop|run|round|cycle|迭代) ?#?\d+|第 ?\d+ ?[轮輪次])[\])*]*(?:[ :：,|—–-]+|$))+/i;
 /** Under these headings, "Task 1 complete" is a condition or a hope. */
 const AHEAD = /^\W*(?:next|goals?|up next)\b|criteria|下一/i;
-const COMMIT = /^\W{0,2}commit\W{0,2}: ?\W{0,3}(?!none|no\b|not\b|n\/a|pending|tbd|wip|skipped)\w/i;
+const COMMIT =
+  /^\W{0,2}commit(?:ted| hash)?\W{0,2}: ?\W{0,3}(?!none|no\b|not\b|n\/a|pending|tbd|wip|skipped)\w/i;
 const RESULT = /^\W*(?:result|outcome|verdict|[结結]果)[*:： ]+/i;
 const REPORT = /^\W*(?:what was (?:implemented|done)\b|implemented\b)/i;
 export const FINISHED = /^\**(?:status[*: ]+)?(?:completed|finished|done|已?完成了?)[*:： ]+(?=\D{1,8}\d)/i;
@@ -114,6 +115,6 @@ function outcomesOf(entry: Block, source: Source): Sign[] {
 function reportsFinish(entry: Block, source: Source): boolean {
   const boxes = boxesIn(entry, source);
   if (boxes.length > 0) return boxes.every(({ status }) => status === "done");
-  if (entry.children.some(({ text }) => UNFINISHED.test(text))) return false;
+  if (entry.children.some(({ text }) => UNFINISHED.test(text.slice(0, 40)))) return false;
   return hasFinishingDate(entry) || entry.children.some(({ text }) => COMMIT.test(text) || REPORT.test(text));
 }
