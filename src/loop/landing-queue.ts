@@ -10,6 +10,8 @@ export interface Stack {
 /** A change's place in the order. Its stack is `pending` while that is made, and `none` if it looks like failing. */
 export interface Position {
   stack: Stack | "pending" | "none";
+  /** Fires when a change that it was stacked on gives up its reservation. */
+  readonly undermined: AbortController;
 }
 
 /** A reviewed change. `Refusal` is whatever keeps it from landing. */
@@ -43,7 +45,7 @@ export class LandingQueue {
   }
 
   reserve(): Position {
-    const position: Position = { stack: "pending" };
+    const position: Position = { stack: "pending", undermined: new AbortController() };
     this.#reserved.push(position);
     return position;
   }
@@ -68,6 +70,7 @@ export class LandingQueue {
     const at = this.#reserved.indexOf(position);
     if (at < 0) return;
     this.#reserved.splice(at, 1);
+    for (const { stack, undermined } of this.#reserved.slice(at)) if (stack !== "pending") undermined.abort();
     this.#dropForecast(at);
   }
 

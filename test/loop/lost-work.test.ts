@@ -86,7 +86,7 @@ describe("the user's checkout", () => {
         commitAll(cwd, { rule: "" });
         git(cwd, "switch", "--quiet", "--create", "elsewhere");
       }
-      return seen.brief.includes("passed alone") ? [writeFile("obeyed", ""), finish()] : diligent(seen);
+      return seen.brief.includes("passed earlier") ? [writeFile("obeyed", ""), finish()] : diligent(seen);
     });
     assert.deepEqual(
       [result.exitCode, result.iterations, landed(cwd, "main"), landed(cwd)],

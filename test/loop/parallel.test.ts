@@ -34,7 +34,7 @@ describe("parallel tasks", () => {
   it("send the second back when they pass alone and fail together", async () => {
     const cwd = projectWith(pair, { "check.sh": "! { test -f A-1 && test -f B-1; }\n" });
     const script = sideBySide((task, brief) =>
-      brief.includes("passed alone")
+      brief.includes("passed earlier")
         ? [call("move_file", { from: task, to: "other" })]
         : [writeFile(task, task)],
     );
@@ -86,7 +86,7 @@ describe("parallel tasks", () => {
       "check.sh": check,
     });
     const first = sideBySide((task, brief) =>
-      brief.includes("passed alone")
+      brief.includes("passed earlier")
         ? [call("move_file", { from: task, to: "other" })]
         : [writeFile(task, task)],
     );
@@ -164,6 +164,27 @@ describe("parallel tasks", () => {
     const review = running.requests.findLast(({ role, task }) => role === "reviewer" && task === "B-1");
     assert.match(review?.brief ?? "", /^\+alike$/m);
     assert.deepEqual(review?.results[0].match(/[AB]-1\.txt/g), ["B-1.txt"]);
+  });
+
+  it("give up a check on top of work that has been sent back", async () => {
+    const cwd = projectWith(pair, { "check.sh": "if test -f A-1.txt -a -f B-1.txt; then sleep 600; fi\n" });
+    const script: Script = async (seen) => {
+      if (seen.task === "B-1" && seen.role !== "reviewer")
+        await until("the first is in review", () => running.state.tasks.get("A-1")?.state === "reviewing");
+      if (seen.task === "B-1" || seen.role !== "reviewer") return diligent(seen);
+      await until(
+        "the second is being checked",
+        () => eventsOf(running, "check.started").at(-1)?.task === "B-1",
+      );
+      return verdict(seen, false);
+    };
+    const running = begin(cwd, script, { attempts: 1, checkTimeout: "20s" });
+    await running.finished;
+    assert.deepEqual(landed(cwd), ["B-1"]);
+    assert.deepEqual(
+      eventsOf(running, "check.finished").filter(({ ok }) => !ok),
+      [],
+    );
   });
 
   it("overtake one whose review goes on", async () => {

@@ -100,6 +100,6 @@ function marksFor({ tasks, loop }: Job): Promise<Mark[]> {
 }
 
 function onceCombined(objected: Objection): Objection {
-  const context = "It passed alone, and fails with what has landed or been added to the plan since.";
+  const context = "It passed earlier, and fails with the branch and the plan as they now are.";
   return { ...objected, feedback: `${context} ${objected.feedback}` };
 }

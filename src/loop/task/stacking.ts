@@ -22,28 +22,35 @@ export async function stackOn(
   return { stacked: { ...change, checks }, conflict };
 }
 
-export async function check(job: Job, stacked: Stacked): Promise<Checked> {
+export async function check(job: Job, stacked: Stacked, signal = job.site.signal): Promise<Checked> {
   const candidate = await job.candidate(stacked, stacked.checks);
-  return { stacked, candidate, findings: await job.loop.checks.examine(candidate) };
+  const findings = await job.loop.checks.examine({ ...candidate, site: { ...job.site, signal } });
+  return { stacked, candidate, findings };
 }
 
 /**
  * The first check is on top of the changes that are expected to land before this one, so that it is usually the
- * only one. A failure there may be theirs, so only a failure on the branch's own code counts.
+ * only one. A failure there may be theirs, so only a failure on the branch's own code counts. When one of them drops
+ * out, the check is cut short: it would fail or hang as theirs did, and be run again alone while all others wait.
  */
 export async function checkFirst(job: Job, position: Position): Promise<Checked | Objection> {
   const { queue, checks } = job.loop;
-  const checkOn = async (onto: Stack): Promise<Checked | Objection> => {
+  const checkOn = async (onto: Stack, signal?: AbortSignal): Promise<Checked | Objection> => {
     const { stacked, conflict } = await stackOn(job, onto);
     if (conflict) return conflict;
     queue.expect(position, stacked);
-    const checked = await check(job, stacked);
+    const checked = await check(job, stacked, signal);
     return checks.objectionTo(checked.findings, job.tasks) ?? checked;
   };
   const ahead = await queue.ahead(position, job.site.signal);
   if (ahead) {
-    const checked = await checkOn(ahead);
-    if ("findings" in checked) return checked;
+    const { signal } = position.undermined;
+    const checked = await checkOn(ahead, AbortSignal.any([job.site.signal, signal])).catch(
+      (error: unknown) => {
+        if (!signal.aborted || error !== signal.reason) throw error;
+      },
+    );
+    if (checked && "findings" in checked) return checked;
     queue.cancel(position);
   }
   return (await job.catchUp()) ?? checkOn({ commit: job.work.change.base, checks: [] });
