@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { parse } from "smol-toml";
+import type * as z from "zod";
 import { textIfAny } from "../../../shell/files.ts";
 
 /** A project's folder, which may be a package below its repository's root. */
@@ -26,4 +28,13 @@ export function has(folder: string, name: string): boolean {
 /** Empty if there is no such file. */
 export function textIn(folder: string, name: string): string {
   return textIfAny(join(folder, name)) ?? "";
+}
+
+/** A file that is missing reads as empty. Undefined for a broken one, whose own tool will say what is wrong. */
+export function tomlIn<T>(folder: string, name: string, schema: z.ZodType<T>): T | undefined {
+  try {
+    return schema.parse(parse(textIn(folder, name), { integersAsBigInt: "asNeeded" }));
+  } catch {
+    return undefined;
+  }
 }

@@ -1,5 +1,7 @@
 import { dirname, join } from "node:path";
-import { has, textIn } from "./project-folder.ts";
+import * as z from "zod";
+import { has, textIn, tomlIn } from "./project-folder.ts";
+import type { Pyproject } from "./pyproject.ts";
 
 /** What a Python project declares that its environment must hold. */
 export interface PythonNeeds {
@@ -15,8 +17,6 @@ export interface PythonNeeds {
   tools: string[];
   /** All that it requires, as pip would read it. */
   requirements: string[];
-  /** The versions that its lockfile allows, as `name==version`. */
-  locked: string[];
   /** The versions of Python that it runs on. */
   python: string;
   /** Its commands, as `name=module:function`. */
@@ -31,58 +31,64 @@ const REQUIREMENTS_FILES = [
   ...FOR_TESTS.flatMap((use) => [`${use}-requirements.txt`, `requirements/${use}.txt`]),
 ];
 const BUILT = /ext[_-]modules|cythonize|maturin|scikit[_-]build|mesonpy|version[_-]file|write_to/;
+const SCRIPT = /^[\w.-]+=[\w.]+:[\w.]+/;
 
-export function pythonNeeds(cwd: string, usesPytest: boolean): PythonNeeds {
-  const pyproject = textIn(cwd, "pyproject.toml");
+const lockSchema = z.object({
+  package: z.array(
+    z.object({
+      name: z.string(),
+      version: z.string().optional(),
+      source: z.object({ editable: z.string().optional() }).optional(),
+    }),
+  ),
+});
+
+export function pythonNeeds(cwd: string, pyproject: Pyproject, usesPytest: boolean): PythonNeeds {
+  const { project, tool } = pyproject;
   const setup = textIn(cwd, "setup.py") + textIn(cwd, "setup.cfg");
-  const [project, extras, groups] = ["project", "project.optional-dependencies", "dependency-groups"].map(
-    (name) => table(pyproject, name),
-  );
-  const extra = FOR_TESTS.find((name) => list(extras, name).length > 0);
+  const extras = project?.["optional-dependencies"] ?? {};
+  const extra = FOR_TESTS.find((name) => extras[name]?.length);
   const files = REQUIREMENTS_FILES.filter((name) => has(cwd, name));
   const installed = [
-    ...list(project, "dependencies"),
-    ...(extra ? list(extras, extra) : []),
-    ...list(setup, "install_requires"),
-    ...files.flatMap((name) => requirementsIn(cwd, name)),
-    ...poetryDependencies(pyproject),
-  ];
-  const tools = FOR_TESTS.flatMap((name) => list(groups, name));
+    project?.dependencies,
+    extra && extras[extra],
+    installRequires(setup),
+    ...files.map((name) => requirementsIn(cwd, name)),
+    tool.poetry?.dependencies,
+    tool.poetry?.["dev-dependencies"],
+    ...FOR_TESTS.map((name) => tool.poetry?.group[name]?.dependencies),
+  ].flatMap((list) => list ?? []);
+  const tools = FOR_TESTS.flatMap((name) => pyproject["dependency-groups"][name] ?? []);
   if (usesPytest && ![...installed, ...tools].some((each) => /^pytest(?![\w-])/.test(each)))
     tools.push("pytest");
   return {
-    isPackage: has(cwd, "setup.py") || /^\[(project|build-system|tool\.poetry)\]/m.test(pyproject),
-    isBuilt: BUILT.test(pyproject + setup),
+    isPackage: has(cwd, "setup.py") || Boolean(project ?? pyproject["build-system"] ?? tool.poetry),
+    isBuilt: BUILT.test(textIn(cwd, "pyproject.toml") + setup),
     extra,
     files,
     tools,
     requirements: [...installed, ...tools],
-    locked: pairs(
-      textIn(cwd, "uv.lock") + textIn(cwd, "poetry.lock"),
-      /^name = "(.+)"\r?\nversion = "(.+)"(?!\r?\nsource = \{ editable)/gm,
-      "==",
-    ),
-    python: /^requires-python *= *["'](.*)["']/m.exec(project ?? "")?.[1] ?? "",
-    scripts: ["project.scripts", "tool.poetry.scripts"].flatMap((name) =>
-      pairs(table(pyproject, name), /^"?([\w.-]+)"? *= *["']([\w.]+:[\w.]+)/gm, "="),
+    python: project?.["requires-python"] ?? "",
+    scripts: Object.entries({ ...tool.poetry?.scripts, ...project?.scripts }).flatMap(
+      (script) => SCRIPT.exec(script.join("=")) ?? [],
     ),
   };
 }
 
-function table(toml: string, name: string): string {
-  return toml.split(/^(?=\[)/m).find((part) => part.startsWith(`[${name}]`)) ?? "";
+/** The versions that a project's lockfile allows, as `name==version`. */
+export function lockedVersions(cwd: string): string[] {
+  return ["uv.lock", "poetry.lock"]
+    .flatMap((name) => tomlIn(cwd, name, lockSchema)?.package ?? [])
+    .flatMap(({ name, version, source }) => (version && !source?.editable ? `${name}==${version}` : []));
 }
 
-/** The strings of `key = [...]`, in TOML or in Python. */
-function list(text: string | undefined, key: string): string[] {
-  const start = new RegExp(`(?<![\\w.-])${key} *= *\\[`).exec(text ?? "");
-  if (!text || !start) return [];
+/** The strings of `install_requires = [...]`, in Python. */
+function installRequires(setup: string): string[] {
+  const rest = setup.split(/(?<![\w.-])install_requires *= *\[/)[1] ?? "";
   const items: string[] = [];
-  for (const [token] of text
-    .slice(start.index + start[0].length)
-    .matchAll(/"[^"\n]*"|'[^'\n]*'|#.*|\{.*\}|\]/g)) {
+  for (const [token] of rest.matchAll(/"[^"\n]*"|'[^'\n]*'|#.*|\]/g)) {
     if (token === "]") break;
-    if (/^["']/.test(token)) items.push(token.slice(1, -1));
+    if (!token.startsWith("#")) items.push(token.slice(1, -1));
   }
   return items;
 }
@@ -97,17 +103,4 @@ function requirementsIn(cwd: string, file: string, depth = 0): string[] {
         return requirementsIn(cwd, join(dirname(file), included), depth + 1);
       return /^\w/.test(line) ? [line] : [];
     });
-}
-
-/** By name alone: Poetry writes versions in a way of its own, and its lockfile has them. */
-function poetryDependencies(pyproject: string): string[] {
-  return ["", "dev-", ...FOR_TESTS.map((name) => `group.${name}.`)]
-    .flatMap((group) => table(pyproject, `tool.poetry.${group}dependencies`).split("\n"))
-    .flatMap(
-      (line) => /^(?!python[ =]|.*\b(?:optional|markers|python|platform) *=)[\w.-]+(?= *=)/.exec(line) ?? [],
-    );
-}
-
-function pairs(text: string, pattern: RegExp, separator: string): string[] {
-  return [...text.matchAll(pattern)].map((match) => match.slice(1).join(separator));
 }

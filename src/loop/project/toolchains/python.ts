@@ -1,6 +1,7 @@
 import { globSync } from "tinyglobby";
 import { quote } from "../../../shell/quote.ts";
 import { foldersUp, has, type Inferred, type ProjectFolder, textIn } from "./project-folder.ts";
+import { type Pyproject, pyprojectIn } from "./pyproject.ts";
 import { type PythonNeeds, pythonNeeds } from "./python-needs.ts";
 
 export const PYTHON_MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt"];
@@ -27,16 +28,16 @@ export function pythonProject(where: ProjectFolder): PythonProject | undefined {
   const { cwd } = where;
   if (!PYTHON_MANIFESTS.some((name) => has(cwd, name))) return undefined;
   const check = testCommand(cwd);
-  const needs = pythonNeeds(cwd, check === "python -m pytest");
-  const tool = toolOf(where);
+  const pyproject = pyprojectIn(cwd);
+  const needs = pythonNeeds(cwd, pyproject, check === "python -m pytest");
+  const tool = toolOf(where, pyproject);
   return { needs, tool, install: installCommand(tool, needs, where), check };
 }
 
-function toolOf(where: ProjectFolder): PythonProject["tool"] {
-  const pyproject = textIn(where.cwd, "pyproject.toml");
+function toolOf(where: ProjectFolder, { tool }: Pyproject): PythonProject["tool"] {
   if (has(where.cwd, "poetry.lock")) return "poetry";
-  if (pyproject && (hasUvLock(where) || /^\[tool\.uv\b/m.test(pyproject))) return "uv";
-  return /^\[tool\.poetry\b/m.test(pyproject) ? "poetry" : "pip";
+  if (tool.uv || (has(where.cwd, "pyproject.toml") && hasUvLock(where))) return "uv";
+  return tool.poetry ? "poetry" : "pip";
 }
 
 function hasUvLock(where: ProjectFolder): boolean {

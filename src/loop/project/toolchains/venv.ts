@@ -6,6 +6,7 @@ import { findProgram } from "../../../shell/programs.ts";
 import { quote } from "../../../shell/quote.ts";
 import { UserError } from "../../../user-error.ts";
 import { foldersUp, has, type ProjectFolder } from "./project-folder.ts";
+import { lockedVersions } from "./python-needs.ts";
 import { PYTHON_MANIFESTS, type PythonProject } from "./python.ts";
 import { VENV_PROGRAM } from "./venv-program.ts";
 
@@ -63,7 +64,7 @@ export function borrowCommand(
   workspace: WorkspaceFolder,
   { project, alias }: { project: PythonProject | undefined; alias: boolean },
 ): Promise<string> {
-  const { isPackage, requirements = [], locked = [], scripts = [], python = "" } = project?.needs ?? {};
+  const { isPackage, requirements = [], scripts = [], python = "" } = project?.needs ?? {};
   return programCommand(path, workspace, {
     borrow: true,
     alias,
@@ -71,7 +72,7 @@ export function borrowCommand(
     workspace: workspace.root,
     sources: isPackage ? [has(workspace.cwd, "src") ? join(workspace.cwd, "src") : workspace.cwd] : [],
     requirements: [`python${python}`, ...requirements],
-    locked,
+    locked: lockedVersions(workspace.cwd),
     scripts,
   });
 }
