@@ -1,8 +1,8 @@
-import { isUtf8 } from "node:buffer";
 import { readFile } from "node:fs/promises";
 import { parse } from "yaml";
 import * as z from "zod";
 import { messageOf, UserError } from "../user-error.ts";
+import { userText } from "./user-text.ts";
 
 /** What we take from an `.agent.md` file. */
 export interface AgentFile {
@@ -22,9 +22,7 @@ const FRONT_MATTER = /^\s*---[ \t]*\n(?<header>(?:.*\n)*?)---[ \t]*(?:\n|$)/;
 const OUR_FIELD = /^["']?(?:name|model|tools)["']?[ \t]*[:：].*\n(?:(?![\w"']).*\n)*/gm;
 
 export async function readAgentFile(path: string): Promise<AgentFile> {
-  const bytes = await readFile(path);
-  if (!isUtf8(bytes)) throw new UserError(`${path} is not UTF-8 text. Save it with that encoding.`);
-  const text = new TextDecoder().decode(bytes).replaceAll(/\r\n?/g, "\n");
+  const text = userText(path, await readFile(path));
   const found = FRONT_MATTER.exec(text);
   const prose = text.slice(found?.[0].length).trim();
   if (!found && /^\s*(name|model|tools):/m.test(prose.slice(0, 500)))

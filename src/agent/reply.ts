@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import type { Tool, ToolResult } from "./backend.ts";
 
 /**
@@ -8,26 +9,24 @@ export class Reply {
   /** A terminal tool has succeeded. */
   finished = false;
   readonly #tools: readonly Tool[];
+  readonly #inTurn = pLimit(1);
   #failed: string | undefined;
-  #last: Promise<unknown> = Promise.resolve();
 
   constructor(tools: readonly Tool[]) {
     this.#tools = tools;
   }
 
   call(name: string, args: unknown): Promise<ToolResult> {
-    const result = this.#last.then(async () => {
+    return this.#inTurn(async () => {
       const outcome = await this.#run(name, args);
       if (!outcome.ok) this.#failed ??= name;
       return outcome;
     });
-    this.#last = result;
-    return result;
   }
 
   /** Resolves when every call so far has ended. */
   async settled(): Promise<void> {
-    await this.#last;
+    await this.#inTurn(() => {});
   }
 
   /** Counts a call that the back end turned down itself as a failure, once those before it have ended. */

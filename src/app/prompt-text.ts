@@ -1,6 +1,6 @@
-import { isUtf8 } from "node:buffer";
 import { readFile, stat } from "node:fs/promises";
 import { resolve } from "node:path";
+import { userText } from "../agent/user-text.ts";
 import type { Settings } from "../loop/run/settings.ts";
 import { exists } from "../repo/disk.ts";
 import { UserError } from "../user-error.ts";
@@ -46,10 +46,7 @@ async function fileNamed(name: string, cwd: string): Promise<string | undefined>
   const entry = await stat(path).catch(() => undefined);
   if (!entry?.isFile()) return undefined;
   if (entry.size > MAX_BYTES) throw tooLong(name);
-  const bytes = await readFile(path);
-  if (!isUtf8(bytes) || bytes.includes(0))
-    throw new UserError(`${name} is not UTF-8 text. Save it with that encoding.`);
-  return new TextDecoder().decode(bytes).replaceAll(/\r\n?/g, "\n");
+  return userText(name, await readFile(path));
 }
 
 function required(text: string, subject: string, what: string): string {

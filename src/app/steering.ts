@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isClosed } from "../loop/live-plan.ts";
+import { runUnderWay } from "../loop/planning/running.ts";
 import { type Order, postOrder } from "../loop/run/orders.ts";
 import { isUnderWay } from "../loop/run/state.ts";
 import { requireTask } from "../loop/scope.ts";
@@ -7,9 +8,7 @@ import { applyMarks } from "../plan/marks.ts";
 import { planOf } from "../plan/parse.ts";
 import type { Task } from "../plan/plan.ts";
 import { requireSound } from "../plan/problems.ts";
-import { lockHolder } from "../repo/lock.ts";
 import { readPlanFiles, writePlanFiles } from "../repo/plan-store.ts";
-import { findStateDir } from "../repo/state-dir.ts";
 import { UserError } from "../user-error.ts";
 import { planAt, type PlanLocation } from "./find-plans.ts";
 import { readStatus } from "./status.ts";
@@ -19,18 +18,15 @@ const POLL_MS = 50;
 
 /** Gives an order to the run in this repository, in whichever process. False when no run, or none of that plan, is under way. */
 export async function sendOrder(cwd: string, order: Order, plan?: PlanLocation): Promise<boolean> {
-  const stateDir = await findStateDir(cwd);
-  const holder = stateDir && (await lockHolder(stateDir));
-  if (!stateDir || !holder || (plan && holder.plan !== plan.path)) return false;
-  await postOrder(stateDir, holder.runId, order);
-  return true;
+  const run = await runUnderWay(cwd, plan?.path);
+  if (run) await postOrder(run.stateDir, run.runId, order);
+  return run !== undefined;
 }
 
 /** The plan that is being run in this repository, if one is. */
 export async function runningPlan(cwd: string): Promise<PlanLocation | undefined> {
-  const stateDir = await findStateDir(cwd);
-  const holder = stateDir && (await lockHolder(stateDir));
-  return holder ? planAt(cwd, holder.plan) : undefined;
+  const run = await runUnderWay(cwd);
+  return run && planAt(cwd, run.plan);
 }
 
 /** Waits for a run that was told to stop, so that the next command finds the repository free. */

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { join, resolve } from "node:path";
 import { parseEnv } from "node:util";
 import { findNodeAtLocation, getNodeValue } from "jsonc-parser";
@@ -57,9 +57,7 @@ export async function findDefinition(
 
 /** Changes whenever the definition does, so that consent to one is not consent to another. */
 export function fingerprintOf({ name, folder, entry, fileEnv }: Definition): string {
-  return `${name} ${createHash("sha256")
-    .update(JSON.stringify([folder, entry, fileEnv]))
-    .digest("hex")}`;
+  return `${name} ${hash("sha256", JSON.stringify([folder, entry, fileEnv]))}`;
 }
 
 /** All that decides what will run or be reached, a line each, for the person who is asked to allow it. */

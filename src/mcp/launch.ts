@@ -1,7 +1,8 @@
 // A server runs outside the sandbox, so it must neither run code that has not landed nor write to the
 // user's checkout. Hence its program and other files are the checkout's, and folders are the workspace's.
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { dirname, parse, resolve, sep } from "node:path";
+import { dirname, parse, resolve } from "node:path";
+import { isWithin } from "../shell/paths.ts";
 import { escapeRegExp } from "../shell/regexp.ts";
 import type { Definition, Program, Service } from "./definitions.ts";
 import { expand, definitionError, hideSecrets, requireNoProviderKey } from "./variables.ts";
@@ -99,7 +100,7 @@ function pointedAtWorkspace(text: string, { checkout, workspace }: Roots): strin
 /** A model can put a link where a folder was. */
 function requireInside(workspace: string, path: string): void {
   if (!existsSync(path)) return requireInside(workspace, dirname(path));
-  if ((realpathSync(path) + sep).startsWith(realpathSync(workspace) + sep)) return;
+  if (isWithin(realpathSync(path), realpathSync(workspace))) return;
   throw new Error(`${path} leads out of the workspace.`);
 }
 

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { CallToolResult, ContentBlock, Tool } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
 import type { ToolDefinition } from "../agent/tools/tool.ts";
@@ -40,9 +40,9 @@ export function toolFrom(server: string, tool: Tool, connection: Connection): To
 function nameFor(server: string, tool: string): string {
   const name = `mcp_${server}_${tool}`;
   if (/^[a-z\d-]+$/i.test(server) && /^[\w-]+$/.test(tool) && name.length <= MAX_NAME_CHARS) return name;
-  const hash = createHash("sha256").update(`${server}/${tool}`).digest("hex").slice(0, 6);
+  const suffix = hash("sha256", `${server}/${tool}`).slice(0, 6);
   const readable = `mcp_${server.slice(-20)}_${tool}`.replaceAll(/[^\w-]/g, "_");
-  return `${readable.slice(0, MAX_NAME_CHARS - hash.length - 1)}_${hash}`;
+  return `${readable.slice(0, MAX_NAME_CHARS - suffix.length - 1)}_${suffix}`;
 }
 
 /** Providers want a plain object at the root, and `items` on every array. The server checks the rest itself. */

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import pLimit from "p-limit";
@@ -37,11 +37,6 @@ export class Changes {
     const known = this.#seen.get(path);
     if (known?.stamp === stamp) return known;
     if (!this.#hasLooked || size > MAX_HASHED_BYTES) return { stamp, content: stamp };
-    return {
-      stamp,
-      content: createHash("sha256")
-        .update(await readFile(file).catch(() => ""))
-        .digest("hex"),
-    };
+    return { stamp, content: hash("sha256", await readFile(file).catch(() => "")) };
   }
 }

@@ -10,7 +10,7 @@ import { bullets } from "../prompt-parts.ts";
 import { journalPieces } from "../run/journal.ts";
 import type { Question } from "../run/questions.ts";
 import type { Run } from "../run/run.ts";
-import { runOfPlan } from "./running.ts";
+import { runUnderWay } from "./running.ts";
 
 type Consent = Extract<Question, { kind: "new-commands" | "removed-tasks" }>;
 
@@ -21,7 +21,7 @@ export async function consentsFor(
   before: PlanFiles,
   after: PlanFiles,
 ): Promise<Consent[]> {
-  const running = await runOfPlan(settings.cwd, path);
+  const running = await runUnderWay(settings.cwd, path);
   // A run proposes tasks for its own plan only as it ends.
   if (!running || running.runId === id) return [];
 

@@ -20,7 +20,7 @@ import type { Run } from "../run/run.ts";
 import { archive, progressWithout } from "./archive.ts";
 import { askPlanner, askForPlan } from "./planner.ts";
 import { applyEdit, editOf, revisionOf, savePlan } from "./revision.ts";
-import { runOfPlan } from "./running.ts";
+import { runUnderWay } from "./running.ts";
 
 /** Writes a plan for the goal, or revises the one that is there. */
 export async function planFeature(run: Run, location: PlanLocation, goal: string): Promise<End> {
@@ -92,7 +92,7 @@ async function intentFor(run: Run, files: PlanFiles): Promise<"replace" | "revis
 }
 
 async function requireIdle({ settings }: Run, { path, name }: PlanLocation): Promise<void> {
-  if (await runOfPlan(settings.cwd, path)) {
+  if (await runUnderWay(settings.cwd, path)) {
     throw new UserError(
       l10n.t("{0} is being run. Stop the run before you replace it, or revise it instead.", name),
     );

@@ -1,13 +1,12 @@
-import { lockHolder } from "../../repo/lock.ts";
+import { type Holder, lockHolder } from "../../repo/lock.ts";
 import { findStateDir } from "../../repo/state-dir.ts";
 
-/** The run that is at work on the plan at this path, if one is. */
-export async function runOfPlan(
+/** The run that is at work in this repository, if one is. With `planPath`, only a run of that plan. */
+export async function runUnderWay(
   cwd: string,
-  path: string,
-): Promise<{ stateDir: string; runId: string } | undefined> {
+  planPath?: string,
+): Promise<(Holder & { stateDir: string }) | undefined> {
   const stateDir = await findStateDir(cwd);
-  if (!stateDir) return undefined;
-  const holder = await lockHolder(stateDir);
-  return holder?.plan === path ? { stateDir, runId: holder.runId } : undefined;
+  const holder = stateDir && (await lockHolder(stateDir));
+  return holder && holder.plan === (planPath ?? holder.plan) ? { ...holder, stateDir } : undefined;
 }
