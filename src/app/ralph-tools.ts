@@ -165,7 +165,8 @@ async function passAnswerOn(
   if (!(await giveAnswer(question, answer))) return "That question no longer waits.";
 
   const { run, asked } = question;
-  await until(() => !run.state.questions.has(asked.id), AbortSignal.any([signal, AbortSignal.timeout(5000)]));
+  const patience = AbortSignal.timeout(5000);
+  await until(() => patience.aborted || !run.state.questions.has(asked.id), signal);
   if (run.kind === "plan") return awaitPlanner(host, run, signal);
   return `The answer was given. ${await whatNext(host, run, signal)}`;
 }

@@ -12,7 +12,7 @@ const TIMEOUT_MS = 30_000;
 /** `host` comes with its port, since an allowance may be for one port only. */
 export type MayReach = (host: string, signal: AbortSignal) => Promise<boolean>;
 
-export function fetchUrlTool(mayReach: MayReach): ToolDefinition {
+export function fetchUrlTool(mayReach: MayReach, timeoutMs = TIMEOUT_MS): ToolDefinition {
   return defineTool({
     name: "fetch_url",
     description: "Read a web page as text.",
@@ -20,7 +20,7 @@ export function fetchUrlTool(mayReach: MayReach): ToolDefinition {
     subject: ({ url }) => url,
     async run({ url }, { signal, maxChars }) {
       if (!URL.canParse(url)) throw new Error("Give a whole address, beginning with https://.");
-      const response = await follow(new URL(url), mayReach, signal);
+      const response = await follow(new URL(url), mayReach, signal, timeoutMs);
       const text = clip(await pageText(response), Math.min(maxChars, MAX_CHARS));
       return response.ok ? text : { ok: false, text: `HTTP ${response.status}\n${clip(text, 500)}` };
     },
@@ -28,7 +28,12 @@ export function fetchUrlTool(mayReach: MayReach): ToolDefinition {
 }
 
 /** Redirects are followed by hand, since each may lead to a host that is not allowed. */
-async function follow(start: URL, mayReach: MayReach, signal: AbortSignal): Promise<Response> {
+async function follow(
+  start: URL,
+  mayReach: MayReach,
+  signal: AbortSignal,
+  timeoutMs: number,
+): Promise<Response> {
   const allowed = new Set<string>();
   let url = start;
   for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
@@ -37,7 +42,7 @@ async function follow(start: URL, mayReach: MayReach, signal: AbortSignal): Prom
     if (!allowed.has(host) && !(await mayReach(host, signal)))
       throw new Error(`The user has not allowed ${host}.`);
     allowed.add(host);
-    const response = await request(url, signal);
+    const response = await request(url, AbortSignal.any([signal, timeLimit(timeoutMs)]));
     const next = response.headers.get("location");
     if (!next || response.ok) return response;
     await response.body?.cancel();
@@ -46,12 +51,16 @@ async function follow(start: URL, mayReach: MayReach, signal: AbortSignal): Prom
   throw new Error("The page redirects too often.");
 }
 
+/** Node 20 collects a timeout that has no listener, even one that `AbortSignal.any` waits for. */
+function timeLimit(ms: number): AbortSignal {
+  const signal = AbortSignal.timeout(ms);
+  signal.addEventListener("abort", () => {}, { once: true });
+  return signal;
+}
+
 async function request(url: URL, signal: AbortSignal): Promise<Response> {
   try {
-    return await fetch(url, {
-      redirect: "manual",
-      signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
-    });
+    return await fetch(url, { redirect: "manual", signal });
   } catch (error) {
     // The message of fetch's own error is only "fetch failed".
     const why = messageOf(error instanceof Error ? (error.cause ?? error) : error);

@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { fetchUrlTool } from "../../../src/agent/tools/fetch-url.ts";
 import { hostAllowed } from "../../../src/shell/hosts.ts";
 import { use } from "./use.ts";
@@ -59,6 +61,18 @@ describe("fetch_url", () => {
       { url: `${origin}/go?to=/page` },
     );
     assert.deepEqual(asked, [host]);
+  });
+
+  it("gives up on a page that never begins or never ends, even after a garbage collection", async () => {
+    setFlagsFromString("--expose-gc");
+    const { origin, server } = await site();
+    server.removeAllListeners("request").on("request", ({ url }, response) => {
+      if (url === "/endless") response.write("a");
+      runInNewContext("gc()");
+    });
+    const tool = fetchUrlTool(async () => true, 200);
+    for (const path of ["/silent", "/endless"])
+      await assert.rejects(use(tool, { url: origin + path }), /timeout/);
   });
 
   it("says why a page cannot be had", async () => {
