@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { join, resolve } from "node:path";
-import { parseEnv } from "node:util";
+import { parse } from "dotenv";
 import { findNodeAtLocation, getNodeValue } from "jsonc-parser";
 import * as z from "zod";
 import { quote } from "../shell/quote.ts";
@@ -82,5 +82,6 @@ async function definitionOf(origin: Origin, value: unknown): Promise<Definition>
 
 async function readEnvFile(origin: Origin, path = ""): Promise<Record<string, string> | undefined> {
   const text = await readConfigText(resolve(origin.folder, expand(path, origin)));
-  return text === undefined ? undefined : variables.parse({ ...parseEnv(text) });
+  // In Node 20, `util.parseEnv` takes a BOM, a line of spaces or a last comment for part of a name.
+  return text === undefined ? undefined : parse(text, { fast: true });
 }

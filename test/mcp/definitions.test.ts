@@ -44,11 +44,11 @@ describe("a server's definition", () => {
         ".vscode/mcp.json": `\uFEFF{ // Ours.
           "servers": { "other": 7, "docs": { "command": "docs", "args": ["\${env:DOCS_LEVEL}", "\${workspaceFolderBasename}", "\${LEFT}"],
           "envFile": "\${workspaceFolder}/.env", "env": { "PORT": 80 }, }, }, }`,
-        ".env": "PORT=1\nNAME='a b'\n",
+        ".env": "\uFEFFHOST=x\nPORT=1\n  \nNAME='a b'\n# OLD=2",
       }),
     );
     assert.deepEqual(args, ["high", checkout.split(/[\\/]/).at(-1), "${LEFT}"]);
-    assert.deepEqual(env, { PORT: "80", NAME: "a b" });
+    assert.deepEqual(env, { HOST: "x", PORT: "80", NAME: "a b" });
   });
 
   it("is read from .mcp.json, with bare variables and their defaults", async () => {
