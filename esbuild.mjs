@@ -29,6 +29,17 @@ const asCommonJs = {
     }),
 };
 
+// In CommonJS, each `import * as vscode` would copy every name of the API. Through one module, that happens once.
+const oneVscodeImport = {
+  name: "one-vscode-import",
+  setup(build) {
+    build.onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
+      namespace === "api" ? { path, external: true } : { path, namespace: "api" },
+    );
+    build.onLoad({ filter: /./, namespace: "api" }, () => ({ contents: 'export * from "vscode";' }));
+  },
+};
+
 const extension = {
   entryPoints: ["src/vscode/extension.ts"],
   // Modules share a chunk when the same entry points reach them. With every file importing this one, all that
@@ -38,8 +49,8 @@ const extension = {
   outExtension: { ".js": ".cjs" },
   format: "esm",
   splitting: true,
-  external: ["vscode", "koffi"],
-  plugins: [asCommonJs],
+  external: ["koffi"],
+  plugins: [oneVscodeImport, asCommonJs],
 };
 
 const node = {
@@ -50,7 +61,7 @@ const node = {
   external: ["koffi"],
   inject: [".github/scripts/installed-sdk.mjs"],
   define: { __filename: "installedSdk.filename" },
-  plugins: [asCommonJs],
+  plugins: [oneVscodeImport, asCommonJs],
 };
 
 const only = process.argv.find((argument) => ["extension", "node"].includes(argument));
