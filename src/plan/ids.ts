@@ -1,8 +1,8 @@
 const WORD = String.raw`(?:task|sub-?task|(?:user )?story|ticket|issue|feature|item|step|任务|任務|(?:用户|使用者)?故事|步骤|步驟|タスク|tarefa|tarea|tâche|aufgabe|задача|작업|태스크)`;
 const NUMBER = String.raw`\d{1,6}[a-z]?(?:[.-]\d{1,6}[a-z]?){0,4}`;
-const CODE = String.raw`(?:[a-z][a-z\d]{0,23}[-_]){0,5}(?:[a-z]{1,12}\d{1,6}){0,3}[a-z]{0,12}${NUMBER}`;
+const CODE = String.raw`(?:[a-z][a-z\d]{0,23}[-_](?:\d{1,6}-(?=task|us))?){0,5}(?:[a-z]{1,12}\d{1,6}){0,3}[a-z]{0,12}${NUMBER}`;
 const LEADING = new RegExp(
-  String.raw`^(?:${WORD} ?#?(?:[a-z]{1,4}[-.]?)?${NUMBER}|task [a-z](?=[:：.]| [-—–] )|任[务務][一二三四五六七八九十]{1,3}|#${NUMBER}|${CODE})(?=$|[\s:：、．)）\]*,，;；(（—–~\x60]|\.(?![a-z\d]))`,
+  String.raw`^(?:${WORD} ?#?(?:[a-z]{1,4}[-.]?)?${NUMBER}|task [a-z](?=[:：.]| [-—–] )|任[务務][一二三四五六七八九十]{1,3}|#${NUMBER}|[a-z]\.${NUMBER}|${CODE})(?=$|[\s:：、．)）\]*,，;；(（—–~\x60]|\.(?![a-z\d]))`,
   "i",
 );
 const ORDINAL =

@@ -21,7 +21,7 @@ const FIELDS = {
 
 const SECTIONS = {
   tasks:
-    /^(?!completed |finished |done )(?:\S+ ){0,2}(?:tasks|to-?dos?|to do|^task$|backlog|(?:user )?stories|work items|^steps$|^stages$|^etapas$|tasks [/&] subtasks|task (?:list|breakdown)|implementation (?:plan|steps|checklist))$|^(?!已完成|完了).{0,4}(?:任务|任務|待办|待辦|用户故事|使用者故事|タスク)(?:列表|清单|清單|事项|事項|分解|一覧)?$|^(?:offene |lista de |liste des )?(?:tarefas|tareas|tâches|aufgaben|задачи)(?: pend\S+| de implementa\S+)?$/,
+    /^(?!completed |finished |done )(?:\S+ ){0,2}(?:tasks|to-?dos?|to do|^task$|backlog|(?:user )?stories|work items|^steps$|^stages$|^etapas$|tasks [/&] subtasks|task (?:list|breakdown)|implementation (?:plan|steps|checklist))$|^(?!已完成|完了).{0,4}(?:任务|任務|待办|待辦|用户故事|使用者故事|タスク)(?:列表|清单|清單|事项|事項|分解|一覧)?$|^(?:\S+ )?(?:task|작업|태스크) ?목록$|^(?:offene |lista de |liste des )?(?:tarefas|tareas|tâches|aufgaben|задачи)(?: pend\S+| de implementa\S+)?$/,
   setup: /^(?:set ?up|(?:环境|環境)?(?:准备|準備))$/,
   checks: /^(?:(?:project )?checks|检查|檢查)$/,
   request: /^request$/,

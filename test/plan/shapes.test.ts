@@ -72,6 +72,19 @@ describe("plans as people write them", () => {
   }
 
   const shapes = {
+    "a track with a letter is numbered as the milestones are": [
+      "## M1: Base\n- [x] **M1.1 Read**\n- [x] **M1.2 Write**\n## Web\n- [ ] **W.1 Serve**",
+      ["x M1.1 Read", "x M1.2 Write", "W.1 Serve"],
+    ],
+    "finished work counts, though it was never given an id": [
+      "## Next\n- [ ] A-1: Read\n- [ ] A-2: Write\n## Completed\n### Early days\n- [x] Set up",
+      ["A-1 Read", "A-2 Write", "x 3 Set up"],
+    ],
+    "a legend of boxes is no task": ["## Key\n[ ] = nobody has begun it\n\n## Work\n[ ] Read", ["1 Read"]],
+    "a title with an id names the plan, and a later table only names its tasks again": [
+      "# JOB-7: Export\n## 1 Split\n| Task | Title |\n|-|-|\n| JOB-7-TASK-1 | Read |\n| JOB-7-TASK-2 | Write |\n## 2 Remarks\n| Task | Remark |\n|-|-|\n| JOB-7-TASK-2 | Mind the cache |",
+      ["JOB-7-TASK-1 Read", "JOB-7-TASK-2 Write"],
+    ],
     "steps under a task heading are not tasks, and close it when all are ticked": [
       "### Task 1: Parse\n- [x] **Step 1: Test**\n- [x] **Step 2: Code**\n### Task 2: Print\n- [x] **Step 1: Test**\n- [ ] **Step 2: Code**",
       ["x Task 1 Parse", "Task 2 Print"],

@@ -49,7 +49,8 @@ export function doubtsAboutPlanStatus(
 
 /** A status of their own shows that they are things to be done, and so do numbers in a list that is called the tasks. */
 function isVouchedFor(tasks: Candidate[]): boolean {
-  if (tasks.some(({ evidence }) => evidence === "shape")) return false;
+  const isMixed = tasks.some(({ block }) => block.kind !== tasks[0]?.block.kind);
+  if (isMixed || tasks.some(({ evidence }) => evidence === "shape")) return false;
   return (
     tasks.some(({ head }) => head.signs.length > 0) ||
     tasks.every(({ evidence, head }) => evidence === "listed" && head.id !== undefined)

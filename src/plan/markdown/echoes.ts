@@ -42,7 +42,8 @@ function repeats(candidate: Candidate, owner: Candidate): boolean {
   if (!isSameId || rank(owner) > rank(candidate) || candidate.parent === owner.parent) return false;
   const isUnderDone = sectionNamed(candidate.parent.text) === "done";
   const isInTwoPhases = isPhaseName(candidate.parent.text) && isPhaseName(owner.parent.text);
-  return isUnderDone || candidate.within === "aside" || (title === ownersTitle && !isInTwoPhases);
+  const isAlike = title === ownersTitle || candidate.block.kind === "row";
+  return isUnderDone || candidate.within === "aside" || (isAlike && !isInTwoPhases);
 }
 
 function strength({ evidence }: Candidate): number {

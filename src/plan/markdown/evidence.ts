@@ -93,7 +93,8 @@ function evidenceForBox({ head: { id, title }, within }: Subject): Evidence | un
   if (within === "aside") return /^(?:t|task)\W?\d|^\d+\.\d/i.test(id ?? "") ? "id" : undefined;
   if (isTaskId(id) && !STEP.test(stemOf(id))) return "id";
   // A legend shows what each box means, and an empty list may hold a box all the same.
-  if ((isStatusAlone(title) && title.length < 16) || isPlaceholder(title)) return undefined;
+  if ((isStatusAlone(title) && title.length < 16) || title.startsWith("= ") || isPlaceholder(title))
+    return undefined;
   return within === "trials" ? "trial" : "box";
 }
 

@@ -11,7 +11,7 @@ export function isGroup(self: Candidate, inner: Candidate[]): boolean {
   const { block, head, evidence } = self;
   const some = (...kinds: Evidence[]): boolean => inner.some((each) => kinds.includes(each.evidence));
   if (hasNumberedParts(self, inner)) return true;
-  if (isCode(head.id) && inner.some(({ within }) => within === "tasks") && namesPlan(self)) return true;
+  if (isCode(head.id) && inner.some(isPlainlyListed) && namesPlan(self)) return true;
   if (evidence === "id") return false;
   if (evidence === "story") return some("story");
   if (block.kind === "item") return (evidence === "listed" || isPhaseName(head.title)) && some("box", "id");
@@ -41,6 +41,10 @@ function hasNumberedParts({ evidence, head, block }: Candidate, inner: Candidate
   );
   const isForeign = (id: string): boolean => /^\d/.test(id) && !isPartOf(id, head.id ?? "");
   return ids.length > 0 && !(evidence === "id" && block.kind === "section" && ids.some(isForeign));
+}
+
+function isPlainlyListed({ within, evidence }: Candidate): boolean {
+  return within === "tasks" || evidence === "listed";
 }
 
 /** The only heading with an id at its level names the whole plan, as "# PROJ-12: Export" does. */

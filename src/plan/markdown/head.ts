@@ -72,7 +72,7 @@ function isSetApart(id: string, after: string): boolean {
     return false;
   if (/^(?:[\]`]?(?:\*\*)?[:：、．.)]|\]|\*\*| [-—–] |$)/.test(after)) return true;
 
-  return /^#|^\d+\.\d|[ _-]\w*\d|^[a-z]{1,4}\d{3}|^[a-z]{1,2}\d+\.\d|^t\d|^us\d|^[^ -~]/i.test(id);
+  return /^#|^\d+\.\d|[ _-]\w*\d|^[a-z]{1,4}\d{3}|^[a-z]{1,2}\d*\.\d|^t\d|^us\d|^[^ -~]/i.test(id);
 }
 
 function titled(text: string): Omit<Head, "signs" | "id"> {

@@ -39,7 +39,7 @@ export function placeUnder(
 
 export function holds(heading: string): Place["within"] {
   const name = sectionNamed(heading);
-  if (name === "tasks" || isGroupName(heading)) return "tasks";
+  if (name === "tasks" || name === "done" || isGroupName(heading)) return "tasks";
   if (isTrialName(heading)) return "trials";
   return name === "aside" || name === "notes" || name === "request" ? "aside" : undefined;
 }
