@@ -8,7 +8,8 @@ import { digest } from "./digest.ts";
 import type { Loop } from "./loop.ts";
 import { setupCommands } from "./project/setup.ts";
 import { infer } from "./project/toolchains.ts";
-import { bullets, fenced, joined } from "./prompt-parts.ts";
+import { bullets, joined } from "./prompt-parts.ts";
+import { fenced } from "../plan/markdown/fence.ts";
 
 export const ISSUE_URL = /https?:\/\/[\w.:-]+\/[\w.-]+\/[\w.-]+\/issues\/\d+/;
 

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { join, resolve } from "node:path";
-import { parse } from "dotenv";
+import { variablesIn } from "../shell/env-file.ts";
 import { findNodeAtLocation, getNodeValue } from "jsonc-parser";
 import * as z from "zod";
 import { quote } from "../shell/quote.ts";
@@ -82,6 +82,5 @@ async function definitionOf(origin: Origin, value: unknown): Promise<Definition>
 
 async function readEnvFile(origin: Origin, path = ""): Promise<Record<string, string> | undefined> {
   const text = await readConfigText(resolve(origin.folder, expand(path, origin)));
-  // In Node 20, `util.parseEnv` takes a BOM, a line of spaces or a last comment for part of a name.
-  return text === undefined ? undefined : parse(text, { fast: true });
+  return text === undefined ? undefined : variablesIn(text);
 }

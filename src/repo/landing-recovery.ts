@@ -8,7 +8,7 @@ import { platform } from "../shell/platform.ts";
 import { checkoutOf } from "./branch-checkout.ts";
 import { codePaths } from "./change.ts";
 import { exists, lineageOf, namesIn, remove, removeDrafts } from "./disk.ts";
-import { git, gitAnswer, tryGit } from "./git.ts";
+import { git, tryGit } from "./git.ts";
 import { nulSeparated } from "./path-lists.ts";
 import { locksOnOurRefs } from "./kept-work.ts";
 import {
@@ -20,7 +20,7 @@ import {
   writeIntent,
 } from "./landing-intent.ts";
 import { readPlanFiles, writePlanFiles } from "./plan-store.ts";
-import { type Repo, tipOf } from "./repo.ts";
+import { isAncestor, type Repo, tipOf } from "./repo.ts";
 import { scratchDirOf } from "./state-dir.ts";
 import { indexEntries, setEntries, treeEntries } from "./trees.ts";
 import { treeWith } from "./contents.ts";
@@ -49,10 +49,8 @@ export async function recoverLanding(repo: Repo): Promise<void> {
   await dropIntent(repo);
 }
 
-export async function hasLanded(repo: Repo, { commit, branch }: Intent): Promise<boolean> {
-  return (
-    (await gitAnswer(repo, ["merge-base", "--is-ancestor", commit, `refs/heads/${branch}`])) !== undefined
-  );
+export function hasLanded(repo: Repo, { commit, branch }: Intent): Promise<boolean> {
+  return isAncestor(repo, commit, `refs/heads/${branch}`);
 }
 
 /** Takes back what a landing wrote to the user's index and files, and nothing that they wrote themselves. */

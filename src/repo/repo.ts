@@ -123,6 +123,10 @@ export async function parentOf(repo: Repo, commit: string): Promise<string> {
   return (await gitAnswer(repo, ["rev-parse", "--verify", "--quiet", `${commit}^`])) ?? emptyCommit(repo);
 }
 
+export async function isAncestor(repo: Repo, older: string, newer: string): Promise<boolean> {
+  return (await gitAnswer(repo, ["merge-base", "--is-ancestor", older, newer])) !== undefined;
+}
+
 /** Always the same commit, and never part of a branch that a run lands on. */
 export async function emptyCommit(repo: Repo): Promise<string> {
   const tree = await git(repo, ["mktree"], { input: "" });

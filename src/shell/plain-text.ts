@@ -15,6 +15,10 @@ export function plainText(text: string): string {
   return text.replace(unprintable, "");
 }
 
+export function oneLine(text: string): string {
+  return plainText(text).replaceAll(/\s+/g, " ").trim();
+}
+
 /** For text that a person is to approve: what a screen would hide or reorder is written as its code. */
 export function withNothingHidden(text: string): string {
   return text.replaceAll(

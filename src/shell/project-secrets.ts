@@ -1,6 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { parseEnv } from "node:util";
+import { variablesIn } from "./env-file.ts";
 import { textIfAny } from "./files.ts";
 import { isEnvFile, lendSecret } from "./secrets.ts";
 
@@ -14,7 +14,7 @@ const NOT_THE_SECRET = /PUBLIC|_(FILE|PATH|URL|URI|ID|NAME)$/i;
 export async function guardProjectSecrets(folder: string): Promise<void> {
   const files = (await envFilesIn(folder)).flatMap((path) => textIfAny(path) ?? []);
   const template = textIfAny(join(folder, ".env.example")) ?? "";
-  for (const variables of [process.env, ...files.map((text) => parseEnv(text))]) {
+  for (const variables of [process.env, ...files.map(variablesIn)]) {
     for (const [name, value = ""] of Object.entries(variables)) {
       const named = SECRET_NAME.test(name) && !NOT_THE_SECRET.test(name) ? value : undefined;
       const secret = /:\/\/[^/\s:@]*:([^/\s@]+)@/.exec(value)?.[1] ?? named;

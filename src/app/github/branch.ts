@@ -1,9 +1,9 @@
+import { currentBranch, headOf, isAncestor, type Repo, switchBranch } from "../../repo/repo.ts";
 import { isClosed } from "../../loop/live-plan.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { requireSound } from "../../plan/problems.ts";
 import { exists } from "../../repo/disk.ts";
-import { git, gitAnswer } from "../../repo/git.ts";
-import { currentBranch, headOf, type Repo, switchBranch } from "../../repo/repo.ts";
+import { git } from "../../repo/git.ts";
 import { UserError } from "../../user-error.ts";
 import { type PlanLocation, readPlan } from "../find-plans.ts";
 import type { Remote } from "./remote.ts";
@@ -74,10 +74,6 @@ async function requireUnmerged(
 /** Whether the commit has anything to propose. Where the default branch is unknown here, GitHub will say. */
 export async function isAhead({ repo, remote, repository }: Destination, commit: string): Promise<boolean> {
   return !(await isAncestor(repo, commit, `refs/remotes/${remote.name}/${repository.defaultBranch}`));
-}
-
-async function isAncestor(repo: Repo, older: string, newer: string): Promise<boolean> {
-  return (await gitAnswer(repo, ["merge-base", "--is-ancestor", older, newer])) !== undefined;
 }
 
 function slugOf(text: string): string {

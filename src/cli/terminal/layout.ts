@@ -1,6 +1,5 @@
 import type { Row } from "../../app/wording/summaries.ts";
 import type { TaskState } from "../../loop/run/state.ts";
-import { plainText } from "../../shell/plain-text.ts";
 import { type Line, prose, type Span, styled } from "./output.ts";
 
 export const MARKS: Record<TaskState, Span> = {
@@ -13,10 +12,6 @@ export const MARKS: Record<TaskState, Span> = {
   blocked: styled("red", "✗"),
   skipped: styled("dim", "-"),
 };
-
-export function oneLine(text: string): string {
-  return plainText(text).replaceAll(/\s+/g, " ").trim();
-}
 
 export function indented(text: string): string {
   return text.trimEnd().replaceAll(/^(?=.)/gm, "    ");

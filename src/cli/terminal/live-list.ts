@@ -11,7 +11,8 @@ import {
   type TaskActivity,
   type TaskState,
 } from "../../loop/run/state.ts";
-import { MARKS, oneLine } from "./layout.ts";
+import { MARKS } from "./layout.ts";
+import { oneLine } from "../../shell/plain-text.ts";
 import { type Output, type Span, styled } from "./output.ts";
 import type { Footer } from "./screen.ts";
 

@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import { answerIn } from "../../app/wording/open-questions.ts";
 import type { Worded } from "../../app/wording/questions.ts";
-import { oneLine } from "./layout.ts";
+import { oneLine } from "../../shell/plain-text.ts";
 import { type Line, type Output, prose, styled } from "./output.ts";
 
 const SHORT_FORMS = new Map(Object.entries({ yes: ["y"], once: ["y", "yes"], no: ["n"] }));

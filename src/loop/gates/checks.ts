@@ -7,7 +7,7 @@ import { isClosed } from "../live-plan.ts";
 import type { Setup } from "../project/setup.ts";
 import { infer } from "../project/toolchains.ts";
 import type { WorkspaceSite } from "../project/workspace-site.ts";
-import { fenced } from "../prompt-parts.ts";
+import { fenced } from "../../plan/markdown/fence.ts";
 import type { CheckResult } from "../run/events.ts";
 import type { CheckRunner } from "./check-runner.ts";
 import { type Objection, objection } from "./objection.ts";

@@ -7,7 +7,8 @@ import { clip } from "../../shell/clip.ts";
 import { excerpt } from "../../shell/excerpt.ts";
 import { pathWithin } from "../../shell/paths.ts";
 import { taskSection } from "../gates/review-brief.ts";
-import { bullets, fenced, joined, section } from "../prompt-parts.ts";
+import { bullets, joined, section } from "../prompt-parts.ts";
+import { fenced } from "../../plan/markdown/fence.ts";
 import { companionsLine } from "./companions.ts";
 import type { Job } from "./job.ts";
 

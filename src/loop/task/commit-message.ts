@@ -1,7 +1,7 @@
 import type { Report } from "../../agent/tools/finish-task.ts";
 import type { Task } from "../../plan/plan.ts";
 import { clip } from "../../shell/clip.ts";
-import { plainText } from "../../shell/plain-text.ts";
+import { oneLine } from "../../shell/plain-text.ts";
 
 export const TASK_TRAILER = "Ralph-Task";
 
@@ -45,10 +45,6 @@ function subjectFor(tasks: readonly Task[]): string {
   const lowered = title.replace(/^\p{Lu}(?!\p{Ll}*\p{Lu})/u, (letter) => letter.toLowerCase());
   const typed = CONVENTIONAL.test(lowered) ? lowered : `feat: ${lowered}`.replace(/^feat: fix:? /, "fix: ");
   return clip(typed, Math.max(WIDTH - ids.length - 1, WIDTH / 2)) + ids;
-}
-
-function oneLine(text: string): string {
-  return plainText(text).replaceAll(/\s+/g, " ").trim();
 }
 
 /** A line that git would take for a comment, a divider or a trailer of ours is indented. */

@@ -1,3 +1,4 @@
+import { fenced } from "./fence.ts";
 import { stepsOfFence, WHOLE_SCRIPT } from "../steps/commands.ts";
 import type { DraftTask } from "../draft.ts";
 import { Source } from "../source.ts";
@@ -71,12 +72,6 @@ export function titled(title: string, body: string): string {
 
 export function joined(blocks: readonly string[]): string {
   return blocks.filter(Boolean).join("\n\n");
-}
-
-function fenced(code: string, info: string): string {
-  const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}${info}\n${code}\n${fence}`;
 }
 
 function isPlainLine(line: string): boolean {
