@@ -75,6 +75,15 @@ describe("the preflight", () => {
     assert.deepEqual([result.exitCode, result.iterations, landed(cwd)], [0, 3, ["A-1", "A-2"]]);
   });
 
+  it("holds the last to land to a new project's check, when the last tasks run side by side", async () => {
+    const tasks = ["A-1", "B-1"].map((id) => ({ id, after: [] }));
+    const cwd = folderWith({ "PRD.md": planText(tasks, { checks: ["test -f main.c"] }) });
+    const result = await run(cwd, (seen) =>
+      seen.brief.includes("main.c` failed") ? [writeFile("main.c", ""), finish()] : diligent(seen),
+    );
+    assert.deepEqual([result.exitCode, result.iterations], [0, 3]);
+  });
+
   it("infers a new project's check once it is there, and enforces it from when it passes", async () => {
     const cwd = folderWith({ "PRD.md": planText(["A-1", "A-2", "A-3"], { checks: [] }) });
     const manifest = JSON.stringify({ scripts: { test: "test ! -f bug" } });

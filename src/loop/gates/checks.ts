@@ -33,8 +33,6 @@ export interface Findings {
   setup: CheckResult[];
   checks: CheckResult[];
   inferred: string[];
-  /** No task is left after this one, so a new project's checks can wait no longer. */
-  isLast: boolean;
   /** Every command that the change was to be held to. */
   asked: readonly string[];
   /** What is wrong although every check passed. */
@@ -78,15 +76,14 @@ export class Checks {
     const first = this.standing.onTrial.size > 0 ? project : [];
     const commands = [...new Set([...first, ...tasks.flatMap((task) => task.checks), ...project])];
     const alongside = candidate.alongside.filter((command) => !commands.includes(command));
-    const isLast = plan.tasks.every((task) => isClosed(task) || tasks.some(({ key }) => key === task.key));
-    const findings: Findings = { setup, checks: [], inferred, isLast, asked: [...commands, ...alongside] };
+    const findings: Findings = { setup, checks: [], inferred, asked: [...commands, ...alongside] };
 
     // A check may rewrite files, so what the change did to each script is read before any of them runs.
     const rewritten = await Promise.all(commands.map((command) => this.#rewritten(command, candidate)));
-    if (this.objectionTo(findings, tasks)) return findings;
+    if (this.objectionTo(findings, candidate)) return findings;
     for await (const result of this.#results(commands, site, change.commit, known)) {
       findings.checks.push(result);
-      if (this.objectionTo(findings, tasks)) return findings;
+      if (this.objectionTo(findings, candidate)) return findings;
     }
     for (const [at, { command, ok }] of findings.checks.entries())
       if (ok) findings.fault ??= await this.#inOldForm(command, rewritten[at] ?? [], candidate);
@@ -99,7 +96,12 @@ export class Checks {
     return [...this.standing.checks(plan), ...alongside].some((command) => !asked.includes(command));
   }
 
-  objectionTo({ setup, checks, fault, isLast }: Findings, tasks: readonly Task[]): Objection | undefined {
+  objectionTo(
+    { setup, checks, fault }: Findings,
+    { plan, tasks }: Pick<Candidate, "plan" | "tasks">,
+  ): Objection | undefined {
+    // With no task left after this one, a new project's checks can wait no longer.
+    const isLast = plan.tasks.every((task) => isClosed(task) || tasks.some(({ key }) => key === task.key));
     const mayFail = (command: string): boolean => {
       const excuse = this.standing.excuseFor(command);
       const isOwn = tasks.some((task) => task.checks.includes(command));

@@ -62,11 +62,15 @@ export class Job {
     return [...this.turn.carried, this.turn.task];
   }
 
-  /** What the change is held to, beside its own tasks. */
-  get demands(): Pick<Candidate, "plan" | "alongside"> {
+  /** What the change is held to. */
+  get demands(): Pick<Candidate, "plan" | "tasks" | "alongside"> {
     const { tasks } = this.loop.run.state;
     const landedSince = this.plan.tasks.filter((task) => !isClosed(task) && tasks.get(task.key)?.landed);
-    return { plan: this.#latest, alongside: [...new Set(landedSince.flatMap(({ checks }) => checks))] };
+    return {
+      plan: this.#latest,
+      tasks: this.tasks,
+      alongside: [...new Set(landedSince.flatMap(({ checks }) => checks))],
+    };
   }
 
   step(step: Step): void {
@@ -113,12 +117,12 @@ export class Job {
 
   /** `ahead` are the Verification commands of the changes that it is stacked on. */
   async candidate(change = this.work.change, ahead: readonly string[] = []): Promise<Candidate> {
-    const { plan, alongside } = this.demands;
+    const { plan, tasks, alongside } = this.demands;
     return {
       plan,
       alongside: [...new Set([...alongside, ...ahead])],
       site: this.site,
-      tasks: this.tasks,
+      tasks,
       change,
       diff: await diffOf(this.loop.repo, change),
     };

@@ -33,7 +33,7 @@ export async function queueToLand(job: Job, position: Position, first: Checked):
         slots.release(job.task.key);
         checked = await check(job, stacked);
       }
-      const objected = checks.objectionTo(checked.findings, job.tasks);
+      const objected = checks.objectionTo(checked.findings, job.demands);
       return objected && onceCombined(objected);
     },
     land: () => arrive(job, checked),
@@ -50,7 +50,7 @@ async function arrive(job: Job, { candidate, findings }: Checked): Promise<Resul
   if (checks.isStale(findings, job.demands)) return "moved";
 
   // A task that landed meanwhile may have turned a check green, which this one must now keep so.
-  const objected = checks.objectionTo(findings, job.tasks);
+  const objected = checks.objectionTo(findings, job.demands);
   if (objected) return onceCombined(objected);
   const unsaved = unsavedAmong(
     job.loop,

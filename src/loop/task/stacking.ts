@@ -40,7 +40,7 @@ export async function checkFirst(job: Job, position: Position): Promise<Checked 
     if (conflict) return conflict;
     queue.expect(position, stacked);
     const checked = await check(job, stacked, signal);
-    return checks.objectionTo(checked.findings, job.tasks) ?? checked;
+    return checks.objectionTo(checked.findings, job.demands) ?? checked;
   };
   const ahead = await queue.ahead(position, job.site.signal);
   if (ahead) {
