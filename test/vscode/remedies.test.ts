@@ -15,4 +15,13 @@ describe("the engine's remedies, as the editor shows them", () => {
     assert.ok(remedies.length > 0);
     assert.deepEqual(remedies.map(inEditorTerms).filter(namesFlag), []);
   });
+
+  it("name the setting for hosts that the sandbox kept from Setup", () => {
+    assert.equal(
+      inEditorTerms(
+        "If it needs that, start again with --allow-host a.test --allow-host b.test.\n\nMend it.",
+      ),
+      "If it needs that, add that to ralph.allowHost and start again.\n\nMend it.",
+    );
+  });
 });

@@ -14,6 +14,7 @@ export function inEditorTerms(text: string): string {
     .replace(/(?<=or use )--until \S+(?=\.$)/m, l10n.t("Run Up to Here"))
     .replaceAll(/(?<=Start again) with --approve \S+(?=\.$)/gm, "")
     .replaceAll(/(?<=with |\()--model\b/g, "ralph.model")
+    .replace(/start again with(?: --allow-host \S+)+(?=\.$)/m, "add that to ralph.allowHost and start again")
     .replace("(--allow-failing-checks)", "(ralph.allowFailingChecks)")
     .replace("--allow-command or --allow-all-commands", "ralph.allowCommand or ralph.allowAllCommands")
     .replaceAll(/(?<=with )--base-url( or COPILOT_PROVIDER_BASE_URL)?/g, "ralph.provider.baseUrl")
