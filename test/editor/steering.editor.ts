@@ -253,8 +253,15 @@ describe("steering the loop", () => {
     await plan(["M-1"], silent);
     await editor.execute("ralph.start");
     await isAsked("M-1");
-    await editor.clickRow("M-1 ·");
+    // An open document learns of the new text a moment after the view does.
+    await editor.openFile("PRD.md");
     await until("the plan is loaded", async () => (await editor.activeFile())?.text.includes("M-1"));
+    await editor.execute("cursorTop");
+    await editor.clickRow("M-1 ·");
+    await until("the cursor is on the task", async () => {
+      const file = await editor.activeFile();
+      return file?.text.split("\n")[file.line - 1]?.startsWith("### M-1");
+    });
     await editor.type(" twice", "End");
     await viewShows(/Save the plan[^]*Write part m-1 \| M-1 · under way/);
     await editor.execute("workbench.action.revertAndCloseActiveEditor");
