@@ -30,7 +30,8 @@ export function sharedEditor(options: () => EditorOptions | Promise<EditorOption
     viewShows: (pattern: RegExp) => sees(rows, pattern),
     welcomeSays: (pattern: RegExp) => sees(editor.welcomeText, pattern),
     statusShows: (pattern: RegExp) => sees(editor.statusBar, pattern),
-    notified: (pattern: RegExp) => sees(editor.notifications, pattern).finally(editor.closeNotifications),
+    notified: (pattern: RegExp) =>
+      sees(() => editor.notifications(), pattern).finally(editor.closeNotifications),
   };
 }
 
