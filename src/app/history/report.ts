@@ -11,7 +11,7 @@ import type { PlanLocation } from "../find-plans.ts";
 import { type PlanStatus, readStatus } from "../status.ts";
 import { wordCount, wordState } from "../wording/activity.ts";
 import { wordOutcome } from "../wording/summaries.ts";
-import { type Block, heading, type Lane, list, message, paragraph, titled } from "./document.ts";
+import { type Block, heading, type Lane, list, message, output, paragraph, titled } from "./document.ts";
 import { type Figures, figuresOf } from "./figures.ts";
 import { ofType, pastRuns } from "./past-runs.ts";
 import { replay } from "./timeline.ts";
@@ -48,7 +48,7 @@ export async function reportOn(cwd: string, location: PlanLocation, ending?: Out
     ...titled(l10n.t("Tasks"), [taskTable(status, figures)]),
     ...titled(
       l10n.t("Checks"),
-      list([...new Set([...figures.values()].flatMap(({ landed }) => landed?.checks ?? []))]),
+      output([...new Set([...figures.values()].flatMap(({ landed }) => landed?.checks ?? []))].join("\n")),
     ),
     ...titled(l10n.t("Timeline"), timeline(lanes, lengthOf([events]))),
     ...titled(l10n.t("Cost"), costTable(runs.flat())),

@@ -62,6 +62,7 @@ describe("the history of a run", () => {
     const lanes = blocks.find((block) => block.kind === "timeline")?.lanes;
 
     assert.match(markdown, /## Needs you\n\n- A-2: .*\n- A-1: try by hand: npm run dev/);
+    assert.match(markdown, /## Checks\n\n```text\ncat app\.txt\nsh check\.sh\n```/);
     assert.match(markdown, /\| A-1: Write part a-1 \| done \| \w{7} \| 2 \| \S+ \| 3 \|/);
     assert.match(markdown, /\| RalphExecutor \(scripted\) \| 3 \|.*\n\| RalphReviewer \(scripted\) \| 1 \|/);
     assert.deepEqual(
