@@ -50,6 +50,21 @@ describe("the review of the whole feature", () => {
     assert.equal(git(cwd, "status", "--short"), "");
   });
 
+  it("tells of the gaps before it asks about their tasks", async () => {
+    const script: Script = (seen) =>
+      seen.role === "reviewer" ? verdict(seen, false, GAP) : submit([task("A-3")]);
+    const running = begin(cwd, script, { ask: async () => "no" }, startReview);
+    await running.finished;
+    const told = running.events.flatMap((event) =>
+      event.type === "run.notice"
+        ? [event.message]
+        : event.type === "question.asked"
+          ? [event.question.kind]
+          : [],
+    );
+    assert.deepEqual(told.slice(-2), [GAP, "gaps"]);
+  });
+
   it("is no pass without a verdict, and needs something landed", async () => {
     assert.match((await begin(cwd, () => "Looks fine.", {}, startReview).finished).reason, /gave no verdict/);
     assert.match(
