@@ -32,10 +32,15 @@ function afterHalt({ blocked, remaining }: Outcome, flags: Flags, unapproved: st
   const [first] = blocked;
   if (!first) return remaining.length > 0 ? [approve || `Carry on: ${start(flags)}`] : [];
   const which = blocked.length > 1 ? "one, such as" : "it";
+  const hasQuestion = blocked.some(({ reason }) => reason.startsWith("It needs an answer"));
+  const remedy = hasQuestion
+    ? "Answer its question, in the plan or in a terminal"
+    : "Add what was missing to the plan";
   return [
     approve,
+    `See what was tried: ${commandLine("log", first.id, flags)}`,
     ...blocked.map(({ id, branch }) => branch && `To mend ${id} by hand, commit to ${branch}.`),
-    `Add what was missing to the plan, or answer its question in a terminal, and try again: ${start(flags)}`,
+    `${remedy}, and try again: ${start(flags)}`,
     `Or split ${which}: ${commandLine("split", first.id, flags)}`,
     `Or skip ${which}: ${commandLine("skip", first.id, flags)}`,
   ].filter((step) => typeof step === "string");

@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { outcomeWithoutRun } from "../../src/app/no-run.ts";
 import { nextSteps } from "../../src/cli/next-steps.ts";
 import type { End } from "../../src/loop/run/outcome.ts";
+import { projectWith, run } from "../support/project.ts";
+import { call } from "../support/script.ts";
 
 const ended = (outcome: End["outcome"], reason = "") => ({
   ...outcomeWithoutRun({ outcome, reason }),
@@ -28,8 +30,14 @@ describe("what to type after a start", () => {
       { id: "A-1", title: "", reason: "" },
       { id: "B-1", title: "", reason: "", branch: "ralph/blocked/B-1" },
     ];
-    const [first, second] = nextSteps({ ...ended("blocked"), blocked }, {});
+    const [log, first, second] = nextSteps({ ...ended("blocked"), blocked }, {});
+    assert.equal(log, "See what was tried: copilot-ralph log A-1");
     assert.equal(first, "To mend B-1 by hand, commit to ralph/blocked/B-1.");
-    assert.match(second, /in a terminal.*: copilot-ralph start$/);
+    assert.match(second, /^Add what was missing to the plan, and try again: copilot-ralph start$/);
+  });
+
+  it("speaks of a question when a task has asked one", async () => {
+    const outcome = await run(projectWith(["A-1"]), () => call("ask_user", { question: "Which port?" }));
+    assert.match(nextSteps(outcome, {}).join("\n"), /^Answer its question.*: copilot-ralph start$/m);
   });
 });
