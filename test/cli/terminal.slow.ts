@@ -5,6 +5,7 @@ import { logEntryFor } from "../../src/cli/terminal/event-lines.ts";
 import { listLines } from "../../src/cli/terminal/live-list.ts";
 import { answerTo } from "../../src/cli/terminal/prompt.ts";
 import { wrapped } from "../../src/cli/terminal/wrap.ts";
+import type { Happening, Preflight, Step } from "../../src/loop/run/events.ts";
 import { emptyState, fold } from "../../src/loop/run/state.ts";
 import { quote } from "../../src/shell/quote.ts";
 import { folderWith } from "../support/folders.ts";
@@ -12,6 +13,29 @@ import { diligent, landed, planText, projectWith } from "../support/project.ts";
 import { finish } from "../support/script.ts";
 import { until } from "../support/until.ts";
 import { CLI, type Env, launchProgram, providers } from "./launch.ts";
+
+function startedRun() {
+  const state = emptyState();
+  const preflight: Preflight = {
+    plan: "PRD.md",
+    branch: "main",
+    tasks: [],
+    setup: ["npm ci"],
+    checks: ["npm test"],
+    models: [{ role: "RalphExecutor", model: "small" }],
+    jobs: 1,
+    commands: { kind: "confined" },
+    uncommitted: [],
+    doubts: [],
+  };
+  fold(state, {
+    type: "plan.read",
+    tasks: [{ key: "A-1", id: "A-1", title: "Greet", status: "pending" }],
+    at: 0,
+  });
+  fold(state, { type: "run.preflight", preflight, at: 0 });
+  return state;
+}
 
 describe("the live list", () => {
   const state = emptyState();
@@ -42,7 +66,7 @@ describe("the live list", () => {
   it("keeps the task under way in sight, and counts the rest", () => {
     const text = drawn(120, 8).join("\n");
     assert.match(text, /T-451 新增.* under way +1:05 +attempt 2, editing a\.js/);
-    assert.match(text, /300\/500 done · 496 not shown/);
+    assert.match(text, /300\/500 done · 196 more open/);
   });
 
   it("leaves out what was done before the run, and gives a waiting task's row to its title", () => {
@@ -57,7 +81,17 @@ describe("the live list", () => {
     fold(few, { type: "plan.read", tasks, at: 0 });
     const [, row, footer] = drawn(59, 40, few);
     assert.equal(row, `· T2 ${title}`);
-    assert.match(footer, /1\/3 done · 1 skipped/);
+    assert.match(footer, /1\/3 done · 1 skipped · \d/);
+  });
+
+  it("tells Setup from a check", () => {
+    const busy = startedRun();
+    fold(busy, { type: "task.step", task: "A-1", step: "checking", attempt: 1, at: 0 });
+    const rows = ["npm ci", "npm test"].map((command) => {
+      fold(busy, { type: "check.started", task: "A-1", command, setup: command === "npm ci", at: 0 });
+      return drawn(99, 24, busy)[1]?.split(/ {2,}/).at(-1);
+    });
+    assert.deepEqual(rows, ["Setup: npm ci", "npm test"]);
   });
 });
 
@@ -76,6 +110,41 @@ describe("a line of prose", () => {
 });
 
 describe("an event's line", () => {
+  function linesThatStay(events: Happening[]) {
+    const state = startedRun();
+    return events.flatMap((happening, at) => {
+      const event = { ...happening, at };
+      fold(state, event);
+      const entry = logEntryFor(event, state);
+      return entry?.level === "info" ? [JSON.stringify(entry.lines)] : [];
+    });
+  }
+  const step = (step: Step, attempt = 1): Happening => ({ type: "task.step", task: "A-1", step, attempt });
+  const using = (model: string): Happening => ({
+    type: "iteration.started",
+    task: "A-1",
+    iteration: 1,
+    model,
+  });
+
+  it("names an attempt's model when it is not the usual one", () => {
+    const lines = linesThatStay([
+      step("running"),
+      using("small"),
+      step("checking"),
+      step("running", 2),
+      using("big"),
+    ]);
+    assert.equal(lines.length, 1);
+    assert.match(lines[0], /uses the model big/);
+  });
+
+  it("says once that a task goes on with kept work", () => {
+    const lines = linesThatStay([step("checking"), step("reviewing")]);
+    assert.equal(lines.length, 1);
+    assert.match(lines[0], /goes on with the work that was kept/);
+  });
+
   it("raises no alarm for Setup, which may fail in a new project", () => {
     const failed = {
       type: "check.finished",
@@ -172,5 +241,26 @@ describe("in a terminal", () => {
     const { answer, ended } = inTerminal(cwd, ["status"]);
     await answer("Which one", "2\r");
     assert.match((await ended).stdout, /Write part b/);
+  });
+
+  it("is cancelled by Ctrl+C at a question outside a run", async () => {
+    const cwd = folderWith({ "specs/a/tasks.md": planText(["A-1"]), "specs/b/tasks.md": planText(["B-1"]) });
+    const { answer, ended } = inTerminal(cwd, ["start"]);
+    await answer("Which one", "\u0003");
+    const { code, stdout } = await ended;
+    assert.deepEqual([code, stdout.includes("Name one of them")], [2, false]);
+  });
+
+  it("shows the change that waits for approval, also in a later run", async () => {
+    const { env } = await serve(diligent);
+    const cwd = projectWith([{ id: "A-1", fields: "**Approval**: required" }, "A-2"]);
+    for (const keys of ["2\r", "1\r"]) {
+      const { answer, ended } = inTerminal(cwd, ["start", "--allow-all-commands"], env);
+      await answer("wait for your approval", keys);
+      const { stdout } = await ended;
+      assert.match(stdout, /A-1\.txt \(added\)[^]*\+A-1\r\n/);
+      assert.doesNotMatch(stdout, /PROGRESS\.md \(/);
+    }
+    assert.deepEqual(landed(cwd), ["A-1", "A-2"]);
   });
 });

@@ -1,7 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { Failure, Usage } from "../../agent/backend.ts";
 import { tokensOf } from "../../agent/usage.ts";
-import type { Wait } from "../../loop/run/events.ts";
+import type { Preflight, Wait } from "../../loop/run/events.ts";
 import type { Doing, TaskState } from "../../loop/run/state.ts";
 
 export function wordState(state: TaskState): string {
@@ -26,8 +26,19 @@ export function wordState(state: TaskState): string {
 }
 
 /** One line, such as "editing src/app.js" or why it waits. Undefined between steps. */
-export function wordDoing({ wait, action }: Doing): string | undefined {
-  return wait ? wordWait(wait) : action && wordAction(action.tool, action.subject);
+export function wordDoing({ wait, action }: Doing, preflight?: Preflight): string | undefined {
+  if (wait) return wordWait(wait);
+  if (!action) return undefined;
+  const words = wordAction(action.tool, action.subject);
+  return action.tool === "check" && isSetup(action.subject, preflight)
+    ? `${l10n.t("Setup")}: ${words}`
+    : words;
+}
+
+/** Setup runs within any step of a task, where a bare command would read as a check or as the model's. */
+function isSetup(command: string, preflight: Preflight | undefined): boolean {
+  if (!preflight?.setup.includes(command)) return false;
+  return ![preflight, ...preflight.tasks].some(({ checks }) => checks.includes(command));
 }
 
 export function wordAction(tool: string, subject: string): string | undefined {

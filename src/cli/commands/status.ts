@@ -1,9 +1,11 @@
 import { type PlanStatus, readStatus, statusJson, type TaskStatus } from "../../app/status.ts";
 import { wordDoing, wordState } from "../../app/wording/activity.ts";
+import type { Preflight } from "../../loop/run/events.ts";
 import { describeProblem, errorsOf } from "../../plan/problems.ts";
 import type { Invocation } from "../invocation.ts";
 import { MARKS } from "../terminal/layout.ts";
 import { oneLine } from "../../shell/plain-text.ts";
+import { quote } from "../../shell/quote.ts";
 import { type Line, prose, styled } from "../terminal/output.ts";
 import { whichPlan } from "../which-plan.ts";
 
@@ -24,19 +26,19 @@ function statusLines({ plan, run, tasks, closed }: PlanStatus): Line[] {
     `${closed - skipped} of ${tasks.length} done`,
     skipped > 0 && `${skipped} skipped`,
     run && `being run, iteration ${run.iteration}`,
-    run && wordDoing(run),
+    run && wordDoing(run, run.preflight),
   ];
   return [
     [styled("bold", oneLine(plan.title)), styled("dim", ` (${plan.name})`)],
-    ...tasks.map((task) => taskLine(task, idWidth)),
+    ...tasks.map((task) => taskLine(task, idWidth, run?.preflight)),
     prose([], oneLine(facts.filter(Boolean).join(", "))),
     ...doubts.map((problem) => prose([], styled("yellow", describeProblem(plan.name, problem)))),
   ];
 }
 
-function taskLine(status: TaskStatus, idWidth: number): Line {
+function taskLine(status: TaskStatus, idWidth: number, preflight: Preflight | undefined): Line {
   const { task, state } = status;
-  const remark = remarkOn(status);
+  const remark = remarkOn(status, preflight);
   return prose(
     [MARKS[state], styled("dim", ` ${wordState(state).padEnd(9)} `), `${oneLine(task.id).padEnd(idWidth)}  `],
     oneLine(task.title),
@@ -44,9 +46,13 @@ function taskLine(status: TaskStatus, idWidth: number): Line {
   );
 }
 
-function remarkOn({ task, state, activity, question, awaitsApproval }: TaskStatus): string | undefined {
+function remarkOn(
+  { task, state, activity, question, awaitsApproval }: TaskStatus,
+  preflight: Preflight | undefined,
+): string | undefined {
   if (state === "blocked") return task.blocker;
   if (question) return "waiting for your answer";
-  if (awaitsApproval) return `the tasks after it wait for your approval: start with --approve ${task.id}`;
-  return activity && wordDoing(activity);
+  if (awaitsApproval)
+    return `the tasks after it wait for your approval: start with --approve ${quote(task.id)}`;
+  return activity && wordDoing(activity, preflight);
 }

@@ -1,8 +1,10 @@
 import pLimit from "p-limit";
+import { planAt, readPlan } from "../../app/find-plans.ts";
+import { changedFiles, landedChange } from "../../app/history/commits.ts";
 import { wordQuestion } from "../../app/wording/questions.ts";
 import type { Ask, Question } from "../../loop/run/questions.ts";
 import { isUnderWay, type RunState } from "../../loop/run/state.ts";
-import { type Change, diffOf } from "../../repo/change.ts";
+import { type Change, diffOf, type FileChange } from "../../repo/change.ts";
 import { findRepo } from "../../repo/repo.ts";
 import { type Line, prose, styled } from "./output.ts";
 import { prompt } from "./prompt.ts";
@@ -19,6 +21,7 @@ export function asker(cwd: string, { output, screen, state }: Terminal): Ask {
     if (question.kind === "blocked") return undefined;
     const worded = wordQuestion(question, idOf);
     if (question.kind === "landing") worded.detail = await patchOf(cwd, question.change);
+    if (question.kind === "checkpoint") worded.detail = await landedPatchOf(cwd, question.task, state());
     if (question.kind === "command") worded.freeText = "Refuse with a Reason";
     return inTurn(() => {
       if (signal.aborted) return undefined;
@@ -38,9 +41,23 @@ function otherTasksNote(question: Question, { tasks }: RunState): Line[] {
     : [];
 }
 
+/** What is to be approved may have landed in an earlier run, so it is looked for on the branch. */
+async function landedPatchOf(cwd: string, key: string, { planPath }: RunState): Promise<string | undefined> {
+  if (!planPath) return undefined;
+  const location = planAt(cwd, planPath);
+  // A plan that can no longer be read must not cost the user the question.
+  const plan = await readPlan(location).catch(() => undefined);
+  const task = plan?.tasks.find((each) => each.key === key);
+  const change = plan && task && (await landedChange(cwd, location, plan, task));
+  return change && shortened(await changedFiles(cwd, location, change), change);
+}
+
 async function patchOf(cwd: string, change: Change): Promise<string> {
   const repo = await findRepo(cwd);
-  const files = repo ? await diffOf(repo, change) : [];
+  return shortened(repo ? await diffOf(repo, change) : [], change);
+}
+
+function shortened(files: readonly FileChange[], change: Change): string {
   const lines = files.flatMap(({ path, status, patch }) => [`${path} (${status})`, ...patch.split("\n")]);
   if (lines.length <= MAX_DIFF_LINES) return lines.join("\n");
   const whole = `git diff ${change.base.slice(0, 12)} ${change.commit.slice(0, 12)}`;

@@ -33,7 +33,16 @@ export function logEntryFor(event: RunEvent, state: RunState): LogEntry | undefi
       return entry("warn", WARNING, event.message);
     case "plan.written":
       return { level: "info", lines: writtenLines(event) };
+    case "iteration.started": {
+      const usual = state.preflight?.models[0]?.model ?? event.model;
+      return task && event.model !== usual
+        ? entry("info", STEP, `uses the model ${event.model} for this attempt`)
+        : undefined;
+    }
     case "task.step": {
+      // Only work that was kept can begin past its Executor.
+      if (event.step !== "running" && task?.startedAt === event.at)
+        return entry("info", STEP, `goes on with the work that was kept: ${wordState(event.step)}`);
       const what =
         event.step === "running" ? `attempt ${event.attempt}: ${task?.title}` : wordState(event.step);
       return entry("step", STEP, what);

@@ -54,8 +54,8 @@ export function listLines(state: RunState, columns: number, rows: number, now: n
   );
   const lines = [
     [],
-    ...shown.map((task) => taskLine(task, { id, title }, now)),
-    runLine(state, shown.length, now),
+    ...shown.map((task) => taskLine(task, state, { id, title }, now)),
+    runLine(state, shown, now),
   ];
   return lines.slice(-Math.max(rows, 1)).map((line) => cutTo(columns, line));
 }
@@ -71,16 +71,22 @@ function mostRelevant(tasks: TaskActivity[], count: number): TaskActivity[] {
   return tasks.filter((task) => chosen.has(task));
 }
 
-function taskLine(task: TaskActivity, widths: { id: number; title: number }, now: number): Span[] {
+function taskLine(
+  task: TaskActivity,
+  { preflight }: RunState,
+  widths: { id: number; title: number },
+  now: number,
+): Span[] {
   const { state, startedAt, endedAt = now, usage, attempt } = task;
   if (state === "pending" && !hasBegun(task))
     return [MARKS.pending, ` ${cell(task.id, widths.id)} ${oneLine(task.title)}`];
   const busy = isUnderWay(state);
   const time = startedAt === undefined ? "" : clock(endedAt - startedAt);
   const tokens = usage.requests > 0 ? wordCount(tokensOf(usage)) : "";
-  const doing = [busy && attempt > 1 && `attempt ${attempt}`, wordDoing(task) ?? task.blocker].filter(
-    Boolean,
-  );
+  const doing = [
+    busy && attempt > 1 && `attempt ${attempt}`,
+    wordDoing(task, preflight) ?? task.blocker,
+  ].filter(Boolean);
   return [
     busy ? spinner(now) : MARKS[state],
     ` ${cell(task.id, widths.id)} ${cell(task.title, widths.title)} `,
@@ -90,17 +96,20 @@ function taskLine(task: TaskActivity, widths: { id: number; title: number }, now
   ];
 }
 
-function runLine(state: RunState, shown: number, now: number): Span[] {
+function runLine(state: RunState, shown: TaskActivity[], now: number): Span[] {
   const { tasks, usage, startedAt = now } = state;
   const count = (wanted: TaskState): number =>
     [...tasks.values()].filter((task) => task.state === wanted).length;
+  const openOutOfSight = [...tasks.values()].filter(
+    (task) => !closes(task.state) && !shown.includes(task),
+  ).length;
   const facts = [
     tasks.size > 0 && `${count("done")}/${tasks.size} done`,
     count("skipped") > 0 && `${count("skipped")} skipped`,
-    shown < tasks.size && `${tasks.size - shown} not shown`,
+    openOutOfSight > 0 && `${openOutOfSight} more open`,
     clock(now - startedAt),
     wordTokens(usage),
-    wordDoing(state),
+    wordDoing(state, state.preflight),
   ];
   return [
     spinner(now),

@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline";
 import { answerIn } from "../../app/wording/open-questions.ts";
 import type { Worded } from "../../app/wording/questions.ts";
+import { EXIT_CODES } from "../../loop/run/outcome.ts";
 import { oneLine } from "../../shell/plain-text.ts";
 import { type Line, type Output, prose, styled } from "./output.ts";
 
@@ -20,7 +21,7 @@ export async function prompt(
     signal,
   });
   // While it edits a line, readline takes Ctrl+C for itself.
-  reader.on("SIGINT", () => process.emit("SIGINT", "SIGINT") || reader.close());
+  reader.on("SIGINT", () => process.emit("SIGINT", "SIGINT") || cancel(output));
   try {
     reader.prompt();
     for await (const typed of reader) {
@@ -34,6 +35,12 @@ export async function prompt(
     reader.close();
     output.print([""]);
   }
+}
+
+/** Outside a run nothing listens for Ctrl+C, and the command must not go on as if it had been told no. */
+function cancel(output: Output): never {
+  output.print([""]);
+  process.exit(EXIT_CODES.cancelled);
 }
 
 /** A question of yes or no. With nobody to ask, the answer is no. */
