@@ -4,7 +4,10 @@ export const bundling = {
   platform: "node",
   target: "node20.19",
   mainFields: ["module", "main"],
-  alias: { "when-exit": "./.github/scripts/when-exit.mjs" },
+  alias: {
+    "when-exit": "./.github/scripts/when-exit.mjs",
+    "@secretlint/profiler": "./.github/scripts/no-profiler.mjs",
+  },
   minify: true,
   metafile: true,
   logLevel: "warning",
