@@ -1,5 +1,6 @@
 import { dependentsOf, findTask, upTo } from "../plan/graph.ts";
 import type { Plan, Task } from "../plan/plan.ts";
+import { quote } from "../shell/quote.ts";
 import { UserError } from "../user-error.ts";
 import { digest } from "./digest.ts";
 import { isClosed } from "./live-plan.ts";
@@ -34,7 +35,7 @@ export function wantedKeys(
       .find((each) => !isClosed(each) && !wanted.has(each.key));
     if (open)
       throw new UserError(
-        `${task.id} depends on ${open.id}, which is not done. Run that first, or use --until ${task.id}.`,
+        `${task.id} depends on ${open.id}, which is not done. Run that first, or use --until ${quote(task.id)}.`,
       );
   }
   return wanted;

@@ -1,6 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { Plan, Task } from "../plan/plan.ts";
 import { pause } from "../shell/pause.ts";
+import { quote } from "../shell/quote.ts";
 import { stillInTheWay, unsavedAmong } from "./in-the-way.ts";
 import type { Loop } from "./loop.ts";
 import { approvalOf } from "./scope.ts";
@@ -47,7 +48,7 @@ export class Waits {
       task.key,
       l10n.t(
         "{0} is done, and the tasks after it wait for your approval. Start again with --approve {0}.",
-        task.id,
+        quote(task.id),
       ),
     );
     this.#begin(task.key, async (signal) => {

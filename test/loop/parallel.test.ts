@@ -224,5 +224,6 @@ describe("parallel tasks", () => {
     const result = await run(cwd, diligent, { attempts: 1 });
     assert.deepEqual([result.exitCode, eventsOf(result, "task.sent-back")], [0, []]);
     assert.match(eventsOf(result, "run.notice")[0]?.message ?? "", /take turns/);
+    assert.ok(eventsOf(result, "waiting").some(({ wait }) => wait.kind === "other-checks"));
   });
 });

@@ -1,7 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { Failure, Usage } from "../../agent/backend.ts";
 import { tokensOf } from "../../agent/usage.ts";
-import type { Preflight, Wait } from "../../loop/run/events.ts";
+import type { Wait } from "../../loop/run/events.ts";
 import type { Doing, TaskState } from "../../loop/run/state.ts";
 
 export function wordState(state: TaskState): string {
@@ -26,19 +26,8 @@ export function wordState(state: TaskState): string {
 }
 
 /** One line, such as "editing src/app.js" or why it waits. Undefined between steps. */
-export function wordDoing({ wait, action }: Doing, preflight?: Preflight): string | undefined {
-  if (wait) return wordWait(wait);
-  if (!action) return undefined;
-  const words = wordAction(action.tool, action.subject);
-  return action.tool === "check" && isSetup(action.subject, preflight)
-    ? `${l10n.t("Setup")}: ${words}`
-    : words;
-}
-
-/** Setup runs within any step of a task, where a bare command would read as a check or as the model's. */
-function isSetup(command: string, preflight: Preflight | undefined): boolean {
-  if (!preflight?.setup.includes(command)) return false;
-  return ![preflight, ...preflight.tasks].some(({ checks }) => checks.includes(command));
+export function wordDoing({ wait, action }: Doing): string | undefined {
+  return wait ? wordWait(wait) : action && wordAction(action.tool, action.subject);
 }
 
 export function wordAction(tool: string, subject: string): string | undefined {
@@ -58,6 +47,8 @@ export function wordAction(tool: string, subject: string): string | undefined {
       return l10n.t("deleting {0}", what);
     case "move_file":
       return l10n.t("moving {0}", what);
+    case "setup":
+      return `${l10n.t("Setup")}: ${what}`;
     case "ask_user":
       return l10n.t("asking you");
     default:
@@ -75,6 +66,8 @@ export function wordWait(wait: Wait): string {
             wait.paths.join(", "),
           )
         : l10n.t("{0}: waiting for you to commit or undo your changes", wait.paths.join(", "));
+    case "other-checks":
+      return l10n.t("waiting for other checks, since one must run alone");
     case "broken-plan":
       return l10n.t("waiting for the plan to be mended: {0}", wait.problem);
     case "provider": {

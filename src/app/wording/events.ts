@@ -26,7 +26,8 @@ export function wordMilestone(event: RunEvent, state: RunState): string | undefi
     case "task.hinted":
       return l10n.t("{0} was given a hint: {1}", id, event.text);
     case "waiting":
-      return `${id}: ${wordWait(event.wait)}`;
+      // Checks that take turns wait all the time, which is worth showing and not worth telling.
+      return event.wait.kind === "other-checks" ? undefined : `${id}: ${wordWait(event.wait)}`;
     case "refused":
       return l10n.t("Refused: {0}", event.what);
     case "plan.written":

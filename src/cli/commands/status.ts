@@ -1,6 +1,5 @@
 import { type PlanStatus, readStatus, statusJson, type TaskStatus } from "../../app/status.ts";
 import { wordDoing, wordState } from "../../app/wording/activity.ts";
-import type { Preflight } from "../../loop/run/events.ts";
 import { describeProblem, errorsOf } from "../../plan/problems.ts";
 import type { Invocation } from "../invocation.ts";
 import { MARKS } from "../terminal/layout.ts";
@@ -26,19 +25,19 @@ function statusLines({ plan, run, tasks, closed }: PlanStatus): Line[] {
     `${closed - skipped} of ${tasks.length} done`,
     skipped > 0 && `${skipped} skipped`,
     run && `being run, iteration ${run.iteration}`,
-    run && wordDoing(run, run.preflight),
+    run && wordDoing(run),
   ];
   return [
     [styled("bold", oneLine(plan.title)), styled("dim", ` (${plan.name})`)],
-    ...tasks.map((task) => taskLine(task, idWidth, run?.preflight)),
+    ...tasks.map((task) => taskLine(task, idWidth)),
     prose([], oneLine(facts.filter(Boolean).join(", "))),
     ...doubts.map((problem) => prose([], styled("yellow", describeProblem(plan.name, problem)))),
   ];
 }
 
-function taskLine(status: TaskStatus, idWidth: number, preflight: Preflight | undefined): Line {
+function taskLine(status: TaskStatus, idWidth: number): Line {
   const { task, state } = status;
-  const remark = remarkOn(status, preflight);
+  const remark = remarkOn(status);
   return prose(
     [MARKS[state], styled("dim", ` ${wordState(state).padEnd(9)} `), `${oneLine(task.id).padEnd(idWidth)}  `],
     oneLine(task.title),
@@ -46,13 +45,10 @@ function taskLine(status: TaskStatus, idWidth: number, preflight: Preflight | un
   );
 }
 
-function remarkOn(
-  { task, state, activity, question, awaitsApproval }: TaskStatus,
-  preflight: Preflight | undefined,
-): string | undefined {
+function remarkOn({ task, state, activity, question, awaitsApproval }: TaskStatus): string | undefined {
   if (state === "blocked") return task.blocker;
   if (question) return "waiting for your answer";
   if (awaitsApproval)
     return `the tasks after it wait for your approval: start with --approve ${quote(task.id)}`;
-  return activity && wordDoing(activity, preflight);
+  return activity && wordDoing(activity);
 }

@@ -90,7 +90,9 @@ export function logEntryFor(event: RunEvent, state: RunState): LogEntry | undefi
     case "model.usage":
       return entry("debug", STEP, `${event.role} on ${event.model}: ${wordTokens(event.usage)}`);
     case "waiting":
-      return entry("warn", WARNING, wordWait(event.wait));
+      return event.wait.kind === "other-checks"
+        ? entry("step", STEP, wordWait(event.wait))
+        : entry("warn", WARNING, wordWait(event.wait));
     case "refused":
       return entry("warn", WARNING, `refused: ${event.what}`);
     default:

@@ -52,11 +52,7 @@ export function listLines(state: RunState, columns: number, rows: number, now: n
     widest("title", shown.filter(hasBegun)),
     Math.max(Math.floor((columns - FIXED - id) * TITLE_SHARE), MIN_TITLE),
   );
-  const lines = [
-    [],
-    ...shown.map((task) => taskLine(task, state, { id, title }, now)),
-    runLine(state, shown, now),
-  ];
+  const lines = [[], ...shown.map((task) => taskLine(task, { id, title }, now)), runLine(state, shown, now)];
   return lines.slice(-Math.max(rows, 1)).map((line) => cutTo(columns, line));
 }
 
@@ -71,22 +67,16 @@ function mostRelevant(tasks: TaskActivity[], count: number): TaskActivity[] {
   return tasks.filter((task) => chosen.has(task));
 }
 
-function taskLine(
-  task: TaskActivity,
-  { preflight }: RunState,
-  widths: { id: number; title: number },
-  now: number,
-): Span[] {
+function taskLine(task: TaskActivity, widths: { id: number; title: number }, now: number): Span[] {
   const { state, startedAt, endedAt = now, usage, attempt } = task;
   if (state === "pending" && !hasBegun(task))
     return [MARKS.pending, ` ${cell(task.id, widths.id)} ${oneLine(task.title)}`];
   const busy = isUnderWay(state);
   const time = startedAt === undefined ? "" : clock(endedAt - startedAt);
   const tokens = usage.requests > 0 ? wordCount(tokensOf(usage)) : "";
-  const doing = [
-    busy && attempt > 1 && `attempt ${attempt}`,
-    wordDoing(task, preflight) ?? task.blocker,
-  ].filter(Boolean);
+  const doing = [busy && attempt > 1 && `attempt ${attempt}`, wordDoing(task) ?? task.blocker].filter(
+    Boolean,
+  );
   return [
     busy ? spinner(now) : MARKS[state],
     ` ${cell(task.id, widths.id)} ${cell(task.title, widths.title)} `,
@@ -109,7 +99,7 @@ function runLine(state: RunState, shown: TaskActivity[], now: number): Span[] {
     openOutOfSight > 0 && `${openOutOfSight} more open`,
     clock(now - startedAt),
     wordTokens(usage),
-    wordDoing(state, state.preflight),
+    wordDoing(state),
   ];
   return [
     spinner(now),

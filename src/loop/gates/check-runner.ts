@@ -17,6 +17,8 @@ export class CheckRunner {
   /** The checks under way, each with whether another has overlapped it. */
   readonly #running = new Map<Promise<CheckResult>, { crowded: boolean }>();
   readonly #door = pLimit(1);
+  /** The checks that run alone, or wait to. */
+  #aloneCount = 0;
   #takingTurns = false;
 
   constructor(run: Run, commands: Commands, decisions: Decisions) {
@@ -28,14 +30,15 @@ export class CheckRunner {
   /** A check that is `expectedRed` is not worth a second run alone. */
   async run(command: string, site: Site, { setup = false, expectedRed = false } = {}): Promise<CheckResult> {
     const execute = (): Promise<CheckResult> => this.#execute(command, site, setup);
-    if (this.#takingTurns) return this.#alone(execute);
+    if (this.#takingTurns) return this.#alone(execute, site);
 
     const company = { crowded: false };
+    if (this.#aloneCount > 0) this.#tellOfWait(site);
     const { finished } = await this.#door(() => ({ finished: this.#beside(execute, company) }));
     const result = await finished;
     if (result.ok || expectedRed || !company.crowded) return result;
 
-    const again = await this.#alone(execute);
+    const again = await this.#alone(execute, site);
     if (again.ok && !this.#takingTurns) {
       this.#takingTurns = true;
       this.#run.emit({
@@ -53,11 +56,16 @@ export class CheckRunner {
     return finished;
   }
 
-  #alone(execute: () => Promise<CheckResult>): Promise<CheckResult> {
+  #alone(execute: () => Promise<CheckResult>, site: Site): Promise<CheckResult> {
+    if (this.#aloneCount++ + this.#running.size > 0) this.#tellOfWait(site);
     return this.#door(async () => {
       await Promise.allSettled(this.#running.keys());
-      return execute();
+      return execute().finally(() => this.#aloneCount--);
     });
+  }
+
+  #tellOfWait({ task }: Site): void {
+    if (task !== undefined) this.#run.emit({ type: "waiting", task, wait: { kind: "other-checks" } });
   }
 
   async #execute(command: string, site: Site, setup: boolean): Promise<CheckResult> {

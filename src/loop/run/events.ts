@@ -89,6 +89,7 @@ export type Wait =
   | { kind: "provider"; failure: Failure; until?: number | undefined }
   /** `unsaved` when the edits are in an editor, where git does not see them. */
   | { kind: "in-the-way"; paths: string[]; unsaved?: boolean }
+  | { kind: "other-checks" }
   | { kind: "broken-plan"; problem: string };
 
 /** What will happen, shown once before the first request. */

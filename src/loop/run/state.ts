@@ -147,7 +147,8 @@ function foldDoing(doing: Doing, event: RunEvent): void {
   if (event.type === "task.hinted") return;
   doing.wait = event.type === "waiting" ? event.wait : undefined;
   if (event.type === "tool.started") doing.action = { tool: event.tool, subject: event.subject };
-  else if (event.type === "check.started") doing.action = { tool: "check", subject: event.command };
+  else if (event.type === "check.started")
+    doing.action = { tool: event.setup ? "setup" : "check", subject: event.command };
   else if (/^(task\.|tool\.finished|check\.finished)/.test(event.type)) doing.action = undefined;
 }
 

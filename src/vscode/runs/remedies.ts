@@ -11,8 +11,8 @@ export function inEditorTerms(text: string): string {
       /(?<=eplace (?:it|that) with )--force(, or name another file with --plan)?/,
       l10n.t("Ralph: Plan a Feature"),
     )
-    .replace(/(?<=or use )--until \S+(?=\.$)/m, l10n.t("Run Up to Here"))
-    .replaceAll(/(?<=Start again) with --approve \S+(?=\.$)/gm, "")
+    .replace(/(?<=or use )--until .+(?=\.$)/m, l10n.t("Run Up to Here"))
+    .replaceAll(/(?<=Start again) with --approve .+(?=\.$)/gm, "")
     .replaceAll(/(?<=with |\()--model\b/g, "ralph.model")
     .replace(/start again with(?: --allow-host \S+)+(?=\.$)/m, "add that to ralph.allowHost and start again")
     .replace("(--allow-failing-checks)", "(ralph.allowFailingChecks)")
