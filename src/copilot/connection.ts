@@ -1,10 +1,11 @@
 import { resolve } from "node:path";
 import type { CopilotClient, ModelInfo } from "@github/copilot-sdk";
+import * as l10n from "@vscode/l10n";
 import { mask } from "../shell/secrets.ts";
 import { removeOrphanedFolders } from "../shell/temp-folder.ts";
 import { messageOf, UserError } from "../user-error.ts";
 import { withDeadline } from "./deadline.ts";
-import { SIGN_IN_REMEDY } from "./failure.ts";
+import { signInRemedy } from "./failure.ts";
 import type { Provider } from "./provider.ts";
 import { type RuntimeProcess, spawnRuntime } from "./runtime-process.ts";
 
@@ -49,12 +50,14 @@ export class Connection {
   async account(signal?: AbortSignal): Promise<string> {
     if (process.env.COPILOT_OFFLINE === "true") {
       throw new UserError(
-        "COPILOT_OFFLINE is set, so GitHub Copilot is out of reach. Unset it and sign in, or set a provider with --base-url or COPILOT_PROVIDER_BASE_URL.",
+        l10n.t(
+          "COPILOT_OFFLINE is set, so GitHub Copilot is out of reach. Unset it and sign in, or set a provider with --base-url or COPILOT_PROVIDER_BASE_URL.",
+        ),
       );
     }
     const status = await this.#ask("check the sign-in", (client) => client.getAuthStatus(), signal);
     if (status.isAuthenticated) return status.login ?? "the owner of the token";
-    throw new UserError(`You are not signed in to GitHub Copilot. ${SIGN_IN_REMEDY}`);
+    throw new UserError(`You are not signed in to GitHub Copilot. ${signInRemedy()}`);
   }
 
   /** What GitHub Copilot offers to whoever is signed in. */
@@ -86,7 +89,7 @@ export class Connection {
     } catch (error) {
       signal?.throwIfAborted();
       throw new UserError(
-        mask(`GitHub Copilot could not ${what}: ${messageOf(error)}\nCheck the network. ${SIGN_IN_REMEDY}`),
+        mask(`GitHub Copilot could not ${what}: ${messageOf(error)}\nCheck the network. ${signInRemedy()}`),
       );
     }
   }

@@ -1,10 +1,14 @@
+import * as l10n from "@vscode/l10n";
 import parseDuration from "parse-duration";
 import type { Failure } from "../agent/backend.ts";
 import { mask } from "../shell/secrets.ts";
 import type { Provider } from "./provider.ts";
 
-export const SIGN_IN_REMEDY =
-  "Run `copilot login` or `gh auth login`, set COPILOT_GITHUB_TOKEN, or set a provider of your own with --base-url.";
+export function signInRemedy(): string {
+  return l10n.t(
+    "Run `copilot login` or `gh auth login`, set COPILOT_GITHUB_TOKEN, or set a provider of your own with --base-url.",
+  );
+}
 
 /** A failed request, as the runtime tells of it. */
 export interface RequestError {
@@ -47,19 +51,25 @@ function kindOf({ status = 0, codes, text }: RequestError): Failure["kind"] {
 function remedyFor(kind: Failure["kind"], model: string, provider: Provider | undefined): string {
   switch (kind) {
     case "sign-in":
-      if (!provider) return SIGN_IN_REMEDY;
-      if (provider.type === "azure") return "Check the key in AZURE_OPENAI_API_KEY or --azure-api-key.";
+      if (!provider) return signInRemedy();
+      if (provider.type === "azure")
+        return l10n.t("Check the key in AZURE_OPENAI_API_KEY or --azure-api-key.");
       return provider.apiKey || provider.bearerToken
-        ? "Check the key in COPILOT_PROVIDER_API_KEY or COPILOT_PROVIDER_BEARER_TOKEN."
-        : "No key was sent. Set COPILOT_PROVIDER_API_KEY. It is not sent while COPILOT_PROVIDER_BASE_URL names another server.";
+        ? l10n.t("Check the key in COPILOT_PROVIDER_API_KEY or COPILOT_PROVIDER_BEARER_TOKEN.")
+        : l10n.t(
+            "No key was sent. Set COPILOT_PROVIDER_API_KEY. It is not sent while COPILOT_PROVIDER_BASE_URL names another server.",
+          );
     case "quota":
       return "The quota is used up. Raise it or wait for it to renew, then start again.";
     case "unreachable":
       return provider ? "Check that the server is running at that address." : "Check the network.";
     case "other":
       return provider?.type === "azure"
-        ? `Check the endpoint, the API version, and that ${model} is the name of a deployment (--model).`
-        : `Check that the model ${model} is on offer there, or choose another with --model.`;
+        ? l10n.t(
+            "Check the endpoint, the API version, and that {0} is the name of a deployment (--model).",
+            model,
+          )
+        : l10n.t("Check that the model {0} is on offer there, or choose another with --model.", model);
     default:
       return "";
   }

@@ -1,3 +1,4 @@
+import * as l10n from "@vscode/l10n";
 import { UserError } from "../user-error.ts";
 
 const DEFAULT_MODEL = "gpt-5-mini";
@@ -21,7 +22,7 @@ export function pickCopilotModel(wanted: readonly string[], offered: readonly Of
   if (match) return match.id;
   const remedy =
     usable.length > 0
-      ? `Choose one of these with --model: ${usable.map(({ id }) => id).join(", ")}.`
+      ? l10n.t("Choose one of these with --model: {0}.", usable.map(({ id }) => id).join(", "))
       : "It offers no model at all: check your subscription at https://github.com/settings/copilot.";
   throw new UserError(`GitHub Copilot does not offer ${names.join(" or ")} to this account. ${remedy}`);
 }
@@ -31,6 +32,9 @@ export function pickProviderModel(wanted: readonly string[]): string {
   const id = wanted.length > 0 ? wanted.find((name) => !name.includes(" ")) : DEFAULT_MODEL;
   if (id) return id;
   throw new UserError(
-    `${wanted.join(" or ")} is a display name, and your provider needs a model's id. Give one with --model.`,
+    l10n.t(
+      "{0} is a display name, and your provider needs a model's id. Give one with --model.",
+      wanted.join(" or "),
+    ),
   );
 }

@@ -1,3 +1,4 @@
+import * as l10n from "@vscode/l10n";
 import { dependentsOf, findTask, upTo } from "../plan/graph.ts";
 import type { Plan, Task } from "../plan/plan.ts";
 import { quote } from "../shell/quote.ts";
@@ -35,7 +36,12 @@ export function wantedKeys(
       .find((each) => !isClosed(each) && !wanted.has(each.key));
     if (open)
       throw new UserError(
-        `${task.id} depends on ${open.id}, which is not done. Run that first, or use --until ${quote(task.id)}.`,
+        l10n.t(
+          "{0} depends on {1}, which is not done. Run that first, or use --until {2}.",
+          task.id,
+          open.id,
+          quote(task.id),
+        ),
       );
   }
   return wanted;

@@ -8,7 +8,6 @@ import { chooseProject } from "./board/choose.ts";
 import type { Project } from "./board/project.ts";
 import type { Ralph } from "./ralph.ts";
 import { examineBackend } from "./runs/backend.ts";
-import { inEditorTerms } from "./runs/remedies.ts";
 import { settingsFor } from "./runs/settings.ts";
 import { requireTrust } from "./trust.ts";
 
@@ -48,5 +47,5 @@ function modelsNamedFor({ folder }: Project): string[] {
 }
 
 function blocksOf({ subject, ok, warning, detail }: Finding): Block[] {
-  return [heading(3, `${!ok ? "✗" : warning ? "!" : "✓"} ${subject}`), ...message(inEditorTerms(detail))];
+  return [heading(3, `${!ok ? "✗" : warning ? "!" : "✓"} ${subject}`), ...message(detail)];
 }

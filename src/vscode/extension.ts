@@ -12,6 +12,7 @@ import { notifyOfQuestions } from "./questions/notify.ts";
 import type { Ralph } from "./ralph.ts";
 import { announceRuns, offerToResume } from "./runs/announce.ts";
 import { logRuns } from "./runs/log.ts";
+import { EDITOR_REMEDIES } from "./runs/remedies.ts";
 import { registerTools } from "./tools.ts";
 import { showCodeLenses } from "./views/code-lenses.ts";
 import { setContextKeys } from "./views/context-keys.ts";
@@ -24,7 +25,7 @@ import { showStatusBar } from "./views/status-bar.ts";
  * run when the window closes, so that the next window finds it cut short and offers to resume.
  */
 export function activate(context: vscode.ExtensionContext): void {
-  if (vscode.l10n.bundle) l10n.config({ contents: vscode.l10n.bundle });
+  l10n.config({ contents: { ...EDITOR_REMEDIES, ...vscode.l10n.bundle } });
   const log = vscode.window.createOutputChannel("Ralph", { log: true });
   const ralph: Ralph = {
     context,

@@ -5,7 +5,6 @@ import { inertMarkdown } from "./inert.ts";
 import { confirm } from "./questions/answer.ts";
 import type { Ralph } from "./ralph.ts";
 import { planFeature } from "./runs/planning.ts";
-import { inEditorTerms } from "./runs/remedies.ts";
 import { startLoop } from "./runs/start.ts";
 
 type Name = keyof typeof RALPH_TOOLS;
@@ -45,7 +44,7 @@ export function registerTools(ralph: Ralph): vscode.Disposable[] {
         const text = await RALPH_TOOLS[name]
           .call(hostOf(ralph), input, cancelled.signal)
           .finally(() => listener.dispose());
-        return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(inEditorTerms(text))]);
+        return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(text)]);
       },
     }),
   );

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
 import { runInThisContext } from "node:vm";
 import { globSync } from "tinyglobby";
+import { EDITOR_REMEDIES } from "../../src/vscode/runs/remedies.ts";
 import { read } from "../support/folders.ts";
 
 type Strings = Record<string, string>;
@@ -18,6 +19,27 @@ const messages: string[] = calls.flatMap(({ literal }) => (literal ? [runInThisC
 /** Placeholders, code, and the targets of links. */
 const fixedPartsOf = (text: string) => new Set(text.match(/\{\d+\}|`[^`]+`|\]\([^)]+\)/g));
 
+const namesFlag = (text: string) => /--[a-z]/.test(text.replaceAll(/\\?`[^`]+`/g, ""));
+const SENTENCE = /(?<=["`])(?:[A-Z{]|\$\{).* .*\.(?=["`]|\\n)/g;
+
+describe("the editor's remedies", () => {
+  it("stand in for each sentence of the engine that names a flag of the CLI", () => {
+    const paths = globSync(["src/loop/**/*.ts", "src/copilot/{connection,failure,models}.ts"], { cwd: root });
+    const sentences = paths.flatMap((path) => read(root, path).match(SENTENCE) ?? []);
+    // The editor always has somebody to ask.
+    const remedies = sentences.filter((text) => namesFlag(text) && !text.includes("nobody to ask"));
+    assert.ok(remedies.length > 0);
+    assert.deepEqual(remedies.map((text) => EDITOR_REMEDIES[text] ?? text).filter(namesFlag), []);
+  });
+
+  it("replace only messages that exist", () => {
+    assert.deepEqual(
+      Object.keys(EDITOR_REMEDIES).filter((key) => !messages.includes(key)),
+      [],
+    );
+  });
+});
+
 describe("the translations", () => {
   it("can find every message, since each is one plain literal", () => {
     assert.deepEqual(
@@ -29,7 +51,7 @@ describe("the translations", () => {
   for (const language of ["zh-cn", "zh-tw"]) {
     const bundle = `l10n/bundle.l10n.${language}.json`;
     const originals: Record<string, Strings> = {
-      [bundle]: Object.fromEntries(messages.map((message) => [message, message])),
+      [bundle]: Object.fromEntries(messages.map((message) => [message, EDITOR_REMEDIES[message] ?? message])),
       [`package.nls.${language}.json`]: stringsIn("package.nls.json"),
     };
 
@@ -48,8 +70,7 @@ describe("the translations", () => {
       });
     }
 
-    it(`${bundle} names no flag of the CLI, which the editor replaces only in English`, () => {
-      const namesFlag = (text: string) => /--[a-z]/.test(text.replaceAll(/`[^`]+`/g, ""));
+    it(`${bundle} names no flag of the CLI`, () => {
       assert.deepEqual(Object.values(stringsIn(bundle)).filter(namesFlag), []);
     });
   }

@@ -48,7 +48,10 @@ async function followUp(run: Run, location: PlanLocation, files: PlanFiles, text
   // A revision keeps the old request, so nothing would record where the new commands came from.
   if (issueOf(text)) {
     throw new UserError(
-      `An issue makes a plan of its own, and cannot revise ${location.name}. Replace that with --force, or name another file with --plan.`,
+      l10n.t(
+        "An issue makes a plan of its own, and cannot revise {0}. Replace that with --force, or name another file with --plan.",
+        location.name,
+      ),
     );
   }
   const change = `${text}\n\n(If that is only a question, answer it in prose, and submit nothing.)`;

@@ -1,3 +1,4 @@
+import * as l10n from "@vscode/l10n";
 import { signatureOf } from "../gates/guards.ts";
 import type { Objection } from "../gates/objection.ts";
 import type { CheckResult } from "../run/events.ts";
@@ -64,7 +65,9 @@ async function stopFor(red: CheckResult, job: Job, result: Result | Objection): 
     `\`${red.command}\` was red before the run, and one attempt at task ${job.task.id} did not mend it.`,
     ...(result.kind === "blocked" ? [result.reason] : []),
     red.output,
-    "Mend it and commit, or go on without it (--allow-failing-checks). If it needs an ignored file such as .env, name that in .worktreeinclude. If it needs a local service, start where you can answer, and let it run outside the sandbox.",
+    l10n.t(
+      "Mend it and commit, or go on without it (--allow-failing-checks). If it needs an ignored file such as .env, name that in .worktreeinclude. If it needs a local service, start where you can answer, and let it run outside the sandbox.",
+    ),
   ].join("\n\n");
   job.loop.run.stop({ outcome: "failed", reason });
   return { kind: "interrupted" };

@@ -13,7 +13,6 @@ import { button } from "../messages.ts";
 import { answerButtons, needsReading } from "../questions/buttons.ts";
 import type { Ralph } from "../ralph.ts";
 import { nextSteps } from "../runs/next-steps.ts";
-import { inEditorTerms } from "../runs/remedies.ts";
 import { nameOf, tasksUnderWay } from "../tasks.ts";
 import type { Reply } from "./reply.ts";
 
@@ -103,7 +102,7 @@ function stepOf(state: RunState): string | undefined {
 
 async function showOutcome({ board }: Ralph, run: WatchedRun, outcome: Outcome, reply: Reply): Promise<void> {
   await board.refresh();
-  reply.say(inEditorTerms(outcome.reason), outcome.outcome === "complete" ? "check-all" : "info");
+  reply.say(outcome.reason, outcome.outcome === "complete" ? "check-all" : "info");
   if (run.kind !== "plan") {
     reply.rows(wordOutcome(outcome));
   } else if (outcome.outcome === "complete") {

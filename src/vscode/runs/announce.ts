@@ -7,7 +7,6 @@ import type { WatchedRun } from "../board/watched-run.ts";
 import { button, notify, showLogButton } from "../messages.ts";
 import type { Ralph } from "../ralph.ts";
 import { nextSteps } from "./next-steps.ts";
-import { inEditorTerms } from "./remedies.ts";
 
 const OFFERED = "offeredToResume";
 
@@ -58,7 +57,7 @@ function announceEnd(run: WatchedRun, outcome: Outcome): void {
   const wentWell = outcome.outcome === "complete" || outcome.outcome === "paused";
   const level = wentWell ? "Information" : outcome.outcome === "failed" ? "Error" : "Warning";
   // A command's output may stand between the cause and the remedy. The log has it.
-  const [headline = ""] = inEditorTerms(outcome.reason).split("\n\n");
+  const [headline = ""] = outcome.reason.split("\n\n");
   const steps = nextSteps(run, outcome, "ralph.start");
   notify(level, headline, wentWell && steps.length > 0 ? steps : [...steps, showLogButton()]);
 }

@@ -6,7 +6,6 @@ import { type Row, wordOutcome, wordPreflight } from "../../app/wording/summarie
 import type { RunEvent } from "../../loop/run/events.ts";
 import type { WatchedRun } from "../board/watched-run.ts";
 import type { Ralph } from "../ralph.ts";
-import { inEditorTerms } from "./remedies.ts";
 
 /** Writes each run's events to the Ralph output channel. */
 export function logRuns({ board, log }: Ralph): vscode.Disposable {
@@ -29,7 +28,7 @@ function entryFor(run: WatchedRun, event: RunEvent): string | undefined {
     case "run.preflight":
       return lines(vscode.l10n.t("What will happen:"), ...rowLines(wordPreflight(event.preflight)));
     case "run.finished":
-      return lines(inEditorTerms(event.reason), ...rowLines(wordOutcome(event)), event.stack);
+      return lines(event.reason, ...rowLines(wordOutcome(event)), event.stack);
     case "tool.started":
       return `${who}: ${wordAction(event.tool, event.subject) ?? event.tool}`;
     case "check.finished":
