@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { choosePlan, type Target } from "./board/choose.ts";
-import { startInChat } from "./chat/coordinator.ts";
+import { sendToCoordinator } from "./chat/coordinator.ts";
 import { answerInChat } from "./chat/planner.ts";
 import { Cancelled, explain } from "./errors.ts";
 import { showTranscript } from "./history/transcripts.ts";
@@ -36,7 +36,9 @@ const COMMANDS: Record<string, Command> = {
   "ralph.hint": hint,
   "ralph.answer": answer,
   "ralph.typeAnswer": typeAnswer,
-  "ralph.startInChat": (ralph, target) => focusProgress().then(() => startInChat(ralph, target)),
+  "ralph.startInChat": (ralph, target) =>
+    focusProgress().then(() => sendToCoordinator(ralph, "start", target)),
+  "ralph.reviewInChat": (ralph, target) => sendToCoordinator(ralph, "review", target),
   "ralph.answerInChat": answerInChat,
   "ralph.showTranscript": showTranscript,
   "ralph.showChanges": async (...given) => (await import("./history/changes.ts")).showChanges(...given),

@@ -114,6 +114,6 @@ describe("from one sentence to reviewed commits", () => {
 
   it("reviews the whole feature", async () => {
     await editor.clickChatButton("Review the Whole Feature");
-    await notified(/The whole feature passed its review/);
+    await chatSays(/The whole feature passed its review/);
   });
 });

@@ -12,8 +12,8 @@ import { reviewFeature, runTask, startLoop } from "../runs/start.ts";
 import { hint, pause, retry, skip, stop } from "../runs/steer.ts";
 import { isOpen, nameOf } from "../tasks.ts";
 import { targetIn } from "./message.ts";
-import { ask, MAX_LISTED_TASKS, narrate, type Turn } from "./narrate.ts";
-import type { Reply } from "./reply.ts";
+import { ask, narrate, type Turn } from "./narrate.ts";
+import { MAX_LISTED, type Reply } from "./reply.ts";
 
 type Verb = (ralph: Ralph, request: Request) => Promise<WatchedRun | string | undefined>;
 
@@ -55,9 +55,9 @@ export async function coordinator(ralph: Ralph, turn: Turn): Promise<undefined> 
   else await showStatus(ralph, reply);
 
   const loop = ralph.board.runs.find(isLoop);
-  if (target && (name === "stop" || name === "pause")) reply.buttons([startButton("ralph.startInChat")]);
   // This message ended the response that followed the loop.
-  else if (loop) await narrate(ralph, loop, turn);
+  if (loop) await narrate(ralph, loop, turn);
+  else if (name === "stop" || name === "pause") reply.buttons([startButton("ralph.startInChat")]);
 }
 
 /** Words that are no command answer a model's question, if only that waits. They never approve or retry anything. */
@@ -73,11 +73,15 @@ async function takeAsAnswer(ralph: Ralph, text: string, reply: Reply): Promise<v
   await showStatus(ralph, reply);
 }
 
-/** The button's command. The loop is started by a message, so that the chat shows its progress. */
-export async function startInChat({ board }: Ralph, target: Target): Promise<void> {
+/** A button in chat starts its run by a message, so that the chat shows how it goes. */
+export async function sendToCoordinator(
+  { board }: Ralph,
+  verb: "start" | "review",
+  target: Target,
+): Promise<void> {
   const { label } = await choosePlan(board, target);
   await vscode.commands.executeCommand("workbench.action.chat.open", {
-    query: `@RalphCoordinator /start ${label}`,
+    query: `@RalphCoordinator /${verb} ${label}`,
   });
 }
 
@@ -94,8 +98,13 @@ async function showStatus({ board }: Ralph, reply: Reply): Promise<void> {
 }
 
 function showPlan({ label, closed, tasks, run, path }: ShownPlan, reply: Reply): void {
-  const listed = tasks.length > MAX_LISTED_TASKS ? tasks.filter(isOpen) : tasks;
-  const lines = listed.slice(0, MAX_LISTED_TASKS).map(({ task, state, activity }) => {
+  const open = tasks.filter(isOpen);
+  // Only the beginning of a long list is shown, so what is under way or blocked leads it.
+  const listed =
+    tasks.length > MAX_LISTED
+      ? open.toSorted((one, other) => Number(one.state === "pending") - Number(other.state === "pending"))
+      : tasks;
+  const lines = listed.map(({ task, state, activity }) => {
     const more = state === "blocked" ? task.blocker : run && activity && wordDoing(activity);
     return [nameOf(task), wordState(state), more].filter(Boolean).join(" · ");
   });
@@ -105,5 +114,6 @@ function showPlan({ label, closed, tasks, run, path }: ShownPlan, reply: Reply):
   ];
   reply.heading(vscode.l10n.t("{0}: {1} of {2} done", label, closed, tasks.length));
   reply.list(lines);
-  reply.buttons(run ? steering : [startButton("ralph.startInChat", path)]);
+  if (run) reply.buttons(steering);
+  else if (open.length > 0) reply.buttons([startButton("ralph.startInChat", path)]);
 }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import * as vscode from "vscode";
-import { wordAction, wordDoing, wordState } from "../../app/wording/activity.ts";
+import { wordAction, wordDoing } from "../../app/wording/activity.ts";
 import { wordMilestone } from "../../app/wording/events.ts";
 import { openQuestion } from "../../app/wording/open-questions.ts";
 import { wordOutcome, wordPreflight } from "../../app/wording/summaries.ts";
@@ -16,7 +16,6 @@ import { nextSteps } from "../runs/next-steps.ts";
 import { nameOf, tasksUnderWay } from "../tasks.ts";
 import type { Reply } from "./reply.ts";
 
-export const MAX_LISTED_TASKS = 30;
 const ICONS: Partial<Record<RunEvent["type"], string>> = {
   "iteration.started": "play",
   "task.sent-back": "discard",
@@ -94,10 +93,15 @@ function showEvent(run: WatchedRun, event: RunEvent, reply: Reply): boolean {
   return true;
 }
 
+/** Leaves each task's step to the view, since chat would keep a line for every change. */
 function stepOf(state: RunState): string | undefined {
-  const working = tasksUnderWay(state);
-  if (state.questions.size > 0) return vscode.l10n.t("waiting for your answer");
-  return working.map((task) => `${task.id}: ${wordState(task.state)}`).join(" · ") || wordDoing(state);
+  const asking = [...state.questions.values()].map((asked) => "task" in asked && asked.task);
+  const working = tasksUnderWay(state).filter(({ key }) => !asking.includes(key));
+  const parts = [
+    working.length > 0 && `${working.map(({ id }) => id).join(", ")}: ${vscode.l10n.t("under way")}`,
+    asking.length > 0 && vscode.l10n.t("waiting for your answer"),
+  ];
+  return parts.filter(Boolean).join(" · ") || wordDoing(state);
 }
 
 async function showOutcome({ board }: Ralph, run: WatchedRun, outcome: Outcome, reply: Reply): Promise<void> {
@@ -107,8 +111,8 @@ async function showOutcome({ board }: Ralph, run: WatchedRun, outcome: Outcome, 
     reply.rows(wordOutcome(outcome));
   } else if (outcome.outcome === "complete") {
     const tasks = run.project.planOf(run.state)?.plan.tasks ?? [];
-    reply.list(tasks.slice(0, MAX_LISTED_TASKS).map(nameOf));
+    reply.list(tasks.map(nameOf));
     reply.say(vscode.l10n.t("Read it and edit it as you like, or ask RalphPlanner for a change."));
   }
-  reply.buttons(nextSteps(run, outcome, "ralph.startInChat"));
+  reply.buttons(nextSteps(run, outcome, { start: "ralph.startInChat", review: "ralph.reviewInChat" }));
 }

@@ -3,6 +3,8 @@ import type { OpenQuestion } from "../../app/wording/open-questions.ts";
 import type { Row } from "../../app/wording/summaries.ts";
 import { inertMarkdown } from "../inert.ts";
 
+export const MAX_LISTED = 30;
+
 /** A chat response. All that it is given is shown as text, never as Markdown. */
 export class Reply {
   readonly #stream: vscode.ChatResponseStream;
@@ -20,7 +22,10 @@ export class Reply {
   }
 
   list(items: readonly string[]): void {
-    this.#block(items.map((item) => `- ${oneLine(item)}`).join("\n"));
+    const lines = items.slice(0, MAX_LISTED).map((item) => `- ${oneLine(item)}`);
+    this.#block(lines.join("\n"));
+    if (items.length > MAX_LISTED)
+      this.say(vscode.l10n.t("The Progress view has {0} more.", items.length - MAX_LISTED));
   }
 
   rows(rows: readonly Row[]): void {
@@ -44,7 +49,7 @@ export class Reply {
     for (const each of buttons) this.#stream.button(each);
   }
 
-  /** Shown until the next thing is. */
+  /** These pile up until something else is shown. */
   progress(text: string): void {
     this.#stream.progress(oneLine(text));
   }

@@ -58,6 +58,6 @@ function announceEnd(run: WatchedRun, outcome: Outcome): void {
   const level = wentWell ? "Information" : outcome.outcome === "failed" ? "Error" : "Warning";
   // A command's output may stand between the cause and the remedy. The log has it.
   const [headline = ""] = outcome.reason.split("\n\n");
-  const steps = nextSteps(run, outcome, "ralph.start");
+  const steps = nextSteps(run, outcome, { start: "ralph.start", review: "ralph.review" });
   notify(level, headline, wentWell && steps.length > 0 ? steps : [...steps, showLogButton()]);
 }

@@ -7,10 +7,10 @@ import { button, startButton, type StartCommand } from "../messages.ts";
 export function nextSteps(
   { kind, state, project }: WatchedRun,
   outcome: Outcome,
-  startCommand: StartCommand,
+  commands: { start: StartCommand; review: string },
 ): vscode.Command[] {
   const plan = state.planPath ?? project.planOf(state)?.path;
-  const start = startButton(startCommand, plan);
+  const start = startButton(commands.start, plan);
   if (kind === "plan") return outcome.outcome === "complete" && !project.loop ? [start] : [];
   if (kind === "run" || plan === undefined) return [];
   const didWork = [...state.tasks.values()].some(({ startedAt }) => startedAt !== undefined);
@@ -18,6 +18,6 @@ export function nextSteps(
   if (outcome.remaining.length + outcome.blocked.length > 0) return [start, ...report];
   const isFinished = kind === "start" && outcome.outcome === "complete" && outcome.landed.length > 0;
   return isFinished
-    ? [...report, button(vscode.l10n.t("Review the Whole Feature"), "ralph.review", { plan })]
+    ? [...report, button(vscode.l10n.t("Review the Whole Feature"), commands.review, { plan })]
     : report;
 }

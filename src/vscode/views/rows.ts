@@ -11,15 +11,21 @@ import { type Content, ICONS, leaf, NEEDS_YOU, type Row, WAITING } from "./row.t
 import { liveActivity, taskRow } from "./task-row.ts";
 
 /**
- * In a plan with more tasks than this, those under way are opened below the run's row, where they are in sight.
+ * In a view with more tasks than this, those under way are opened below the run's row, where they are in sight.
  * Opening them in their places would refresh the whole tree, and VS Code keeps memory for each row of each refresh.
  */
-const LONG_PLAN = 30;
+const LONG_VIEW = 30;
 
 /** What needs the user comes first, so that no length of plan can hide it. */
 export function rowsOf({ plans, runs, questions }: Snapshot): Row[] {
-  const planRows = plans.length === 1 ? plans.flatMap(rowsUnder) : plans.map(planRow);
-  return [...questions.map(questionRow), ...runs.flatMap((run) => runRows(run, plans)), ...planRows];
+  const isLong = plans.reduce((sum, { tasks }) => sum + tasks.length, 0) > LONG_VIEW;
+  return [
+    ...questions.map(questionRow),
+    ...runs.flatMap((run) =>
+      runRows(run, isLong ? plans.find((shown) => shown.run === run.state) : undefined),
+    ),
+    ...plans.flatMap((shown) => (plans.length === 1 ? rowsUnder(shown, isLong) : planRow(shown, isLong))),
+  ];
 }
 
 function questionRow({ ref, text, detail, asked, run }: OpenQuestion): Row {
@@ -37,10 +43,9 @@ function questionRow({ ref, text, detail, asked, run }: OpenQuestion): Row {
   });
 }
 
-/** What a run does outside any task, and the tasks under way in a long plan. */
-function runRows(run: WatchedRun, plans: readonly ShownPlan[]): Row[] {
+/** What a run does outside any task, and the tasks under way in its plan, if the view is long. */
+function runRows(run: WatchedRun, long: ShownPlan | undefined): Row[] {
   const { id, state, elsewhere } = run;
-  const long = plans.find((shown) => shown.run === state && isLong(shown));
   const doing = wordDoing(state);
   const isShownByOtherRows = tasksUnderWay(state).length > 0 || state.questions.size > 0;
   if (isShownByOtherRows && !long && !doing && !state.ending && !elsewhere) return [];
@@ -71,7 +76,7 @@ function labelOf({ kind, state, elsewhere }: WatchedRun): string {
   }
 }
 
-function planRow(shown: ShownPlan): Row {
+function planRow(shown: ShownPlan, isLong: boolean): Row {
   const { path, label, plan, closed, tasks, run } = shown;
   const isFinished = closed === tasks.length && closed > 0;
   const content: Content = {
@@ -82,12 +87,12 @@ function planRow(shown: ShownPlan): Row {
     target: { plan: path },
     expanded: !isFinished,
   };
-  return { id: path, content, children: rowsUnder(shown) };
+  return { id: path, content, children: rowsUnder(shown, isLong) };
 }
 
-function rowsUnder(shown: ShownPlan): Row[] {
+function rowsUnder(shown: ShownPlan, isLong: boolean): Row[] {
   const isExpanded = (task: TaskStatus): boolean =>
-    isBlocked(task) || (!isLong(shown) && liveActivity(shown, task) !== undefined);
+    isBlocked(task) || (!isLong && liveActivity(shown, task) !== undefined);
   // A broken plan may use one id twice.
   const tasks = shown.tasks.map((task, at) => taskRow(shown, task, `${shown.path} ${at}`, isExpanded(task)));
   return [...warningRows(shown), ...tasks];
@@ -123,8 +128,4 @@ function warningRows({ path, plan, interrupted, run, project }: ShownPlan): Row[
     ...(run && project.unsavedDocuments().has(path) ? [unsaved] : []),
     ...errors,
   ];
-}
-
-function isLong({ tasks }: ShownPlan): boolean {
-  return tasks.length > LONG_PLAN;
 }

@@ -7,6 +7,13 @@ import { inertLine } from "../inert.ts";
 import type { Ralph } from "../ralph.ts";
 import { tasksUnderWay } from "../tasks.ts";
 
+const WAITS_FOR_USER: Record<Wait["kind"], boolean> = {
+  "in-the-way": true,
+  "broken-plan": true,
+  "other-checks": false,
+  provider: false,
+};
+
 export function showStatusBar({ board }: Ralph): vscode.Disposable[] {
   const item = vscode.window.createStatusBarItem("ralph.status", vscode.StatusBarAlignment.Left);
   item.name = "Ralph";
@@ -17,7 +24,7 @@ export function showStatusBar({ board }: Ralph): vscode.Disposable[] {
     const waits = runs.flatMap(({ state }) =>
       [state, ...state.tasks.values()].flatMap(({ wait }) => wait ?? []),
     );
-    const needsUser = questions.length > 0 || waits.some(({ kind }) => kind !== "provider");
+    const needsUser = questions.length > 0 || waits.some(({ kind }) => WAITS_FOR_USER[kind]);
     const lines = [
       ...questions.map(({ text }) => text),
       ...new Set(waits.map(wordWait)),
