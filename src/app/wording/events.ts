@@ -12,8 +12,8 @@ export function wordMilestone(event: RunEvent, state: RunState): string | undefi
       return event.message;
     case "iteration.started":
       if (!task) return l10n.t("Iteration {0} has begun.", event.iteration);
-      return task.attempt > 1
-        ? l10n.t("{0} is on attempt {1}.", id, task.attempt)
+      return (event.attempt ?? 1) > 1
+        ? l10n.t("{0} is on attempt {1}.", id, event.attempt ?? 1)
         : l10n.t("{0} has begun: {1}", id, task.title);
     case "task.sent-back":
       return l10n.t("{0} was sent back: {1}", id, event.summary);

@@ -139,10 +139,13 @@ function inWords(question: Question, idOf: (key: string) => string): Worded {
     case "gaps":
       return {
         text: l10n.t("The review of the whole feature found gaps. Add these tasks to {0}?", question.plan),
-        detail: question.tasks
-          .flatMap(({ id, title, commands }) => [`${id}: ${title}`, ...commands.map((each) => `$ ${each}`)])
-          .map(spelledOut)
-          .join("\n"),
+        detail: [
+          withNothingHidden(question.gaps),
+          "",
+          ...question.tasks
+            .flatMap(({ id, title, commands }) => [`${id}: ${title}`, ...commands.map((each) => `$ ${each}`)])
+            .map(spelledOut),
+        ].join("\n"),
         choices: choices({ yes: l10n.t("Add Them"), no: l10n.t("No") }),
       };
   }

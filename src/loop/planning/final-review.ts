@@ -47,11 +47,7 @@ async function propose({ run, source, plan: live }: Loop, plan: Plan, gaps: stri
   const added = typeof answer === "string" ? [] : answer.tasks.filter(({ id }) => !findTask(plan, id));
   if (added.length === 0) return "";
   const tasks = added.map(({ id, title, verification = [] }) => ({ id, title, commands: verification }));
-  if (run.attended) {
-    // The summary tells of the gaps too late for whoever must judge the tasks by them.
-    run.emit({ type: "run.notice", message: gaps });
-    if ((await run.ask({ kind: "gaps", plan: plan.name, tasks })) !== "yes") return "";
-  }
+  if (run.attended && (await run.ask({ kind: "gaps", plan: plan.name, gaps, tasks })) !== "yes") return "";
 
   await applyEdit(run, location, editOf(run, files, { title: "", overview: "", tasks: added }));
   await live.read();

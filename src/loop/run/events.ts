@@ -16,7 +16,7 @@ export type Happening =
   /** At the start, and whenever the plan says something that the events have not. */
   | { type: "plan.read"; tasks: PlannedTask[] }
   | { type: "plan.written"; plan: string; tasks: PlannedTask[]; archived?: string | undefined }
-  | { type: "iteration.started"; iteration: number; task?: string | undefined; model: string }
+  | { type: "iteration.started"; iteration: number; model: string; task?: string; attempt?: number }
   | { type: "task.step"; task: string; step: Step; attempt: number }
   | { type: "task.reported"; task: string; report: Reported }
   | { type: "task.sent-back"; task: string; gate: Gate; summary: string; feedback: string }

@@ -56,7 +56,7 @@ export class Models {
   }
 
   /** Counts one more Executor conversation. Throws Interrupted when none is left. */
-  beginIteration(model: string, task?: string): void {
+  beginIteration(model: string, at?: { task: string; attempt: number }): void {
     const { settings, state } = this.#run;
     this.#closed.signal.throwIfAborted();
     const { maxIterations = Infinity } = settings;
@@ -70,7 +70,7 @@ export class Models {
       });
       throw new Interrupted();
     }
-    this.#run.emit({ type: "iteration.started", iteration: state.iteration + 1, task, model });
+    this.#run.emit({ type: "iteration.started", iteration: state.iteration + 1, model, ...at });
   }
 
   /** Throws Interrupted when the signal fires, or when the run can spend no more. */

@@ -45,7 +45,7 @@ export type Question =
   /** `replace`, `revise` or `no`. */
   | { kind: "unfinished-plan"; plan: string; open: number }
   /** `yes` or `no`: whether to add these tasks to the plan. */
-  | { kind: "gaps"; plan: string; tasks: { id: string; title: string; commands: string[] }[] };
+  | { kind: "gaps"; plan: string; gaps: string; tasks: { id: string; title: string; commands: string[] }[] };
 
 export type AskedQuestion = Question & { id: string };
 

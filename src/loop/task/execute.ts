@@ -26,7 +26,7 @@ export async function execute(job: Job): Promise<Report | Objection> {
     roles.executor,
     (isLastOfSeveral && run.settings.escalateModel) || task.model,
   );
-  run.models.beginIteration(model, task.key);
+  run.models.beginIteration(model, { task: task.key, attempt: job.attempt });
   job.executed = true;
   job.step("running");
 

@@ -1,7 +1,17 @@
+import { wordQuestion } from "../../../src/app/wording/questions.ts";
 import assert from "node:assert/strict";
 import { startReview } from "../../../src/app/runs.ts";
 import { git, read } from "../../support/folders.ts";
-import { begin, diligent, type Extras, planText, projectWith, run, statuses } from "../../support/project.ts";
+import {
+  begin,
+  eventsOf,
+  diligent,
+  type Extras,
+  planText,
+  projectWith,
+  run,
+  statuses,
+} from "../../support/project.ts";
 import { type Said, type Script, verdict } from "../../support/script.ts";
 import { submit, task } from "./planning.ts";
 
@@ -50,19 +60,13 @@ describe("the review of the whole feature", () => {
     assert.equal(git(cwd, "status", "--short"), "");
   });
 
-  it("tells of the gaps before it asks about their tasks", async () => {
+  it("shows the gaps when it asks about their tasks", async () => {
     const script: Script = (seen) =>
       seen.role === "reviewer" ? verdict(seen, false, GAP) : submit([task("A-3")]);
     const running = begin(cwd, script, { ask: async () => "no" }, startReview);
     await running.finished;
-    const told = running.events.flatMap((event) =>
-      event.type === "run.notice"
-        ? [event.message]
-        : event.type === "question.asked"
-          ? [event.question.kind]
-          : [],
-    );
-    assert.deepEqual(told.slice(-2), [GAP, "gaps"]);
+    const [{ question }] = eventsOf(running, "question.asked").slice(-1);
+    assert.ok(wordQuestion(question, running.state).detail?.startsWith(`${GAP}\n\nA-3: `));
   });
 
   it("is no pass without a verdict, and needs something landed", async () => {
