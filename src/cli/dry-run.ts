@@ -1,8 +1,8 @@
 import { DRY_RUN, type DryRun } from "../app/dry-run.ts";
 import { finishedEvent, outcomeWithoutRun } from "../app/no-run.ts";
 import { flagOf } from "../app/options.ts";
-import { rowLines } from "./terminal/layout.ts";
 import { oneLine } from "../shell/plain-text.ts";
+import { rowLines } from "./terminal/layout.ts";
 import { type Output, styled } from "./terminal/output.ts";
 
 export function showDryRun(output: Output, dryRun: DryRun): number {

@@ -1,5 +1,6 @@
 // Anyone can write an issue, so its text is data, and the commands of a plan made from one need consent.
 import pLimit from "p-limit";
+import { fenced } from "../plan/markdown/fence.ts";
 import type { Plan } from "../plan/plan.ts";
 import { unapprovedParts } from "../shell/approval.ts";
 import { spelledOut } from "../shell/plain-text.ts";
@@ -9,7 +10,6 @@ import type { Loop } from "./loop.ts";
 import { setupCommands } from "./project/setup.ts";
 import { infer } from "./project/toolchains.ts";
 import { bullets, joined } from "./prompt-parts.ts";
-import { fenced } from "../plan/markdown/fence.ts";
 
 export const ISSUE_URL = /https?:\/\/[\w.:-]+\/[\w.-]+\/[\w.-]+\/issues\/\d+/;
 

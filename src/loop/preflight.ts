@@ -1,9 +1,9 @@
 import * as l10n from "@vscode/l10n";
 import { readyTasks } from "../plan/graph.ts";
-import { describeProblem } from "../plan/problems.ts";
 import type { Plan, Task } from "../plan/plan.ts";
-import { uncommittedPaths } from "../repo/loose-files.ts";
+import { describeProblem } from "../plan/problems.ts";
 import { pathsAt } from "../repo/contents.ts";
+import { uncommittedPaths } from "../repo/loose-files.ts";
 import { UserError } from "../user-error.ts";
 import type { Loop } from "./loop.ts";
 import { installsApart } from "./project/installation.ts";

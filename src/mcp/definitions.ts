@@ -1,8 +1,8 @@
 import { hash } from "node:crypto";
 import { join, resolve } from "node:path";
-import { variablesIn } from "../shell/env-file.ts";
 import { findNodeAtLocation, getNodeValue } from "jsonc-parser";
 import * as z from "zod";
+import { variablesIn } from "../shell/env-file.ts";
 import { quote } from "../shell/quote.ts";
 import { UserError } from "../user-error.ts";
 import { readConfigFile, readConfigText } from "./config-file.ts";

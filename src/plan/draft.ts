@@ -1,4 +1,3 @@
-import { stepOf } from "./steps/commands.ts";
 import { cycleIn } from "./graph.ts";
 import { canonical, indexById } from "./ids.ts";
 import { LIMITS } from "./limits.ts";
@@ -8,6 +7,7 @@ import { joined, tidy, titled, writeBody, writeCommands, writeName, writeProse }
 import { applyMarks } from "./marks.ts";
 import { describeCycle } from "./order.ts";
 import type { Plan, PlanFiles, Task } from "./plan.ts";
+import { stepOf } from "./steps/commands.ts";
 
 /** A plan as the Planner submits it. */
 export interface Draft {

@@ -1,7 +1,7 @@
 import { checkoutOf } from "./branch-checkout.ts";
 import { gitAnswer } from "./git.ts";
-import { headOf, type Repo, tipOf } from "./repo.ts";
 import { uncommittedPaths } from "./loose-files.ts";
+import { headOf, type Repo, tipOf } from "./repo.ts";
 
 export async function hasCommit(repo: Repo, commit: string): Promise<boolean> {
   return (await gitAnswer(repo, ["cat-file", "-e", `${commit}^{commit}`])) !== undefined;

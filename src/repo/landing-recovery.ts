@@ -7,9 +7,9 @@ import { ifPresent, textOf } from "../shell/files.ts";
 import { platform } from "../shell/platform.ts";
 import { checkoutOf } from "./branch-checkout.ts";
 import { codePaths } from "./change.ts";
+import { treeWith } from "./contents.ts";
 import { exists, lineageOf, namesIn, remove, removeDrafts } from "./disk.ts";
 import { git, tryGit } from "./git.ts";
-import { nulSeparated } from "./path-lists.ts";
 import { locksOnOurRefs } from "./kept-work.ts";
 import {
   dropIntent,
@@ -19,11 +19,11 @@ import {
   readIntent,
   writeIntent,
 } from "./landing-intent.ts";
+import { nulSeparated } from "./path-lists.ts";
 import { readPlanFiles, writePlanFiles } from "./plan-store.ts";
 import { isAncestor, type Repo, tipOf } from "./repo.ts";
 import { scratchDirOf } from "./state-dir.ts";
 import { indexEntries, setEntries, treeEntries } from "./trees.ts";
-import { treeWith } from "./contents.ts";
 import { uncommittedAmong } from "./user-work.ts";
 
 /** A git that is alive lets go of a ref, or of an index that it only refreshes, well within this. */

@@ -7,8 +7,8 @@ import { ifPresent } from "../shell/files.ts";
 import { pathWithin } from "../shell/paths.ts";
 import { coveredBy, exists, lineageOf, makeWayFor, withoutSlash } from "./disk.ts";
 import { filesUnder } from "./files-under.ts";
-import { type Repo } from "./repo.ts";
 import { untrackedMatching } from "./loose-files.ts";
+import { type Repo } from "./repo.ts";
 
 /** For each folder. */
 const copiesAtOnce = 4;

@@ -1,8 +1,8 @@
 import { remove } from "./disk.ts";
 import { workspaceSite } from "./drivers.ts";
 import { gitList, type GitSite, tryGit } from "./git.ts";
-import { type Repo } from "./repo.ts";
 import { ignoredLeaves } from "./loose-files.ts";
+import { type Repo } from "./repo.ts";
 import { indexEntries, updateIndex } from "./trees.ts";
 
 const linkMode = "120000";

@@ -1,7 +1,7 @@
 import { coveredBy, lineageOf, withoutSlash } from "./disk.ts";
+import { statusPaths } from "./loose-files.ts";
 import { scopeFor } from "./path-lists.ts";
 import { type Repo } from "./repo.ts";
-import { statusPaths } from "./loose-files.ts";
 
 /** The user's staged, unstaged, untracked and ignored files that writing these paths would touch. */
 export async function uncommittedAmong(checkout: Repo, paths: readonly string[]): Promise<string[]> {

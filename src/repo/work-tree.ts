@@ -4,10 +4,10 @@ import { coveredBy, emptyFolder, makeWayFor, realFolder, remove } from "./disk.t
 import { workspaceSite } from "./drivers.ts";
 import { GitCutShort } from "./git-watch.ts";
 import { git, gitFailure, gitList, type GitSite, tryGit } from "./git.ts";
-import { nulSeparated } from "./path-lists.ts";
-import { copyIndex, gitTemplateOf, writeModelGit } from "./model-git.ts";
-import type { Repo } from "./repo.ts";
 import { excluding } from "./loose-files.ts";
+import { copyIndex, gitTemplateOf, writeModelGit } from "./model-git.ts";
+import { nulSeparated } from "./path-lists.ts";
+import type { Repo } from "./repo.ts";
 import { messageText, treeEntries, updateIndex, withIndexOf } from "./trees.ts";
 
 /**

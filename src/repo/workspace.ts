@@ -17,8 +17,8 @@ import {
 import { hookFilesOf, type Hooks, litterAmong, prepareHooks, runHooks } from "./hooks.ts";
 import { IgnoredFiles } from "./ignored-files.ts";
 import { pin } from "./kept-work.ts";
-import type { PlanSource } from "./plan-source.ts";
 import { ignoredLeaves } from "./loose-files.ts";
+import type { PlanSource } from "./plan-source.ts";
 import { Submodules } from "./submodules.ts";
 import { indexEntries, treeOf } from "./trees.ts";
 import { alwaysIgnored, patternFor, WorkTree } from "./work-tree.ts";

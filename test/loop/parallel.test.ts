@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import type { Call } from "../support/script.ts";
 import { folderWith, git, read, repoWith, write } from "../support/folders.ts";
 import {
   begin,
@@ -11,6 +10,7 @@ import {
   projectWith,
   run,
 } from "../support/project.ts";
+import type { Call } from "../support/script.ts";
 import { call, finish, verdict, writeFile, type Script } from "../support/script.ts";
 import { until } from "../support/until.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { git, write } from "../support/folders.ts";
-import { writeFile } from "../support/script.ts";
 import type { Extras } from "../support/project.ts";
+import { writeFile } from "../support/script.ts";
 import { attempts, inBothShells, inOneShell, json, project, serving } from "./real-project.ts";
 
 /** Runs a project whose test needs the database that its `.env` names, and gives the answers that it took. */

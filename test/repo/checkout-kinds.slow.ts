@@ -3,8 +3,8 @@ import { execFileSync } from "node:child_process";
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { initRepo, landedCommits, tipOf } from "../../src/repo/repo.ts";
 import { pathsAt } from "../../src/repo/contents.ts";
+import { initRepo, landedCommits, tipOf } from "../../src/repo/repo.ts";
 import { folderWith, git, read, repoWith, write } from "../support/folders.ts";
 import { begin, changedBy, commitFiles, isInstalled, planFiles, projectWith, statusOf } from "./project.ts";
 

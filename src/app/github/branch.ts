@@ -1,9 +1,9 @@
-import { currentBranch, headOf, isAncestor, type Repo, switchBranch } from "../../repo/repo.ts";
 import { isClosed } from "../../loop/live-plan.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { requireSound } from "../../plan/problems.ts";
 import { exists } from "../../repo/disk.ts";
 import { git } from "../../repo/git.ts";
+import { currentBranch, headOf, isAncestor, type Repo, switchBranch } from "../../repo/repo.ts";
 import { UserError } from "../../user-error.ts";
 import { type PlanLocation, readPlan } from "../find-plans.ts";
 import type { Remote } from "./remote.ts";

@@ -2,10 +2,10 @@ import { TASK_TRAILER } from "../../loop/task/commit-message.ts";
 import { parsePlan } from "../../plan/parse.ts";
 import type { Plan, Task } from "../../plan/plan.ts";
 import { type Change, diffOf, type FileChange } from "../../repo/change.ts";
+import { fileAt } from "../../repo/contents.ts";
 import { gitAnswer } from "../../repo/git.ts";
 import { progressPathOf } from "../../repo/plan-store.ts";
 import { currentBranch, findRepo, landedCommits, parentOf, type Repo } from "../../repo/repo.ts";
-import { fileAt } from "../../repo/contents.ts";
 import { pathWithin } from "../../shell/paths.ts";
 import type { PlanLocation } from "../find-plans.ts";
 

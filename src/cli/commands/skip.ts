@@ -1,6 +1,6 @@
 import { skipTask } from "../../app/steering.ts";
-import type { Invocation } from "../invocation.ts";
 import { oneLine } from "../../shell/plain-text.ts";
+import type { Invocation } from "../invocation.ts";
 import { planToSteer } from "../which-plan.ts";
 
 export async function perform(invocation: Invocation): Promise<number> {

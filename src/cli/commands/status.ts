@@ -1,10 +1,10 @@
 import { type PlanStatus, readStatus, statusJson, type TaskStatus } from "../../app/status.ts";
 import { wordDoing, wordState } from "../../app/wording/activity.ts";
 import { describeProblem, errorsOf } from "../../plan/problems.ts";
-import type { Invocation } from "../invocation.ts";
-import { MARKS } from "../terminal/layout.ts";
 import { oneLine } from "../../shell/plain-text.ts";
 import { quote } from "../../shell/quote.ts";
+import type { Invocation } from "../invocation.ts";
+import { MARKS } from "../terminal/layout.ts";
 import { type Line, prose, styled } from "../terminal/output.ts";
 import { whichPlan } from "../which-plan.ts";
 

@@ -3,8 +3,8 @@ import { wordAction, wordState, wordTokens, wordWait } from "../../app/wording/a
 import { wordPreflight } from "../../app/wording/summaries.ts";
 import type { RunEvent } from "../../loop/run/events.ts";
 import type { RunState } from "../../loop/run/state.ts";
-import { indented, MARKS, rowLines } from "./layout.ts";
 import { oneLine } from "../../shell/plain-text.ts";
+import { indented, MARKS, rowLines } from "./layout.ts";
 import { type Level, type Line, prose, type Span, styled } from "./output.ts";
 
 export interface LogEntry {

@@ -11,8 +11,8 @@ import {
   type TaskActivity,
   type TaskState,
 } from "../../loop/run/state.ts";
-import { MARKS } from "./layout.ts";
 import { oneLine } from "../../shell/plain-text.ts";
+import { MARKS } from "./layout.ts";
 import { type Output, type Span, styled } from "./output.ts";
 import type { Footer } from "./screen.ts";
 

@@ -1,8 +1,8 @@
 import type { RunEvent } from "../../loop/run/events.ts";
 import type { RunState } from "../../loop/run/state.ts";
+import { oneLine } from "../../shell/plain-text.ts";
 import { logEntryFor } from "./event-lines.ts";
 import { indented, MARKS } from "./layout.ts";
-import { oneLine } from "../../shell/plain-text.ts";
 import { type Level, type Line, type Output, styled } from "./output.ts";
 import type { Screen } from "./screen.ts";
 

@@ -1,4 +1,5 @@
 import QuickLRU from "quick-lru";
+import { fenced } from "../../plan/markdown/fence.ts";
 import type { Plan, Task } from "../../plan/plan.ts";
 import { type Change, diffOf, type FileChange } from "../../repo/change.ts";
 import { codeId, fileAt } from "../../repo/contents.ts";
@@ -7,7 +8,6 @@ import { isClosed } from "../live-plan.ts";
 import type { Setup } from "../project/setup.ts";
 import { infer } from "../project/toolchains.ts";
 import type { WorkspaceSite } from "../project/workspace-site.ts";
-import { fenced } from "../../plan/markdown/fence.ts";
 import type { CheckResult } from "../run/events.ts";
 import type { CheckRunner } from "./check-runner.ts";
 import { type Objection, objection } from "./objection.ts";

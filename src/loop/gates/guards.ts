@@ -1,7 +1,7 @@
 import type { Report } from "../../agent/tools/finish-task.ts";
 import type { FileChange } from "../../repo/change.ts";
-import { type Repo } from "../../repo/repo.ts";
 import { pathsAt } from "../../repo/contents.ts";
+import { type Repo } from "../../repo/repo.ts";
 import { digest } from "../digest.ts";
 import { bullets } from "../prompt-parts.ts";
 import type { Candidate } from "./checks.ts";

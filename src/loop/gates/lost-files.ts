@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { spelled } from "../../agent/tools/folder.ts";
 import type { Report } from "../../agent/tools/finish-task.ts";
+import { spelled } from "../../agent/tools/folder.ts";
 import { pathWithin } from "../../shell/paths.ts";
 import { isEnvFile } from "../../shell/secrets.ts";
 import type { WorkspaceSite } from "../project/workspace-site.ts";

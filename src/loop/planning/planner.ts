@@ -6,6 +6,7 @@ import { filesIn } from "../../agent/tools/find-files.ts";
 import { outline } from "../../agent/tools/list-files.ts";
 import { type Submission, submitPlan } from "../../agent/tools/submit-plan.ts";
 import { readingTools } from "../../agent/tools/toolsets.ts";
+import { fenced } from "../../plan/markdown/fence.ts";
 import { findRepo } from "../../repo/repo.ts";
 import { clip } from "../../shell/clip.ts";
 import { textIfAny } from "../../shell/files.ts";
@@ -13,9 +14,8 @@ import { messageOf, UserError } from "../../user-error.ts";
 import { instructionsFor } from "../project/instructions.ts";
 import { infer, type ProjectFolder } from "../project/toolchains.ts";
 import { bullets, joined, section } from "../prompt-parts.ts";
-import { fenced } from "../../plan/markdown/fence.ts";
-import { mayReach } from "../run/hosts.ts";
 import { Decisions } from "../run/decisions.ts";
+import { mayReach } from "../run/hosts.ts";
 import type { Run } from "../run/run.ts";
 
 const MAX_QUESTIONS = 4;

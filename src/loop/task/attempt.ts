@@ -1,7 +1,7 @@
 import type { Report } from "../../agent/tools/finish-task.ts";
+import { fenced } from "../../plan/markdown/fence.ts";
 import { emptiness, guard, secretInReport } from "../gates/guards.ts";
 import { type Objection, objection } from "../gates/objection.ts";
-import { fenced } from "../../plan/markdown/fence.ts";
 import { messageFor } from "./commit-message.ts";
 import { execute } from "./execute.ts";
 import type { Job, Result } from "./job.ts";

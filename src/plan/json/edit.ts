@@ -1,10 +1,10 @@
 import { applyEdits, getNodePath, getNodeValue, type JSONPath, modify } from "jsonc-parser";
 import { UserError } from "../../user-error.ts";
 import type { DraftTask } from "../draft.ts";
-import { type JsonReading, type JsonTask, propertiesOf, TITLE_KEY } from "./read.ts";
 import type { Field } from "../labels.ts";
 import type { Change, Revision } from "../revision.ts";
 import type { Source } from "../source.ts";
+import { type JsonReading, type JsonTask, propertiesOf, TITLE_KEY } from "./read.ts";
 
 type Put = (path: JSONPath, value: unknown, isArrayInsertion?: boolean) => void;
 

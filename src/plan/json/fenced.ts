@@ -1,7 +1,7 @@
-import { type JsonReading, readJson } from "./read.ts";
 import { descendantsOf, outlineOf } from "../markdown/outline.ts";
 import { boundedContext } from "../reading.ts";
 import { Source } from "../source.ts";
+import { type JsonReading, readJson } from "./read.ts";
 
 /** Unlike `status` or `done`, these keys are seldom in a sample of data. */
 const TASK_KEY = /"passes" ?: ?(?:true|false)|"acceptance_?[cC]riteria" ?: ?\[/;

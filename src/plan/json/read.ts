@@ -1,11 +1,11 @@
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
-import { doubtsAboutSteps, sorted, type Step, stepOf, stepsOfSentence } from "../steps/commands.ts";
 import { type Field, fieldNamed, isYes } from "../labels.ts";
 import { requireWithin, Unreadable } from "../limits.ts";
 import type { Problem } from "../plan.ts";
 import { boundedContext, type Reading, type Written } from "../reading.ts";
 import { type Sign, signOfValue, unanimous } from "../signs.ts";
 import type { Source } from "../source.ts";
+import { doubtsAboutSteps, sorted, type Step, stepOf, stepsOfSentence } from "../steps/commands.ts";
 
 export interface JsonTask extends Written {
   node: Node;

@@ -1,5 +1,5 @@
-import { type Step, stepsOfFence, stepsOfSentence } from "../steps/commands.ts";
 import type { Source } from "../source.ts";
+import { type Step, stepsOfFence, stepsOfSentence } from "../steps/commands.ts";
 import { BOX } from "./head.ts";
 import { type Block, descendantsOf } from "./outline.ts";
 

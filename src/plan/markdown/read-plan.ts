@@ -1,10 +1,10 @@
-import { doubtsAboutSteps, sorted } from "../steps/commands.ts";
 import { type Section, sectionNamed } from "../labels.ts";
 import { requireWithin } from "../limits.ts";
 import type { Problem } from "../plan.ts";
 import { boundedContext, type Reading } from "../reading.ts";
 import type { Sign } from "../signs.ts";
 import type { Source } from "../source.ts";
+import { doubtsAboutSteps, sorted } from "../steps/commands.ts";
 import { stepsIn, writtenText } from "./blocks.ts";
 import { doubtsAboutPlanStatus } from "./doubts.ts";
 import { findTasks } from "./find-tasks.ts";

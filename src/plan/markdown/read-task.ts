@@ -1,11 +1,11 @@
-import { sorted, type Step, stepsOfSentence } from "../steps/commands.ts";
 import { type Field, isYes } from "../labels.ts";
 import type { Written } from "../reading.ts";
 import { type Sign, whenAllTicked } from "../signs.ts";
 import type { Source } from "../source.ts";
+import { sorted, type Step, stepsOfSentence } from "../steps/commands.ts";
 import { sentenceOf, stepsIn, wrappedLinesOf, writtenText } from "./blocks.ts";
-import { BEFORE_LABEL, hasFinishingDate, type Labelled, statusesOf, withoutLabel } from "./fields.ts";
 import type { Candidate } from "./candidates.ts";
+import { BEFORE_LABEL, hasFinishingDate, type Labelled, statusesOf, withoutLabel } from "./fields.ts";
 import { BOX, boxesIn, nameOf } from "./head.ts";
 import { readInline } from "./inline.ts";
 import type { Block } from "./outline.ts";

@@ -1,7 +1,7 @@
-import { fenced } from "./fence.ts";
-import { stepsOfFence, WHOLE_SCRIPT } from "../steps/commands.ts";
 import type { DraftTask } from "../draft.ts";
 import { Source } from "../source.ts";
+import { stepsOfFence, WHOLE_SCRIPT } from "../steps/commands.ts";
+import { fenced } from "./fence.ts";
 import { labelsOf } from "./fields.ts";
 import { headOf, readsAsId } from "./head.ts";
 import { oneLine, reference, writeInline, writeVerbatim } from "./inline.ts";

@@ -1,6 +1,6 @@
 import { forEachChild, parse, type SyntaxNode } from "unbash";
-import { doesHarm } from "./harm.ts";
 import { LIMITS } from "../limits.ts";
+import { doesHarm } from "./harm.ts";
 
 const LAUNCHER =
   /^(?:(?:env|time|xargs|nohup|exec|cross-env|npx|bunx|pnpx|uvx|(?:uv|poetry|pipenv|pdm) run|(?:bundle|pnpm|npm|yarn) exec|python3? -m)(?: -\S+)* |\w+=\S* )+/;

@@ -1,6 +1,6 @@
-import { wordQuestion } from "../../../src/app/wording/questions.ts";
 import assert from "node:assert/strict";
 import { startReview } from "../../../src/app/runs.ts";
+import { wordQuestion } from "../../../src/app/wording/questions.ts";
 import { git, read } from "../../support/folders.ts";
 import {
   begin,
@@ -66,7 +66,7 @@ describe("the review of the whole feature", () => {
     const running = begin(cwd, script, { ask: async () => "no" }, startReview);
     await running.finished;
     const [{ question }] = eventsOf(running, "question.asked").slice(-1);
-    assert.ok(wordQuestion(question, running.state).detail?.startsWith(`${GAP}\n\nA-3: `));
+    assert.ok(wordQuestion(question, (key) => key).detail?.startsWith(`${GAP}\n\nA-3: `));
   });
 
   it("is no pass without a verdict, and needs something landed", async () => {

@@ -1,7 +1,7 @@
 import { startPlanning } from "../../../src/app/runs.ts";
 import { settingsFrom } from "../../../src/app/settings.ts";
-import type { DraftTask } from "../../../src/plan/draft.ts";
 import type { RunEvent } from "../../../src/loop/run/events.ts";
+import type { DraftTask } from "../../../src/plan/draft.ts";
 import type { Extras } from "../../support/project.ts";
 import { call, type Said, type Script } from "../../support/script.ts";
 import { scriptedBackend } from "../../support/scripted-backend.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import type { Said, Seen } from "../../support/script.ts";
 import { git, read, write } from "../../support/folders.ts";
 import { briefs, diligent, doing, landed, projectWith, run, statuses } from "../../support/project.ts";
+import type { Said, Seen } from "../../support/script.ts";
 import { call, runCommand, verdict, writeFile, type Script } from "../../support/script.ts";
 
 const reviewing =
