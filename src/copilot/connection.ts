@@ -46,6 +46,16 @@ export class Connection {
     }
   }
 
+  /** Ends this client's runtime, which answers a ping and nothing else. Its conversations go on in the next. */
+  async abandon(client: CopilotClient): Promise<void> {
+    if (await this.isCurrent(client)) await this.close();
+  }
+
+  async isCurrent(client: CopilotClient): Promise<boolean> {
+    const runtime = this.#runtime;
+    return (await runtime?.started.catch(() => undefined)) === client && runtime === this.#runtime;
+  }
+
   /** Who is signed in to GitHub Copilot. Throws a UserError when nobody is. */
   async account(signal?: AbortSignal): Promise<string> {
     if (process.env.COPILOT_OFFLINE === "true") {

@@ -6,7 +6,7 @@ import { mask } from "../shell/secrets.ts";
 import { makeTempFolder } from "../shell/temp-folder.ts";
 import { messageOf, UserError } from "../user-error.ts";
 import type { Connection } from "./connection.ts";
-import { withDeadline } from "./deadline.ts";
+import { NoAnswer, withDeadline } from "./deadline.ts";
 import { Turn } from "./turn.ts";
 
 /** Everything that the runtime would add to a request, run or keep of its own accord. */
@@ -60,8 +60,8 @@ export class CopilotConversation implements Conversation {
       await conversation.#attach(folder === undefined);
       return conversation;
     } catch (error) {
-      // After a stop, each `send` ends as aborted.
-      if (setup.signal.aborted) return conversation;
+      // After a stop, each `send` ends as aborted. After a hang, the first tries a new runtime.
+      if (setup.signal.aborted || error instanceof NoAnswer) return conversation;
       await conversation.close();
       if (error instanceof UserError) throw error;
       throw new UserError(mask(`The Copilot runtime could not open a conversation: ${messageOf(error)}`));
@@ -119,18 +119,25 @@ export class CopilotConversation implements Conversation {
   }
 
   async #attach(mayExist: boolean): Promise<CopilotSession> {
+    const client = await this.#connection.client(this.#setup.signal);
+    const session = await this.#sessionIn(client, mayExist).catch(async (error: unknown) => {
+      if (error instanceof NoAnswer) await this.#connection.abandon(client);
+      // Another conversation may have given up on it first.
+      throw (await this.#connection.isCurrent(client)) ? error : new NoAnswer();
+    });
+    session.on("assistant.turn_start", () => this.#save(client));
+    this.#session = session;
+    return session;
+  }
+
+  async #sessionIn(client: CopilotClient, mayExist: boolean): Promise<CopilotSession> {
     const { signal } = this.#setup;
-    const client = await this.#connection.client(signal);
     // A stored session lies in the user's Copilot folder, and would start the MCP servers named there.
     const servers = this.#folder ? [] : (await withDeadline(client.rpc.mcp.discover({}), signal)).servers;
     const disabledMcpServers = ["github-mcp-server", ...servers.map(({ name }) => name)];
     const config = { ...this.#config(), disabledMcpServers };
     const stored = mayExist ? await withDeadline(resume(client, this.#id, config), signal) : undefined;
-    const session =
-      stored ?? (await withDeadline(client.createSession({ ...config, sessionId: this.#id }), signal));
-    session.on("assistant.turn_start", () => this.#save(client));
-    this.#session = session;
-    return session;
+    return stored ?? withDeadline(client.createSession({ ...config, sessionId: this.#id }), signal);
   }
 
   /** The runtime writes its history late, so a kill would take the last steps with it. */

@@ -4,6 +4,7 @@ import { chmodSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { build } from "esbuild";
+import { glob } from "tinyglobby";
 import which from "which";
 import { withProvider, withRuntime } from "../../src/copilot/client.ts";
 import { findRuntime } from "../../src/copilot/runtime.ts";
@@ -50,6 +51,30 @@ describe("the runtime's process", () => {
     await backend.close();
     assert.ok(pid && hasEnded(pid));
     assert.deepEqual(await talk(backend), { kind: "finished" });
+  });
+
+  it("is replaced when it hangs on opening a conversation", async function () {
+    this.timeout(120_000);
+    const [real] = await glob("node_modules/@github/copilot-sdk-*/prebuilds/*/copilot-runtime", {
+      absolute: true,
+    });
+    // The first one is never told of a conversation.
+    const wrapper = `#!${process.execPath}
+      const fs = require("node:fs");
+      const isFirst = !fs.existsSync(__filename + ".ran");
+      fs.writeFileSync(__filename + ".ran", "");
+      const { stdin } = require("node:child_process").spawn(${JSON.stringify(real)}, process.argv.slice(2), { stdio: ["pipe", 1, 2] });
+      let isDeaf = false;
+      process.stdin.on("data", (data) => (isDeaf ||= isFirst && data.includes("session.create")) || stdin.write(data));
+      process.stdin.on("end", () => stdin.end());`;
+    const path = join(folderWith({ runtime: wrapper }), "runtime");
+    chmodSync(path, 0o755);
+    const { url } = await scripted(() => call("done"));
+    const backend = client(withProvider({ baseUrl: url }), withRuntime(path));
+    assert.deepEqual(await Promise.all([talk(backend), talk(backend)]), [
+      { kind: "finished" },
+      { kind: "finished" },
+    ]);
   });
 
   it("is started by a warm-up, and then serves the first conversation", async () => {
