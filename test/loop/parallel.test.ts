@@ -224,6 +224,24 @@ describe("parallel tasks", () => {
     const result = await run(cwd, diligent, { attempts: 1 });
     assert.deepEqual([result.exitCode, eventsOf(result, "task.sent-back")], [0, []]);
     assert.match(eventsOf(result, "run.notice")[0]?.message ?? "", /take turns/);
-    assert.ok(eventsOf(result, "waiting").some(({ wait }) => wait.kind === "other-checks"));
+  });
+
+  it("say so while a failed check waits to run alone", async () => {
+    const gate = folderWith();
+    const after = (name: string) => `until test -f '${gate}/${name}'; do sleep 0.02; done`;
+    const verified = [
+      { id: "A-1", after: [], verify: ["sh fails.sh"] },
+      { id: "B-1", after: [], verify: ["sh slow.sh"] },
+    ];
+    const cwd = projectWith(verified, {
+      "fails.sh": `${after("begun")}; exit 1`,
+      "slow.sh": `touch '${gate}/begun'; ${after("told")}`,
+    });
+    const result = await run(cwd, diligent, {
+      attempts: 1,
+      onEvent: ({ type }) => type === "waiting" && write(gate, { told: "" }),
+    });
+    const [{ task, wait }] = eventsOf(result, "waiting");
+    assert.deepEqual([task, wait.kind, landed(cwd)], ["A-1", "other-checks", ["B-1"]]);
   });
 });
