@@ -1,6 +1,6 @@
 // Anyone can write an issue, so its text is data, and the commands of a plan made from one need consent.
 import pLimit from "p-limit";
-import { fenced } from "../plan/markdown/fence.ts";
+import { fenced, joined } from "../plan/markdown/pieces.ts";
 import type { Plan } from "../plan/plan.ts";
 import { unapprovedParts } from "../shell/approval.ts";
 import { spelledOut } from "../shell/plain-text.ts";
@@ -9,7 +9,7 @@ import { digest } from "./digest.ts";
 import type { Loop } from "./loop.ts";
 import { setupCommands } from "./project/setup.ts";
 import { infer } from "./project/toolchains.ts";
-import { bullets, joined } from "./prompt-parts.ts";
+import { bullets } from "./prompt-parts.ts";
 
 export const ISSUE_URL = /https?:\/\/[\w.:-]+\/[\w.-]+\/[\w.-]+\/issues\/\d+/;
 

@@ -1,5 +1,6 @@
 import * as l10n from "@vscode/l10n";
 import { readyTasks } from "../plan/graph.ts";
+import { joined } from "../plan/markdown/pieces.ts";
 import type { Plan, Task } from "../plan/plan.ts";
 import { describeProblem } from "../plan/problems.ts";
 import { pathsAt } from "../repo/contents.ts";
@@ -12,7 +13,6 @@ import { setupCommands } from "./project/setup.ts";
 import type { Spares } from "./project/spares.ts";
 import { infer } from "./project/toolchains.ts";
 import { inWorkspace, type WorkspaceSite } from "./project/workspace-site.ts";
-import { joined } from "./prompt-parts.ts";
 import { settleRedChecks } from "./red-check.ts";
 import type { Preflight } from "./run/events.ts";
 

@@ -3,10 +3,6 @@ export function section(title: string, body: string | undefined): string {
   return body?.trim() ? `# ${title}\n\n${body.trim()}` : "";
 }
 
-export function joined(parts: readonly (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join("\n\n");
-}
-
 export function bullets(items: readonly string[]): string {
   return items.map((item) => `- ${item}`).join("\n");
 }

@@ -1,5 +1,5 @@
 import stringWidth from "string-width";
-import { fenced } from "../../plan/markdown/fence.ts";
+import { fenced } from "../../plan/markdown/pieces.ts";
 import { plainText } from "../../shell/plain-text.ts";
 import type { Block, Phase } from "./document.ts";
 

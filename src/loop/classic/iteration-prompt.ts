@@ -1,9 +1,9 @@
 import type { Prompt } from "../../agent/assignment.ts";
-import { fenced } from "../../plan/markdown/fence.ts";
+import { fenced, joined } from "../../plan/markdown/pieces.ts";
 import { clip } from "../../shell/clip.ts";
 import { excerpt } from "../../shell/excerpt.ts";
 import { instructionsFor } from "../project/instructions.ts";
-import { joined, section } from "../prompt-parts.ts";
+import { section } from "../prompt-parts.ts";
 import type { CheckResult } from "../run/events.ts";
 import type { Run } from "../run/run.ts";
 import { promiseTag } from "./promise.ts";

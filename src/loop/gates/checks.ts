@@ -1,5 +1,5 @@
 import QuickLRU from "quick-lru";
-import { fenced } from "../../plan/markdown/fence.ts";
+import { fenced } from "../../plan/markdown/pieces.ts";
 import type { Plan, Task } from "../../plan/plan.ts";
 import { type Change, diffOf, type FileChange } from "../../repo/change.ts";
 import { codeId, fileAt } from "../../repo/contents.ts";

@@ -1,11 +1,11 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { fenced } from "../../plan/markdown/fence.ts";
+import { fenced, joined } from "../../plan/markdown/pieces.ts";
 import type { Task } from "../../plan/plan.ts";
 import type { FileChange } from "../../repo/change.ts";
 import { clip } from "../../shell/clip.ts";
 import { excerpt } from "../../shell/excerpt.ts";
-import { bullets, joined, section } from "../prompt-parts.ts";
+import { bullets, section } from "../prompt-parts.ts";
 import type { CheckResult } from "../run/events.ts";
 import { isCheckFile, isTestFile } from "./scripts.ts";
 import { addedLines } from "./secrets.ts";

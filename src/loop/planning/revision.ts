@@ -1,6 +1,6 @@
 import type { Submission } from "../../agent/tools/submit-plan.ts";
 import { faultsOf } from "../../plan/draft.ts";
-import { fenced } from "../../plan/markdown/fence.ts";
+import { fenced, joined } from "../../plan/markdown/pieces.ts";
 import { planOf } from "../../plan/parse.ts";
 import type { Plan, PlanFiles } from "../../plan/plan.ts";
 import { revise } from "../../plan/revise.ts";
@@ -8,7 +8,7 @@ import { readPlanFiles, writePlanFiles } from "../../repo/plan-store.ts";
 import { clip } from "../../shell/clip.ts";
 import { plannedTasks } from "../live-plan.ts";
 import type { PlanLocation } from "../open-loop.ts";
-import { joined, section } from "../prompt-parts.ts";
+import { section } from "../prompt-parts.ts";
 import type { Run } from "../run/run.ts";
 import { consentsFor, requireConsent } from "./consent.ts";
 import type { PlannerRequest } from "./planner.ts";

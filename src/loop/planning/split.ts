@@ -1,6 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import { faultsOf } from "../../plan/draft.ts";
 import { findTask } from "../../plan/graph.ts";
+import { joined } from "../../plan/markdown/pieces.ts";
 import { applyMarks } from "../../plan/marks.ts";
 import { planOf } from "../../plan/parse.ts";
 import type { Task } from "../../plan/plan.ts";
@@ -12,7 +13,7 @@ import { excerpt } from "../../shell/excerpt.ts";
 import { UserError } from "../../user-error.ts";
 import { taskSection } from "../gates/review-brief.ts";
 import type { PlanLocation } from "../open-loop.ts";
-import { joined, section } from "../prompt-parts.ts";
+import { section } from "../prompt-parts.ts";
 import { journalPieces, recordedRuns } from "../run/journal.ts";
 import type { End } from "../run/outcome.ts";
 import type { Run } from "../run/run.ts";

@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import type { Role } from "../../agent/roles.ts";
+import { joined } from "../../plan/markdown/pieces.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { clip } from "../../shell/clip.ts";
 import { textIfAny } from "../../shell/files.ts";
-import { section, joined } from "../prompt-parts.ts";
+import { section } from "../prompt-parts.ts";
 import { foldersUp, type ProjectFolder } from "./toolchains.ts";
 
 const MAX_RULES_CHARS = 24_000;

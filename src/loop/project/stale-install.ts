@@ -1,5 +1,6 @@
 import type { Plan } from "../../plan/plan.ts";
 import { pathsAt } from "../../repo/contents.ts";
+import type { Repo } from "../../repo/repo.ts";
 import type { Loop } from "../loop.ts";
 import type { Outcome } from "../run/outcome.ts";
 import { declaredIn, isManifest } from "./declarations.ts";
@@ -14,20 +15,20 @@ export async function watchManifests(
   loop: Loop,
   plan: Plan,
 ): Promise<() => Promise<Outcome["staleInstall"]>> {
-  const { run, checkout } = loop;
-  const before = await declarationsAt(loop, await loop.tip());
+  const { run, repo, checkout } = loop;
+  const before = await declarationsAt(repo, await loop.tip());
   return async () => {
     const someLanded = [...run.state.tasks.values()].some(({ landed }) => landed);
     if (!someLanded || setupCommands(plan, checkout).length === 0) return undefined;
-    const after = await declarationsAt(loop, await loop.tip());
+    // This also serves a run that has been stopped.
+    const after = await declarationsAt({ ...repo, signal: undefined }, await loop.tip());
     const manifests = [...after].filter(([path, now]) => now !== before.get(path)).map(([path]) => path);
     const tool = manifests.every((path) => path.endsWith("package.json")) && nodeProject(checkout)?.tool;
     return manifests.length > 0 ? { manifests, command: tool ? `${tool} install` : undefined } : undefined;
   };
 }
 
-/** It also serves a run that has been stopped. */
-async function declarationsAt({ repo }: Loop, commit: string): Promise<Map<string, string>> {
-  const paths = await pathsAt(repo.signal?.aborted ? { ...repo, signal: undefined } : repo, commit);
+async function declarationsAt(repo: Repo, commit: string): Promise<Map<string, string>> {
+  const paths = await pathsAt(repo, commit);
   return new Map(paths.filter(isManifest).map((path) => [path, declaredIn(repo.root, path)]));
 }

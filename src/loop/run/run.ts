@@ -6,7 +6,7 @@ import type { Backend } from "../../agent/backend.ts";
 import { mask } from "../../shell/secrets.ts";
 import { messageOf, UserError } from "../../user-error.ts";
 import type { Happening, RunEvent } from "./events.ts";
-import { diskFull, withDiskBlamed } from "./full-disk.ts";
+import { endOnFullDisk, withDiskBlamed } from "./full-disk.ts";
 import type { FurtherTools } from "./further-tools.ts";
 import { Models } from "./models.ts";
 import type { Order } from "./orders.ts";
@@ -151,7 +151,7 @@ export class Run {
     if (error instanceof Error && !(error instanceof UserError) && !("code" in error))
       this.#stack = error.stack;
     const full = error instanceof Error && "code" in error && error.code === "ENOSPC";
-    this.stop(full ? diskFull() : { outcome: "failed", reason: messageOf(error) });
+    this.stop(full ? endOnFullDisk() : { outcome: "failed", reason: messageOf(error) });
   }
 
   /** Undefined when nobody answers, or when the signal fires first. An order can answer too. */

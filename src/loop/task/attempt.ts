@@ -1,5 +1,5 @@
 import type { Report } from "../../agent/tools/finish-task.ts";
-import { fenced } from "../../plan/markdown/fence.ts";
+import { fenced } from "../../plan/markdown/pieces.ts";
 import { emptiness, guard, secretInReport } from "../gates/guards.ts";
 import { type Objection, objection } from "../gates/objection.ts";
 import { messageFor } from "./commit-message.ts";

@@ -2,13 +2,13 @@ import { join, relative } from "node:path";
 import { type Folder, locate } from "../../agent/tools/folder.ts";
 import { outline } from "../../agent/tools/list-files.ts";
 import { readForShowing } from "../../agent/tools/text-file.ts";
-import { fenced } from "../../plan/markdown/fence.ts";
+import { fenced, joined } from "../../plan/markdown/pieces.ts";
 import { pathsAt } from "../../repo/contents.ts";
 import { clip } from "../../shell/clip.ts";
 import { excerpt } from "../../shell/excerpt.ts";
 import { pathWithin } from "../../shell/paths.ts";
 import { taskSection } from "../gates/review-brief.ts";
-import { bullets, joined, section } from "../prompt-parts.ts";
+import { bullets, section } from "../prompt-parts.ts";
 import { companionsLine } from "./companions.ts";
 import type { Job } from "./job.ts";
 

@@ -117,12 +117,11 @@ export class Job {
 
   /** `ahead` are the Verification commands of the changes that it is stacked on. */
   async candidate(change = this.work.change, ahead: readonly string[] = []): Promise<Candidate> {
-    const { plan, tasks, alongside } = this.demands;
+    const { demands } = this;
     return {
-      plan,
-      alongside: [...new Set([...alongside, ...ahead])],
+      ...demands,
+      alongside: [...new Set([...demands.alongside, ...ahead])],
       site: this.site,
-      tasks,
       change,
       diff: await diffOf(this.loop.repo, change),
     };

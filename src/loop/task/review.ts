@@ -2,6 +2,7 @@ import { mayRunCommands, type Role } from "../../agent/roles.ts";
 import { passes, submitReview, type Verdict } from "../../agent/tools/submit-review.ts";
 import type { ToolDefinition } from "../../agent/tools/tool.ts";
 import { readingTools } from "../../agent/tools/toolsets.ts";
+import { joined } from "../../plan/markdown/pieces.ts";
 import { mask } from "../../shell/secrets.ts";
 import type { Candidate } from "../gates/checks.ts";
 import { type Objection, objection } from "../gates/objection.ts";
@@ -15,7 +16,7 @@ import {
 } from "../gates/review-brief.ts";
 import { instructionsFor } from "../project/instructions.ts";
 import { folderOf } from "../project/workspace-site.ts";
-import { bullets, joined, section } from "../prompt-parts.ts";
+import { bullets, section } from "../prompt-parts.ts";
 import { filesSection, guidanceSection } from "./brief.ts";
 import { companionsLine, companionsOf } from "./companions.ts";
 import { commandTool } from "./execute.ts";

@@ -10,9 +10,10 @@ import { BOX, offsetOfText } from "./head.ts";
 import { oneLine, writeInline } from "./inline.ts";
 import { bulletOf } from "./list-editor.ts";
 import type { Block } from "./outline.ts";
+import { joined } from "./pieces.ts";
 import type { MarkdownReading } from "./read-plan.ts";
 import type { MarkdownTask } from "./read-task.ts";
-import { joined, writeBody, writeCommands, writeName, writeProse } from "./write.ts";
+import { writeBody, writeCommands, writeName, writeProse } from "./write.ts";
 
 export function editMarkdown(source: Source, reading: MarkdownReading, revision: Revision): string {
   if (reading.isBorrowed) {

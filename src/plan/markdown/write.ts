@@ -1,11 +1,11 @@
 import type { DraftTask } from "../draft.ts";
 import { Source } from "../source.ts";
 import { stepsOfFence, WHOLE_SCRIPT } from "../steps/commands.ts";
-import { fenced } from "./fence.ts";
 import { labelsOf } from "./fields.ts";
 import { headOf, readsAsId } from "./head.ts";
 import { oneLine, reference, writeInline, writeVerbatim } from "./inline.ts";
 import type { Block } from "./outline.ts";
+import { fenced, joined } from "./pieces.ts";
 
 /** `ID: Title`, written so that no part of the title is taken for an id, a tag or a status. */
 export function writeName(id: string | undefined, title: string): string {
@@ -68,10 +68,6 @@ export function writeBody(task: DraftTask, kept: readonly string[] = []): string
 
 export function titled(title: string, body: string): string {
   return body === "" ? "" : `${title}\n\n${body}`;
-}
-
-export function joined(blocks: readonly string[]): string {
-  return blocks.filter(Boolean).join("\n\n");
 }
 
 function isPlainLine(line: string): boolean {
