@@ -3,6 +3,7 @@ import { isTaskId } from "./labels.ts";
 import type { Problem, Task } from "./plan.ts";
 import type { Written } from "./reading.ts";
 import { endsOf, piecesOf, referenceReader } from "./references.ts";
+import { remembered } from "./remembered.ts";
 import { slugOf } from "./titles.ts";
 
 /** What a task says that it waits for. */
@@ -28,14 +29,17 @@ export function dependencyReader(
   const named = referenceReader(tasks);
   const byTitle = new Map(tasks.map((task) => [slugOf(task.title), task]));
   const positions = new Map(tasks.map((task, index) => [task, index]));
-  const stems = new Set(tasks.map(({ id }) => stemOf(id)));
-  const groups = new Set(tasks.map(({ id }) => id.replace(/\.\d+$/, "")));
-  const lowest = tasks.reduce((least, { id }) => Math.min(least, Number(numberOf(id))), Infinity);
+  const numbering = remembered(() => ({
+    stems: new Set(tasks.map(({ id }) => stemOf(id))),
+    groups: new Set(tasks.map(({ id }) => id.replace(/\.\d+$/, ""))),
+    lowest: tasks.reduce((least, { id }) => Math.min(least, Number(numberOf(id))), Infinity),
+  }));
 
   /** Ids amid other words are only a hint, and one that points at no earlier task is taken for none. */
   function resolve(piece: string, task: Task): Task[] {
-    const [exact, titled] = [named(piece), byTitle.get(slugOf(piece))];
+    const exact = named(piece);
     if (exact.length > 0) return exact;
+    const titled = byTitle.get(slugOf(piece));
     if (titled) return [titled];
     const first = named(idIn(piece) ?? "");
     const others = first[0]
@@ -46,6 +50,7 @@ export function dependencyReader(
 
   /** Numbers below the plan's first are an earlier plan's, and other kinds of id are not tasks at all. */
   function isMissing(id: string, piece: string): boolean {
+    const { stems, groups, lowest } = numbering();
     if (!isTaskId(id) || groups.has(id) || [id, ...endsOf(id).slice(0, 1)].some((each) => named(each)[0]))
       return false;
     if (!stems.has(stemOf(id))) return /^[A-Z]+-\d+$/.test(piece);
@@ -80,8 +85,7 @@ export function dependencyReader(
     const unknown = pieces.filter((piece) => resolve(piece, task).length === 0);
     // With Spec Kit's tags, a remark adds to the order of the phases and does not replace it.
     const isSilent = !depends && (!remark || hasParallelTags);
-    // What a finished task once needed no longer matters.
-    const doubted = depends && task.status !== "done" ? unknown.slice(0, 5) : [];
+    const doubted = depends ? unknown.slice(0, 5) : [];
     return {
       tasks: [...new Set(pieces.flatMap((piece) => resolve(piece, task)))],
       followsOrder: isSilent || unknown.length > 0,

@@ -1,3 +1,5 @@
+import { remembered } from "./remembered.ts";
+
 const WORD = String.raw`(?:task|sub-?task|(?:user )?story|ticket|issue|feature|item|step|任务|任務|(?:用户|使用者)?故事|步骤|步驟|タスク|tarefa|tarea|tâche|aufgabe|задача|작업|태스크)`;
 const NUMBER = String.raw`\d{1,6}[a-z]?(?:[.-]\d{1,6}[a-z]?){0,4}`;
 const CODE = String.raw`(?:[a-z][a-z\d]{0,23}[-_](?:\d{1,6}-(?=task|us))?){0,5}(?:[a-z]{1,12}\d{1,6}){0,3}[a-z]{0,12}${NUMBER}`;
@@ -47,21 +49,20 @@ export function isPartOf(id: string, whole: string): boolean {
 export function indexById<T extends { id: string; key: string }>(
   tasks: readonly T[],
 ): (id: string) => T | undefined {
-  const [exact, spelled, numbered] = [
-    new Map<string, T>(),
-    new Map<string, T>(),
-    new Map<string, T | undefined>(),
-  ];
   // A given id is set last, so that it wins over another task's position.
-  for (const task of tasks.toSorted((a, b) => Number(a.id === a.key) - Number(b.id === b.key))) {
-    exact.set(task.id.toLowerCase(), task).set(task.key.toLowerCase(), task);
-    spelled.set(canonical(task.id), task);
-    numbered.set(numberOf(task.id), numbered.has(numberOf(task.id)) ? undefined : task);
-  }
+  const ranked = tasks.toSorted((a, b) => Number(a.id === a.key) - Number(b.id === b.key));
+  const exact = new Map<string, T>();
+  for (const task of ranked) exact.set(task.id.toLowerCase(), task).set(task.key.toLowerCase(), task);
+  const spelled = remembered(() => new Map(ranked.map((task) => [canonical(task.id), task])));
+  const numbered = remembered(() => {
+    const only = new Map<string, T | undefined>();
+    for (const task of ranked) only.set(numberOf(task.id), only.has(numberOf(task.id)) ? undefined : task);
+    return only;
+  });
   return (id) =>
     exact.get(id.toLowerCase()) ??
-    spelled.get(canonical(id)) ??
-    (/^(?:task|t|任务|任務)?\d/.test(canonical(id)) ? numbered.get(numberOf(id)) : undefined);
+    spelled().get(canonical(id)) ??
+    (/^(?:task|t|任务|任務)?\d/.test(canonical(id)) ? numbered().get(numberOf(id)) : undefined);
 }
 
 /** A heading from its first letter or digit on. */

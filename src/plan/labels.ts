@@ -1,5 +1,6 @@
 /** The words that plans use, in English and Chinese with the commonest of other languages. */
 import { stemOf, undecorated } from "./ids.ts";
+import { rememberedByWord } from "./remembered.ts";
 
 const FIELDS = {
   id: /^(?:(?:task|story)? ?id|(?:任务|任務) ?(?:id|编号|編號)|编号|編號|#|no\.?)$/,
@@ -99,9 +100,7 @@ export const sectionNamed = lookUp(SECTIONS);
 
 function lookUp<Name extends string>(table: Record<Name, RegExp>): (label: string) => Name | undefined {
   const names = Object.keys(table) as Name[];
-  const known = new Map<string, Name | undefined>();
-  return (label) => {
-    if (known.has(label)) return known.get(label);
+  return rememberedByWord((label) => {
     const words = label
       .slice(0, 80)
       .toLowerCase()
@@ -109,12 +108,8 @@ function lookUp<Name extends string>(table: Record<Name, RegExp>): (label: strin
       .replaceAll(/[_\s]+/g, " ")
       .replace(/^ ?(?:[\d.]+|[一二三四五六七八九十]+、)/, "")
       .trim();
-    const name = names.find((each) => table[each].test(words));
-    // Every task repeats the same few labels, and looking them up is much of the time that a long plan takes.
-    if (known.size > 500) known.clear();
-    known.set(label, name);
-    return name;
-  };
+    return names.find((name) => table[name].test(words));
+  });
 }
 
 /** What people put in a list that has nothing in it. */

@@ -3,7 +3,7 @@ import { cycleIn, inOrder } from "./graph.ts";
 import type { Problem, Task } from "./plan.ts";
 import type { Written } from "./reading.ts";
 
-interface Link extends Stated {
+interface Link extends Omit<Stated, "tasks"> {
   task: Task;
   parallelIn: number | undefined;
 }
@@ -11,24 +11,32 @@ interface Link extends Stated {
 /** Two long runs of `[P]` tasks would need a link for every pair, so past this width one task stands between them. */
 const WIDEST_JOIN = 12;
 
-/** Fills in what each task waits for, and gives what is wrong with the stated dependencies. */
-export function linkTasks(pairs: readonly { task: Task; written: Written }[]): Problem[] {
+export interface LinkProblems {
+  /** What is wrong with the dependencies that each task states, in file order. */
+  doubts: Problem[][];
+  cycle: Problem[];
+}
+
+/** Fills in what each task waits for. */
+export function linkTasks(pairs: readonly { task: Task; written: Written }[]): LinkProblems {
   const tasks = pairs.map(({ task }) => task);
   const hasParallelTags = pairs.some(({ written }) => written.parallelIn !== undefined);
   const statedBy = dependencyReader(tasks, hasParallelTags);
   const links = new Map<Task, Link>();
   for (const { task, written } of pairs) {
-    const stated = statedBy(task, written);
-    task.dependsOn = stated.tasks.map(({ id }) => id);
-    task.waitsFor = stated.tasks.map(({ key }) => key);
-    links.set(task, { ...stated, task, parallelIn: written.parallelIn });
+    const { tasks: awaited, followsOrder, problems } = statedBy(task, written);
+    task.dependsOn = awaited.map(({ id }) => id);
+    task.waitsFor = awaited.map(({ key }) => key);
+    links.set(task, { task, followsOrder, problems, parallelIn: written.parallelIn });
   }
-  const cycle = cycleIn(tasks);
-  addImplied(inOrder(tasks).flatMap((task) => links.get(task) ?? []));
-  const problems = [...links.values()].flatMap((link) => link.problems);
-  if (!cycle[0]) return problems;
+  const ordered = inOrder(tasks);
+  const cycle = ordered.length < tasks.length ? cycleIn(tasks) : [];
+  addImplied(ordered.flatMap((task) => links.get(task) ?? []));
   const message = `${describeCycle(cycle)}, so none of them can start. Remove one of these dependencies.`;
-  return [...problems, { severity: "error", line: cycle[0].line, message }];
+  return {
+    doubts: Array.from(links.values(), ({ problems }) => problems),
+    cycle: cycle.slice(0, 1).map(({ line }) => ({ severity: "error", line, message })),
+  };
 }
 
 export function describeCycle(cycle: readonly { id: string }[]): string {

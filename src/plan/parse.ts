@@ -4,22 +4,30 @@ import { duplicatesIn, keyMaker } from "./keys.ts";
 import { Unreadable } from "./limits.ts";
 import { isGuess } from "./markdown/candidates.ts";
 import { type MarkdownReading, readMarkdown } from "./markdown/read-plan.ts";
-import { linkTasks } from "./order.ts";
+import { type LinkProblems, linkTasks } from "./order.ts";
 import { pathsIn } from "./paths.ts";
 import type { Plan, PlanFiles, Problem, Status, Task } from "./plan.ts";
 import { type Progress, readProgress } from "./progress.ts";
 import { withTasksOf } from "./progress/borrowed-tasks.ts";
 import { doubtsAboutProgress } from "./progress/doubts.ts";
 import type { Written } from "./reading.ts";
+import { remembered } from "./remembered.ts";
 import { statusOf } from "./signs.ts";
 import { Source } from "./source.ts";
 
-/** A plan with the places that it was read from, for those who edit it. `reading.tasks` matches `plan.tasks`. */
+/** A plan and where it was read from, for those who edit its text. It is shared, so it is only to be read. */
 export interface OpenPlan {
   plan: Plan;
   source: Source;
+  /** Its tasks match `plan.tasks`. */
   reading: MarkdownReading | JsonReading;
   progress: Progress;
+}
+
+/** All that follows from the plan's own text. No task has its status yet. */
+interface Linked extends Pick<OpenPlan, "source" | "reading">, LinkProblems {
+  pairs: { task: Task; written: Written }[];
+  duplicates: Problem[];
 }
 
 const NO_TASK: Problem = {
@@ -37,67 +45,88 @@ export function parsePlan(
   return planOf({ name: options.name ?? "PRD.md", plan: text, progress: options.progress });
 }
 
+/** The plan is the caller's own, to keep or change. */
 export function planOf(files: PlanFiles): Plan {
   const opened = openPlan(files);
-  return "source" in opened ? opened.plan : opened;
+  if (!("source" in opened)) return opened;
+  const { tasks, ...rest } = opened.plan;
+  return { ...structuredClone(rest), tasks: tasks.map(copyOf) };
 }
 
 /** Gives a plan with no tasks and one error when the files cannot be read at all. */
-export function openPlan(files: PlanFiles): OpenPlan | Plan {
+export function openPlan({ name, plan, progress = "" }: PlanFiles): OpenPlan | Plan {
   try {
-    return read(files);
+    return withProgress(readPlan(plan, isJson(name, plan)), name, progress);
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
-    const { name } = files;
-    return {
-      name,
-      title: name,
-      context: "",
-      setup: [],
-      checks: [],
-      tasks: [],
-      notes: [],
-      problems: [error.problem],
-    };
+    const problems = [error.problem];
+    return { name, title: name, context: "", setup: [], checks: [], tasks: [], notes: [], problems };
   }
 }
 
-function read({ name, plan: text, progress: record = "" }: PlanFiles): OpenPlan {
+/** A landing asks for the same texts several times, and most often changes only PROGRESS.md. */
+const readPlan = remembered((text: string, asJson: boolean): Linked => {
   const source = new Source(text, "The plan");
-  const reading = readingOf(source, name, record);
-  const keyOf = keyMaker(reading.tasks);
-  const pairs = reading.tasks.map((written, index) => ({
-    written,
-    task: taskOf(written, written.id ?? String(index + 1), keyOf(written)),
-  }));
-  const tasks = pairs.map(({ task }) => task);
+  if (asJson) return linked(source, readJson(source));
+  const markdown = readMarkdown(source);
+  const fenced = markdown.tasks.every(({ found }) => isGuess(found)) && readFencedJson(source);
+  return linked(source, fenced ? { ...fenced, title: markdown.title } : markdown);
+});
 
-  const progress = readProgress(record, name, tasks);
-  for (const { task, written } of pairs) {
-    task.status = statusFrom(written, progress, task.key);
-    if (task.status === "blocked") task.blocker = progress.blockers.get(task.key)?.reason;
-  }
-
-  const unticked = pairs.flatMap(({ task, written }) => (statusOf(written.signs) === "done" ? [] : [task]));
+const withProgress = remembered((own: Linked, name: string, record: string): OpenPlan => {
+  const borrowed = own.pairs.length === 0 && !("root" in own.reading) && withTasksOf(record, own.reading);
+  const { source, reading, pairs, doubts, cycle, duplicates } = borrowed ? linked(own.source, borrowed) : own;
+  const progress = readProgress(
+    record,
+    name,
+    pairs.map(({ task }) => task),
+  );
+  const tasks = pairs.map(({ task, written }): Task => {
+    const status = statusFrom(written, progress, task.key);
+    return status === "blocked"
+      ? { ...task, status, blocker: progress.blockers.get(task.key)?.reason }
+      : { ...task, status };
+  });
+  const unticked = tasks.filter((_, index) => statusOf(reading.tasks[index]?.signs ?? []) !== "done");
   const problems = [
     ...reading.problems,
-    ...(tasks.length === 0 ? [{ ...NO_TASK }] : duplicatesIn(tasks)),
-    ...linkTasks(pairs),
+    ...(tasks.length === 0 ? [NO_TASK] : duplicates),
+    // What a finished task once needed no longer matters.
+    ...doubts.filter((_, index) => tasks[index]?.status !== "done").flat(),
+    ...cycle,
     ...doubtsAboutProgress(progress, unticked),
   ].toSorted((a, b) => a.line - b.line);
   const { title, context, request, setup, checks } = reading;
   const { notes } = progress;
   const plan = { name, title: title || name, context, request, setup, checks, tasks, notes, problems };
   return { plan, source, reading, progress };
+});
+
+function linked(source: Source, reading: OpenPlan["reading"]): Linked {
+  const keyOf = keyMaker(reading.tasks);
+  const pairs = reading.tasks.map((written, index) => ({
+    written,
+    task: taskOf(written, written.id ?? String(index + 1), keyOf(written)),
+  }));
+  return {
+    source,
+    reading,
+    pairs,
+    duplicates: duplicatesIn(pairs.map(({ task }) => task)),
+    ...linkTasks(pairs),
+  };
 }
 
-function readingOf(source: Source, name: string, record: string): OpenPlan["reading"] {
-  if (isJson(name, source.text)) return readJson(source);
-  const markdown = readMarkdown(source);
-  const found = markdown.tasks.map((task) => task.found);
-  const fenced = found.every(isGuess) && readFencedJson(source);
-  if (fenced) return { ...fenced, title: markdown.title };
-  return (found.length === 0 && withTasksOf(record, markdown)) || markdown;
+function copyOf(task: Task): Task {
+  return {
+    ...task,
+    criteria: [...task.criteria],
+    checks: [...task.checks],
+    manual: [...task.manual],
+    dependsOn: [...task.dependsOn],
+    waitsFor: [...task.waitsFor],
+    files: [...task.files],
+  };
 }
 
 /**

@@ -28,8 +28,12 @@ export class Source {
       .split(/\r\n?|\n/);
     requireWithin("lines", this.lines.length, label);
     this.eol = /\r\n?|\n/.exec(text)?.[0] ?? "\n";
-    this.#starts = [start];
-    for (const end of text.matchAll(/\r\n?|\n/g)) this.#starts.push(end.index + end[0].length);
+    let next = start;
+    this.#starts = this.lines.map(({ length }) => {
+      const own = next;
+      next += length + (text.startsWith("\r\n", own + length) ? 2 : 1);
+      return own;
+    });
   }
 
   line(index: number): string {

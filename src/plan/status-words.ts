@@ -1,4 +1,5 @@
 import type { Status } from "./plan.ts";
+import { rememberedByWord } from "./remembered.ts";
 
 /** The first word of each list is the one that is written. */
 const ENGLISH: Record<Status, string> = {
@@ -103,14 +104,14 @@ function statusOfEmoji(emoji: string): Status {
   return emoji.startsWith("⛔") ? "blocked" : emoji.startsWith("⏭") ? "skipped" : "pending";
 }
 
-function meaningOf(word: string): { status: Status; language: Record<Status, string> } {
+const meaningOf = rememberedByWord((word): { status: Status; language: Record<Status, string> } => {
   const isAmong = (words: string): boolean => new RegExp(`^(?:${words})$`, "i").test(word);
   for (const language of LANGUAGES) {
     const status = (Object.keys(language) as Status[]).find((each) => isAmong(language[each]));
     if (status) return { status, language };
   }
   return { status: isAmong(ANSWERS.done) ? "done" : "pending", language: ENGLISH };
-}
+});
 
 function casedLike(model: string, word: string): string {
   if (model === model.toLowerCase()) return word;

@@ -110,6 +110,37 @@ describe("reading the Planner's format", () => {
   });
 });
 
+describe("reading a plan again", () => {
+  it("shows nothing of what a caller did to an earlier reading", () => {
+    const text = `${PLAN}\n### HEALTH-003: Ship\n**Depends on**: a server`;
+    const progress = "- [x] HEALTH-001: Add the route\n## Notes\n- Mind the cache";
+    const spoil = (value) => {
+      for (const [key, inner] of Object.entries(value)) {
+        if (inner && typeof inner === "object") spoil(inner);
+        else value[key] = "spoilt";
+      }
+      if (Array.isArray(value)) value.push("spoilt");
+    };
+    const expected = structuredClone(parsePlan(text, { progress }));
+    spoil(parsePlan(text, { progress }));
+    assert.deepEqual(parsePlan(text, { progress }), expected);
+  });
+
+  it("follows PROGRESS.md and the name while the plan's text stays the same", () => {
+    const text = "### A-1: Read\n**Depends on**: a server";
+    const summary = (options) => {
+      const { title, tasks, problems } = parsePlan(text, options);
+      return [title, tasks[0]?.status, tasks[0]?.blocker, problems.length];
+    };
+    const blocked = "- [!] A-1: Read\n## Blockers\n- A-1: No key";
+    assert.deepEqual(summary({ progress: blocked }), ["PRD.md", "blocked", "No key", 1]);
+    assert.deepEqual(summary({ progress: "- [x] A-1: Read" }), ["PRD.md", "done", undefined, 0]);
+    assert.deepEqual(summary({}), ["PRD.md", "pending", undefined, 1]);
+    assert.deepEqual(summary({ name: "plan.md" }), ["plan.md", "pending", undefined, 1]);
+    assert.deepEqual(summary({ name: "prd.json" }), ["prd.json", undefined, undefined, 1]);
+  });
+});
+
 describe("a broken plan", () => {
   it("names the file, the line, the cause and the remedy", () => {
     assert.match(

@@ -3,6 +3,7 @@ import { type Field, fieldNamed, isYes } from "../labels.ts";
 import { requireWithin, Unreadable } from "../limits.ts";
 import type { Problem } from "../plan.ts";
 import { boundedContext, type Reading, type Written } from "../reading.ts";
+import { rememberedByWord } from "../remembered.ts";
 import { type Sign, signOfValue, unanimous } from "../signs.ts";
 import type { Source } from "../source.ts";
 import { doubtsAboutSteps, sorted, type Step, stepOf, stepsOfSentence } from "../steps/commands.ts";
@@ -68,14 +69,16 @@ function commandsOf(
   };
 }
 
+const fieldOfKey = rememberedByWord((key) =>
+  /^(?:passed|passing|implemented)$/.test(key)
+    ? "status"
+    : fieldNamed(key.replaceAll(/(?<=[a-z])(?=[A-Z])/g, " ")),
+);
+
 export function propertiesOf(node: Node): Property[] {
-  if (node.type !== "object") return [];
-  return (node.children ?? []).flatMap(({ children: [name, value] = [] }) => {
-    const key = String(name?.value);
-    const label = /^(?:passed|passing|implemented)$/.test(key)
-      ? "passes"
-      : key.replaceAll(/(?<=[a-z])(?=[A-Z])/g, " ");
-    return value ? [{ key, field: fieldNamed(label), value }] : [];
+  return (node.type === "object" ? (node.children ?? []) : []).map((property) => {
+    const [name, value = property] = property.children ?? [];
+    return { key: String(name?.value), field: fieldOfKey(String(name?.value)), value };
   });
 }
 

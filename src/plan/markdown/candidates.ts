@@ -38,7 +38,8 @@ export function candidatesIn(root: Block, source: Source): Candidate[] {
       if (block.kind === "line" && isCaption(block)) within = holds(block.text) ?? place.within;
       if (block.kind !== "section" && block.kind !== "item" && block.kind !== "row") continue;
       const subject = headings.get(block) ?? subjectOf(block, { ...place, within }, source);
-      const some = consider({ ...subject, isKin: kin.has(block) });
+      subject.isKin = kin.has(block);
+      const some = consider(subject);
       found.push(...some.filter((candidate) => !headsNextItem(candidate, blocks[index + 1])));
       // Not every candidate is a task, but twice the limit is past doubt, and stopping here keeps the refusal quick.
       requireWithin("tasks", found.length / 2, source.label);
@@ -50,9 +51,11 @@ export function candidatesIn(root: Block, source: Source): Candidate[] {
     const evidence = evidenceFor(subject);
     const rest =
       subject.block.kind === "section" && !evidence ? outsideCriteria(subject) : subject.parts.prose;
-    const inner = rest.length > 0 ? among(rest, placeUnder(subject, evidence === "id", source)) : [];
+    const inner = rest.some(({ kind }) => kind !== "line")
+      ? among(rest, placeUnder(subject, evidence === "id", source))
+      : [];
     if (!evidence) return inner;
-    const self = { ...subject, evidence, echoes: [] };
+    const self = { evidence, echoes: [], ...subject };
     if (!isGroup(self, inner)) return [self];
     for (const each of inner) each.group = self;
     return inner;
@@ -76,7 +79,7 @@ function headingsAmong(blocks: Block[], place: Place, source: Source): Map<Block
     if (block.text.startsWith("✅") && !isCode(head.id)) head.signs = [];
   }
   const isAmongMarked = headings.some(({ head }) => head.signs.length > 0 && /^\d/.test(head.id ?? ""));
-  return new Map(headings.map((heading) => [heading.block, { ...heading, isAmongMarked }]));
+  return new Map(headings.map((heading) => [heading.block, Object.assign(heading, { isAmongMarked })]));
 }
 
 function withLabelledId(head: Head, block: Block, { fields }: Parts): Head {

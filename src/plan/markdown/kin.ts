@@ -16,8 +16,10 @@ export function kinOfTasks(root: Block): Set<Block> {
       places.has(list) || (places.has(depth) && stemOf(id).length === 1 && !isReferenceName(parent.text)),
   );
   const lists = new Set(kin.flatMap(({ block, parent }) => (block.kind === "section" ? [parent] : [])));
-  const unnamed = [...lists].flatMap(({ children }) => children.filter(hasTaskFields));
-  return new Set([...kin.map(({ block }) => block), ...unnamed]);
+  const blocks = new Set(kin.map(({ block }) => block));
+  for (const { children } of lists)
+    for (const block of children) if (!blocks.has(block) && hasTaskFields(block)) blocks.add(block);
+  return blocks;
 }
 
 function hasTaskFields(block: Block): boolean {

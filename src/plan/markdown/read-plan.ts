@@ -27,27 +27,7 @@ const KIRO = /^[ \t]*[-*+][ \u00A0][_*]\p{L}{2,20}[:：][ \u00A0]?\d/mu;
 const DASH_LEGEND =
   /(?:blocked|in.progress)[:=`* -]{1,6}\[-\]|\[-\][:=`* —–-]{1,6}(?:blocked|in.progress) ?(?:$|[|,(])/im;
 
-/** Each landing has the same text read several times, while only PROGRESS.md changes. */
-let lastRead: { text: string; reading: MarkdownReading } | undefined;
-
 export function readMarkdown(source: Source): MarkdownReading {
-  if (lastRead?.text !== source.text) lastRead = { text: source.text, reading: readAnew(source) };
-  return withOwnLists(lastRead.reading);
-}
-
-/** These end up in a plan, which is its caller's to change. */
-function withOwnLists(reading: MarkdownReading): MarkdownReading {
-  const { setup, checks, problems } = reading;
-  const tasks = reading.tasks.map((task) => ({
-    ...task,
-    criteria: [...task.criteria],
-    checks: [...task.checks],
-    manual: [...task.manual],
-  }));
-  return { ...reading, ...structuredClone({ setup, checks, problems }), tasks };
-}
-
-function readAnew(source: Source): MarkdownReading {
   const root = outlineOf(source);
   const { tasks, problems } = findTasks(root, source);
   requireWithin("tasks", tasks.length, source.label);

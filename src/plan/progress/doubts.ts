@@ -25,9 +25,9 @@ export function doubtsAboutProgress(progress: Progress, tasks: readonly Task[]):
 }
 
 function onlyNamed({ claims, unclear }: Progress, open: Task[]): Doubt[] {
-  const headings = new Map(unclear.map(({ task, block }) => [task, block]));
+  const headings = new Map(unclear.map(({ task, block }) => [task.key, block]));
   return open.flatMap((task) => {
-    const block = claims.get(task.key)?.block ?? headings.get(task);
+    const block = claims.get(task.key)?.block ?? headings.get(task.key);
     if (!block) return [];
     const message = `Line ${block.start + 1} of PROGRESS.md names ${task.id} with no tick, so the task was taken as open. If it is finished, tick it.`;
     return [{ task, message }];
@@ -36,9 +36,9 @@ function onlyNamed({ claims, unclear }: Progress, open: Task[]): Doubt[] {
 
 /** There is no doubt where the heading names another plan, or where the tick has a mere number and the task an id. */
 function underOtherTitles({ strangers }: Progress, open: Task[]): Doubt[] {
-  const isOpen = new Set(open);
+  const isOpen = new Set(open.map(({ key }) => key));
   return strangers
-    .filter((entry) => isOpen.has(entry.task) && fileNamedOver(entry) === undefined)
+    .filter((entry) => isOpen.has(entry.task.key) && fileNamedOver(entry) === undefined)
     .filter(({ head, task }) => isCode(head.id) || !isCode(task.id))
     .map(({ task, head, block }) => ({
       task,

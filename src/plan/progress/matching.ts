@@ -2,6 +2,7 @@ import { indexById, numberOf, ordinalOf, stemOf } from "../ids.ts";
 import { saysTask, sectionNamed } from "../labels.ts";
 import type { Head } from "../markdown/head.ts";
 import type { Task } from "../plan.ts";
+import { remembered } from "../remembered.ts";
 import { drawsOn, resemble, slugOf } from "../titles.ts";
 import type { Mention } from "./mentions.ts";
 
@@ -24,7 +25,7 @@ export function matchToTasks(mentions: Mention[], tasks: readonly Task[]): Entry
   const unlisted = tasks.filter((task) => task.id !== task.key && !found.has(task)).slice(0, MOST_REWORDED);
   return mentions.flatMap((mention, index) => {
     const match = matches[index] ?? takeReworded(unlisted, mention.head.title);
-    return match ? [{ ...mention, ...match }] : [];
+    return match ? [Object.assign(match, mention)] : [];
   });
 }
 
@@ -75,9 +76,9 @@ function isThisPlans(list: Entry[], taskCount: number): boolean {
 }
 
 function matcherFor(tasks: readonly Task[]): (mention: Mention) => Match | undefined {
-  const byId = indexById(tasks);
+  const byId = remembered(() => indexById(tasks));
   const byName = finderByName(tasks);
-  const byTitle = groupBy(tasks, ({ title }) => slugOf(title));
+  const byTitle = remembered(() => groupBy(tasks, ({ title }) => slugOf(title)));
   const positions = new Map(tasks.map((task, index) => [task, index]));
   const turns = new Map<Task[], number>();
   const fits = (title: string, task: Task): boolean => {
@@ -88,12 +89,12 @@ function matcherFor(tasks: readonly Task[]): (mention: Mention) => Match | undef
     );
   };
   return ({ head }) => {
-    const { id, title } = withAnyId(head, byId);
+    const { id, title } = head.id === undefined ? withAnyId(head, byId()) : head;
     const task = byName(id, title);
     if (task && (title === "" || title === task.title || slugOf(task.title) === slugOf(title)))
       return { task, alike: true };
     // The title decides when tasks were renumbered or have no ids. Equal titles are taken in turn.
-    const namesakes = byTitle.get(slugOf(title)) ?? [];
+    const namesakes = byTitle().get(slugOf(title)) ?? [];
     const turn = turns.get(namesakes) ?? 0;
     turns.set(namesakes, turn + 1);
     const namesake = namesakes[turn % namesakes.length];
@@ -122,7 +123,7 @@ function finderByName(tasks: readonly Task[]): (id: string | undefined, title: s
 /** An id of any form, such as `set-up` in prd.json, is known by being a task's. */
 function withAnyId(head: Head, byId: (id: string) => Task | undefined): Pick<Head, "id" | "title"> {
   const [, id, title = ""] = /^(.+?): (.*)/.exec(head.title) ?? [];
-  return head.id === undefined && id !== undefined && byId(id)?.key === id ? { id, title } : head;
+  return id !== undefined && byId(id)?.key === id ? { id, title } : head;
 }
 
 /** With no id to go by, a title must also start the same way: "Test the route" is not "Add the route". */

@@ -46,10 +46,11 @@ function mentionsUnder(parent: Block, outer: Setting, source: Source): Mention[]
   let { isFinished } = outer;
   return parent.children.flatMap((block) => {
     if (block.kind === "code" || block.kind === "verbatim") return [];
-    const name = sectionNamed(block.text);
+    const heads = block.kind === "section" || isCaption(block);
+    const name = heads ? sectionNamed(block.text) : undefined;
     if (block.kind === "section" && (name === "blockers" || name === "notes")) return [];
     if (block.kind === "section") ({ isFinished } = outer);
-    else if (block.kind === "line" && isCaption(block)) isFinished = name === "done";
+    else if (block.kind === "line" && heads) isFinished = name === "done";
 
     const prefix = LOG_PREFIX.exec(block.text)?.[0] ?? "";
     const when =
@@ -57,9 +58,7 @@ function mentionsUnder(parent: Block, outer: Setting, source: Source): Mention[]
     const inner = {
       section: block.kind === "section" && prefix === "" ? block : outer.section,
       when,
-      isFinished:
-        (name === "done" && (block.kind === "section" || isCaption(block))) ||
-        (isFinished && prefix === block.text),
+      isFinished: name === "done" || (isFinished && prefix === block.text),
     };
     const mentions = mentionsUnder(block, inner, source);
     const isAhead = block.kind === "section" && AHEAD.test(block.text);
@@ -84,7 +83,7 @@ function headOfMention(block: Block, text: string, source: Source): Head {
   const head = headOf({ ...block, text: text.replace(FINISHED, "") }, source, true);
   const { signs } = head.signs.length === 0 && text !== block.text ? headOf(block, source, false) : head;
   const outcomes = signs[0]?.kind === "box" ? [] : outcomesOf(block, source);
-  return { ...head, ...subjectOf(block, head), signs: [...signs, ...outcomes] };
+  return Object.assign(head, subjectOf(block, head), { signs: [...signs, ...outcomes] });
 }
 
 /** A row may leave it to its column to say "Phase", and a log's heading to a line such as `Task: T-3`. */

@@ -63,7 +63,8 @@ function isStandIn({ head }: Entry): boolean {
 /** Left under an old title or id, the entry could later be taken for another plan's or another task's. */
 function isStale({ head, task, alike }: Entry): boolean {
   const digitsOf = (id: string): number => Number(id.replaceAll(/\D/g, ""));
-  return !alike || (head.id !== undefined && task.id === task.key && digitsOf(head.id) !== digitsOf(task.id));
+  const { id = task.id } = head;
+  return !alike || (id !== task.id && task.id === task.key && digitsOf(id) !== digitsOf(task.id));
 }
 
 /** A task that is not listed goes after the one before it, in the list that holds them all. */
