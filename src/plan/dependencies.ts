@@ -59,17 +59,11 @@ export function dependencyReader(
 
   function problemWith(piece: string, task: Task): Problem {
     const id = idIn(piece);
-    const [severity, message] =
-      id !== undefined && isMissing(id, piece)
-        ? [
-            "error" as const,
-            `${id}, which is not in the plan. Correct the id, or remove it from the dependencies.`,
-          ]
-        : [
-            "warning" as const,
-            `"${piece}", which names no task, so it waits for every task before it. List the ids that it needs.`,
-          ];
-    return { severity, line: task.line, message: `${task.id} depends on ${message}` };
+    const isError = id !== undefined && isMissing(id, piece);
+    const message = isError
+      ? `${task.id} depends on ${id}, which is not in the plan. Correct the id, or remove it from the dependencies.`
+      : `${task.id} depends on "${piece}", which names no task, so it waits for every task before it. List the ids that it needs.`;
+    return { severity: isError ? "error" : "warning", line: task.line, message };
   }
 
   function piecesIn(value: string): string[] {

@@ -76,21 +76,14 @@ function taskFaults(task: DraftTask, old: Task | undefined): string[] {
 }
 
 function commandFaults(where: string, commands: readonly string[] = []): string[] {
-  const endless = commands
-    .filter((command) => stepOf(tidy(command)).obstacle === "never ends")
-    .map(
-      (command) =>
-        `${JSON.stringify(command)} in ${where} never ends. Give a command that exits by itself, such as a test.`,
-    );
-  const toothless = commands
-    .filter(
-      (command) =>
-        where !== "setup" && /(\|\| *(true|:|echo\b[^;&|]*)|\| *head\b[^;&|]*)$/.test(command.trim()),
-    )
-    .map(
-      (command) => `${JSON.stringify(command)} in ${where} cannot fail. Let its exit code tell the result.`,
-    );
-  return [...endless, ...toothless];
+  return commands.flatMap((command) => {
+    const named = `${JSON.stringify(command)} in ${where}`;
+    if (stepOf(tidy(command)).obstacle === "never ends")
+      return [`${named} never ends. Give a command that exits by itself, such as a test.`];
+    const cannotFail =
+      where !== "setup" && /(\|\| *(true|:|echo\b[^;&|]*)|\| *head\b[^;&|]*)$/.test(command.trim());
+    return cannotFail ? [`${named} cannot fail. Let its exit code tell the result.`] : [];
+  });
 }
 
 function duplicateFaults(tasks: readonly DraftTask[]): string[] {
@@ -105,13 +98,11 @@ function dependencyFaults(drafted: readonly DraftTask[], existing: readonly Task
     stated.set(canonical(id), { id, key: id, dependsOn: depends_on });
   const tasks = [...stated.values()];
   const find = indexById(tasks);
+  const remedy = "Use a task's id, or an empty list for none.";
   const unknown = tasks.flatMap(({ id, dependsOn }) =>
-    dependsOn
-      .filter((other) => !find(other))
-      .map(
-        (other) =>
-          `${id} depends on ${other}, which is not in the plan. Use a task's id, or an empty list for none.`,
-      ),
+    dependsOn.flatMap((other) =>
+      find(other) ? [] : `${id} depends on ${other}, which is not in the plan. ${remedy}`,
+    ),
   );
   const cycle = cycleIn(
     tasks.map((task) => ({ ...task, waitsFor: task.dependsOn.flatMap((id) => find(id)?.key ?? []) })),

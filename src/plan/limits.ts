@@ -14,12 +14,8 @@ export class Unreadable extends Error {
 
 export function requireWithin(limit: keyof typeof LIMITS, amount: number, file: string, line = 1): void {
   if (amount <= LIMITS[limit]) return;
-  const [unit, remedy] =
-    limit === "nesting"
-      ? ["levels of nesting", "Flatten it"]
-      : [limit, "Split it, or remove what is finished"];
-  throw new Unreadable(
-    line,
-    `${file} has more than ${LIMITS[limit].toLocaleString("en")} ${unit}. ${remedy}.`,
-  );
+  const unit = limit === "nesting" ? "levels of nesting" : limit;
+  const remedy = limit === "nesting" ? "Flatten it" : "Split it, or remove what is finished";
+  const most = LIMITS[limit].toLocaleString("en");
+  throw new Unreadable(line, `${file} has more than ${most} ${unit}. ${remedy}.`);
 }

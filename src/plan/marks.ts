@@ -1,5 +1,6 @@
 import { type OpenPlan, openPlan } from "./parse.ts";
 import type { Mark, PlanFiles } from "./plan.ts";
+import { groupBy } from "./progress/matching.ts";
 import { needsEntry, type Standing, updatedProgress } from "./progress/update.ts";
 import { restate } from "./signs.ts";
 
@@ -20,16 +21,10 @@ export function applyMarks(files: PlanFiles, marks: readonly Mark[]): PlanFiles 
 }
 
 function standingsOf({ plan, reading }: OpenPlan, marks: readonly Mark[]): Standing[] {
-  const byKey = new Map(plan.tasks.map(({ key }): [string, Mark[]] => [key, []]));
-  for (const mark of marks) byKey.get(mark.key)?.push(mark);
+  const byKey = groupBy(marks, ({ key }) => key);
   return plan.tasks.map((task, index) => {
-    const own = byKey.get(task.key) ?? [];
-    return {
-      task,
-      marks: own,
-      status: own.at(-1)?.status ?? task.status,
-      signs: reading.tasks[index]?.signs ?? [],
-    };
+    const [own, signs] = [byKey.get(task.key) ?? [], reading.tasks[index]?.signs ?? []];
+    return { task, marks: own, status: own.at(-1)?.status ?? task.status, signs };
   });
 }
 

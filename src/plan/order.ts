@@ -1,5 +1,6 @@
 import { dependencyReader, type Stated } from "./dependencies.ts";
 import { cycleIn, inOrder } from "./graph.ts";
+import { duplicatesIn } from "./keys.ts";
 import type { Problem, Task } from "./plan.ts";
 import type { Written } from "./reading.ts";
 
@@ -12,9 +13,9 @@ interface Link extends Omit<Stated, "tasks"> {
 const WIDEST_JOIN = 12;
 
 export interface LinkProblems {
-  /** What is wrong with the dependencies that each task states, in file order. */
+  /** What is unsure or wrong about each task, in file order. It no longer matters once the task is done. */
   doubts: Problem[][];
-  cycle: Problem[];
+  errors: Problem[];
 }
 
 /** Fills in what each task waits for. */
@@ -34,8 +35,11 @@ export function linkTasks(pairs: readonly { task: Task; written: Written }[]): L
   addImplied(ordered.flatMap((task) => links.get(task) ?? []));
   const message = `${describeCycle(cycle)}, so none of them can start. Remove one of these dependencies.`;
   return {
-    doubts: Array.from(links.values(), ({ problems }) => problems),
-    cycle: cycle.slice(0, 1).map(({ line }) => ({ severity: "error", line, message })),
+    doubts: pairs.map(({ task, written }) => [
+      ...(written.doubts ?? []),
+      ...(links.get(task)?.problems ?? []),
+    ]),
+    errors: duplicatesIn(tasks).concat(cycle[0] ? { severity: "error", line: cycle[0].line, message } : []),
   };
 }
 

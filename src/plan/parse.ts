@@ -1,6 +1,6 @@
 import { readFencedJson } from "./json/fenced.ts";
 import { isJson, type JsonReading, readJson } from "./json/read.ts";
-import { duplicatesIn, keyMaker } from "./keys.ts";
+import { keyMaker } from "./keys.ts";
 import { Unreadable } from "./limits.ts";
 import { isGuess } from "./markdown/candidates.ts";
 import { type MarkdownReading, readMarkdown } from "./markdown/read-plan.ts";
@@ -26,8 +26,7 @@ export interface OpenPlan {
 
 /** All that follows from the plan's own text. No task has its status yet. */
 interface Linked extends Pick<OpenPlan, "source" | "reading">, LinkProblems {
-  pairs: { task: Task; written: Written }[];
-  duplicates: Problem[];
+  tasks: Task[];
 }
 
 const NO_TASK: Problem = {
@@ -48,9 +47,7 @@ export function parsePlan(
 /** The plan is the caller's own, to keep or change. */
 export function planOf(files: PlanFiles): Plan {
   const opened = openPlan(files);
-  if (!("source" in opened)) return opened;
-  const { tasks, ...rest } = opened.plan;
-  return { ...structuredClone(rest), tasks: tasks.map(copyOf) };
+  return "source" in opened ? copyOf(opened.plan) : opened;
 }
 
 /** Gives a plan with no tasks and one error when the files cannot be read at all. */
@@ -74,26 +71,19 @@ const readPlan = remembered((text: string, asJson: boolean): Linked => {
 });
 
 const withProgress = remembered((own: Linked, name: string, record: string): OpenPlan => {
-  const borrowed = own.pairs.length === 0 && !("root" in own.reading) && withTasksOf(record, own.reading);
-  const { source, reading, pairs, doubts, cycle, duplicates } = borrowed ? linked(own.source, borrowed) : own;
-  const progress = readProgress(
-    record,
-    name,
-    pairs.map(({ task }) => task),
-  );
-  const tasks = pairs.map(({ task, written }): Task => {
-    const status = statusFrom(written, progress, task.key);
-    return status === "blocked"
-      ? { ...task, status, blocker: progress.blockers.get(task.key)?.reason }
-      : { ...task, status };
+  const borrowed = own.tasks.length === 0 && !("root" in own.reading) && withTasksOf(record, own.reading);
+  const { source, reading, tasks: bare, doubts, errors } = borrowed ? linked(own.source, borrowed) : own;
+  const progress = readProgress(record, name, bare);
+  const tasks = bare.map((task, index): Task => {
+    const status = statusFrom(reading.tasks[index], progress, task.key);
+    const blocker = progress.blockers.get(task.key)?.reason;
+    return status === "blocked" ? { ...task, status, blocker } : { ...task, status };
   });
   const unticked = tasks.filter((_, index) => statusOf(reading.tasks[index]?.signs ?? []) !== "done");
   const problems = [
     ...reading.problems,
-    ...(tasks.length === 0 ? [NO_TASK] : duplicates),
-    // What a finished task once needed no longer matters.
+    ...(tasks.length === 0 ? [NO_TASK] : errors),
     ...doubts.filter((_, index) => tasks[index]?.status !== "done").flat(),
-    ...cycle,
     ...doubtsAboutProgress(progress, unticked),
   ].toSorted((a, b) => a.line - b.line);
   const { title, context, request, setup, checks } = reading;
@@ -108,35 +98,25 @@ function linked(source: Source, reading: OpenPlan["reading"]): Linked {
     written,
     task: taskOf(written, written.id ?? String(index + 1), keyOf(written)),
   }));
-  return {
-    source,
-    reading,
-    pairs,
-    duplicates: duplicatesIn(pairs.map(({ task }) => task)),
-    ...linkTasks(pairs),
-  };
+  return { source, reading, tasks: pairs.map(({ task }) => task), ...linkTasks(pairs) };
 }
 
-function copyOf(task: Task): Task {
-  return {
-    ...task,
-    criteria: [...task.criteria],
-    checks: [...task.checks],
-    manual: [...task.manual],
-    dependsOn: [...task.dependsOn],
-    waitsFor: [...task.waitsFor],
-    files: [...task.files],
-  };
+/** Twice as quick as `structuredClone`, which copies the texts too. */
+function copyOf<T>(value: T): T {
+  if (typeof value !== "object" || value === null) return value;
+  const copy = (Array.isArray(value) ? [...value] : { ...value }) as T;
+  for (const key in copy) copy[key] = copyOf(copy[key]);
+  return copy;
 }
 
 /**
  * Signs decide, in whichever file they are, and what is said around a task counts where it has none. A box that was
  * left empty gives way to a log that says outright that the task is finished, while a flag is a tool's own verdict.
  */
-function statusFrom(written: Written, { entries, claims }: Progress, key: string): Status {
+function statusFrom(written: Written | undefined, { entries, claims }: Progress, key: string): Status {
   const [own, claim] = [entries.get(key) ?? [], claims.get(key)];
-  const signs = [...written.signs, ...own.flatMap(({ head }) => head.signs)];
-  if (signs.length === 0) return written.presumedDone || claim ? "done" : "pending";
+  const signs = [...(written?.signs ?? []), ...own.flatMap(({ head }) => head.signs)];
+  if (signs.length === 0) return written?.presumedDone || claim ? "done" : "pending";
   const status = statusOf(signs);
   const givesWay = status === "pending" && own.length === 0 && signs.every(({ kind }) => kind !== "flag");
   return givesWay && claim?.isOutright ? "done" : status;

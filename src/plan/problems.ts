@@ -3,6 +3,10 @@ import type { Plan, Problem } from "./plan.ts";
 
 const MOST_LISTED = 20;
 
+export function warning(line: number, message: string): Problem {
+  return { severity: "warning", line, message };
+}
+
 export function describeProblem(name: string, problem: Problem): string {
   return `${name}:${problem.line}: ${problem.message}`;
 }

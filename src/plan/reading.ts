@@ -14,6 +14,8 @@ export interface Written extends Omit<
   /** Tasks with the same value may run side by side when they are adjacent. */
   parallelIn?: number | undefined;
   signs: Sign[];
+  /** Why it may be finished though it is read as open. */
+  doubts?: Problem[];
   /** It stands under a heading such as Completed, or says when it was finished. Any sign says more than this. */
   presumedDone?: boolean;
 }

@@ -6,10 +6,11 @@ import { phraseAt, rephrased } from "./status-words.ts";
 export interface Sign {
   /**
    * A `box` is the character in `[x]`, a `flag` is true or false, a `word` is the value of a Status field, and a
-   * `badge` stands beside a title. The other two can only say "done": a `strike` is one end of `~~a title~~`, and a
-   * `criterion` is one of a task's boxes when all of them are ticked.
+   * `badge` stands beside a title. Two can only say "done": a `strike` is one end of `~~a title~~`, and a
+   * `criterion` is one of a task's boxes when all of them are ticked. A `hint` may be about something else: it is
+   * never rewritten, and only keeps a task from being presumed done.
    */
-  kind: "box" | "flag" | "word" | "badge" | "strike" | "criterion";
+  kind: "box" | "flag" | "word" | "badge" | "strike" | "criterion" | "hint";
   status: Status;
   /** A status whose usual mark means something else in this plan. */
   cannotSay?: Status;
@@ -18,16 +19,11 @@ export interface Sign {
 }
 
 export const BOXES: Record<Status, string> = { pending: " ", done: "x", blocked: "!", skipped: "-" };
+const RANKED: Status[] = ["done", "skipped", "blocked"];
 
 /** The box whose `mark` stands at `offset`. */
 export function signOfBox(mark: string, offset: number): Sign {
-  const status = /[x✓✔✅]/i.test(mark)
-    ? "done"
-    : mark === "!"
-      ? "blocked"
-      : mark === "-"
-        ? "skipped"
-        : "pending";
+  const status = /[x✓✔✅]/i.test(mark) ? "done" : (RANKED.find((each) => BOXES[each] === mark) ?? "pending");
   return { kind: "box", status, from: offset, to: offset + mark.length };
 }
 
@@ -44,8 +40,7 @@ export function signOfValue(value: string, offset: number): Sign {
 
 /** A tick anywhere counts. */
 export function statusOf(signs: readonly Sign[]): Status {
-  const ranked: Status[] = ["done", "skipped", "blocked"];
-  return ranked.find((status) => signs.some((sign) => sign.status === status)) ?? "pending";
+  return RANKED.find((status) => signs.some((sign) => sign.status === status)) ?? "pending";
 }
 
 /** For signs that each tell of a part of one task: none says "done" while another is open. */
@@ -62,7 +57,7 @@ export function whenAllTicked(boxes: readonly Sign[]): Sign[] {
 
 /** Whether the sign can be rewritten to say this status. */
 export function canSay(sign: Sign, status: Status): boolean {
-  if (status === sign.cannotSay) return false;
+  if (status === sign.cannotSay || sign.kind === "hint") return false;
   if (sign.kind === "strike" || sign.kind === "criterion") return status === "done";
   return sign.kind !== "flag" || status === "done" || status === "pending";
 }
@@ -81,23 +76,13 @@ export function restate(
     const isModel = (peer: Sign): boolean =>
       peer.kind === "word" && peer.status === wanted && !/[*_]/.test(textOf(peer) + textOf(sign));
     const model = sign.kind === "word" && wanted !== "pending" && peers.find(isModel);
-    return [
-      { from: sign.from, to: sign.to, text: model ? textOf(model) : spell(sign, wanted, textOf(sign)) },
-    ];
+    const text = model ? textOf(model) : spell(sign, wanted, textOf(sign));
+    return [{ from: sign.from, to: sign.to, text }];
   });
 }
 
 function spell({ kind }: Sign, status: Status, old: string): string {
-  switch (kind) {
-    case "box":
-    case "criterion":
-      return BOXES[status];
-    case "flag":
-      return String(status === "done");
-    case "strike":
-      return "";
-    case "word":
-    case "badge":
-      return rephrased(old, status);
-  }
+  if (kind === "box" || kind === "criterion") return BOXES[status];
+  if (kind === "flag") return String(status === "done");
+  return kind === "strike" ? "" : rephrased(old, status);
 }

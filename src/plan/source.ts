@@ -1,39 +1,37 @@
 import { requireWithin } from "./limits.ts";
 
-/** Replaces the stored text between two offsets. */
+/** Replaces the text between two offsets. */
 export interface Edit {
   from: number;
   to: number;
   text: string;
 }
 
+/** Terminal colour codes, and the BOM of a file or of one that was joined to it. */
+// oxlint-disable-next-line no-control-regex -- A colour code starts with one.
+const UNSEEN = /\u001B(?:\[[\d;:]*[mK]|\(B)|^\uFEFF/gm;
+
 /** A file's text by lines, counted from 0. It is changed only through edits, so all other bytes survive. */
 export class Source {
+  /** What a reader sees of the file. Every offset is into this. */
   readonly text: string;
   /** What messages call the file. */
   readonly label: string;
-  /** Without the BOM and line ends, and with odd spaces made plain. Columns are as stored. */
+  /** Without line ends, and with odd spaces made plain. */
   readonly lines: string[];
   readonly eol: string;
-  readonly #starts: number[];
+  readonly #stored: string;
+  readonly #starts = [0];
 
-  constructor(text: string, label: string) {
-    requireWithin("characters", text.length, label);
-    const start = text.startsWith("\uFEFF") ? 1 : 0;
-    this.text = text;
+  constructor(stored: string, label: string) {
+    requireWithin("characters", stored.length, label);
+    this.#stored = stored;
+    this.text = stored.replaceAll(UNSEEN, "");
     this.label = label;
-    this.lines = text
-      .slice(start)
-      .replaceAll(/[\u00A0\u2007\u2028\u2029\u202F\u3000]/g, " ")
-      .split(/\r\n?|\n/);
+    this.lines = this.text.replaceAll(/[\u00A0\u2007\u2028\u2029\u202F\u3000]/g, " ").split(/\r\n?|\n/);
     requireWithin("lines", this.lines.length, label);
-    this.eol = /\r\n?|\n/.exec(text)?.[0] ?? "\n";
-    let next = start;
-    this.#starts = this.lines.map(({ length }) => {
-      const own = next;
-      next += length + (text.startsWith("\r\n", own + length) ? 2 : 1);
-      return own;
-    });
+    this.eol = /\r\n?|\n/.exec(stored)?.[0] ?? "\n";
+    for (const end of this.text.matchAll(/\r\n?|\n/g)) this.#starts.push(end.index + end[0].length);
   }
 
   line(index: number): string {
@@ -66,13 +64,18 @@ export class Source {
     return this.replace(line, line, text);
   }
 
-  /** Edits at one offset keep their order, with insertions first. */
+  /** The stored text with the edits made. Those at one offset keep their order, with insertions first. */
   edited(edits: readonly Edit[]): string {
-    let [result, done] = ["", 0];
-    for (const edit of edits.toSorted((a, b) => a.from - b.from || a.to - b.to)) {
-      result += this.text.slice(done, edit.from) + edit.text;
-      done = Math.max(done, edit.to);
+    const unseen = [...this.#stored.matchAll(UNSEEN)].toReversed();
+    let [result, done, shift] = ["", 0, 0];
+    const storedAt = (offset: number): number => {
+      while ((unseen.at(-1)?.index ?? Infinity) <= offset + shift) shift += unseen.pop()?.[0].length ?? 0;
+      return offset + shift;
+    };
+    for (const { from, to, text } of edits.toSorted((a, b) => a.from - b.from || a.to - b.to)) {
+      result += this.#stored.slice(done, storedAt(from)) + text;
+      done = Math.max(done, to > from ? storedAt(to - 1) + 1 : storedAt(from));
     }
-    return result + this.text.slice(done);
+    return result + this.#stored.slice(done);
   }
 }

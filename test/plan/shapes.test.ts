@@ -24,6 +24,8 @@ const RESAVED = {
   "full-width colons": (text) => text.replaceAll(/(?<=\d|\*\*): /g, "："),
   "non-breaking spaces": (text) => text.replaceAll(/(?<=\S) /g, "\u00A0"),
   "underlined headings": (text) => text.replaceAll(/^## (.*)/gm, "$1\n---"),
+  "colour codes": (text) => text.replaceAll(/[^\s\uFEFF]+/g, "\u001B[1;32m\u001B[K$&\u001B(B\u001B[m"),
+  "a BOM on later lines": (text) => text.replaceAll(/\n(?=[#-])/g, "\n\uFEFF"),
   "front matter": (text) => `---\ntitle: A plan\ntags:\n  - [ ] none\n---\n\n${text.replace("\uFEFF", "")}`,
   "a title above": (text) => `Team notes, March\n\n${text.replace("\uFEFF", "")}`,
 };
@@ -398,6 +400,56 @@ describe("plans as people write them", () => {
   it("an issue's number in a remark is not a task's position", () => {
     const { tasks, problems } = parsePlan("- [x] Close issue #2\n- [ ] Close issue #3 (depends on #2)");
     assert.deepEqual([tasks[1].dependsOn, problems], [[], []]);
+  });
+
+  it("a tick among colour codes changes only the mark", () => {
+    const planWith = (mark, word) =>
+      `\uFEFF\u001B[1m### [\u001B[32m${mark}\u001B[0m] T-1\u001B[0m: Read\n### T-2: Write\nStatus: \u001B[33m${word}\u001B[0m\n`;
+    const marks = ["T-1", "T-2"].map((key) => ({ key, status: "done" as const }));
+    assert.equal(
+      applyMarks({ name: "plan", plan: planWith(" ", "todo") }, marks).plan,
+      planWith("x", "done"),
+    );
+  });
+
+  it("names a task that Markdown hides", () => {
+    const hiddenAt = (text) =>
+      parsePlan(text).problems.flatMap(({ message, line }) =>
+        /^"(T-2: )?Write" .* Markdown reads/.test(message) ? line : [],
+      );
+    for (const [rest, line] of [
+      ["###T-2: Write", 3],
+      ["    ### T-2: Write", 3],
+      ["\u200B### T-2: Write", 3],
+      ["\u200B- [ ] Write", 3],
+      ["<br>\n### T-2: Write", 4],
+      ["<!-- later\n\n### T-2: Write", 5],
+      ["```sh\nnpm test\n\n### T-2: Write\n```sh\nnpm test\n```", 6],
+      ["- Detail\n\n  ###T-2: Write", 5],
+    ])
+      assert.deepEqual(hiddenAt(`### T-1: Read\n\n${rest}`), [line], rest);
+    for (const rest of [
+      "<!--\n### T-2: Write\n-->",
+      "```md\n### T-2: Write\n```",
+      "```sh\n# T-1 needs it\n```",
+    ])
+      assert.deepEqual(parsePlan(`### T-1: Read\n\n${rest}`).problems, [], rest);
+  });
+
+  it("says so when a task may repeat others, or may be several", () => {
+    const warningOf = (text) =>
+      parsePlan(text)
+        .problems.map(({ line, message }) => `${line} ${message}`)
+        .join();
+    for (const text of [
+      "- [ ] 1. Read\n## Current task\n- [ ] 1. Read",
+      "| ID | Task | Status |\n|--|--|--|\n| 4 | Files | open |\n| 4a | Read | open |",
+      "- [ ] Read\n## Stop condition\n- [ ] All is read",
+    ])
+      assert.match(warningOf(text), /^3 .* seems to repeat or sum up others/, text);
+    const boxes = ["Open", "Read", "Sort", "Write", "Close"].map((title) => `- [ ] ${title}\n`).join("");
+    assert.match(warningOf(`### FILE-1: Files\n${boxes}`), /^1 "FILE-1: Files" was taken as one task/);
+    assert.equal(warningOf(`### Task 1: Files\n${boxes}`), "");
   });
 
   it("says so when it had to guess, or passed over what looks like a task", () => {

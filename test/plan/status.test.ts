@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { renderDraft } from "../../src/plan/draft.ts";
 import { applyMarks } from "../../src/plan/marks.ts";
 import { parsePlan, planOf } from "../../src/plan/parse.ts";
 
@@ -71,6 +72,92 @@ describe("a status in the plan", () => {
     }
   });
 
+  it("is not a line of the description, which stays there and is never rewritten", () => {
+    for (const body of [
+      "- state: closed",
+      "Add the ticket.\n\n- owner: ann\n- status: closed",
+      "- title: Milk\n- completed: true",
+      "The page of an order that has been paid for and delivered shows these lines, in this order, at its top:\n- Status: Completed",
+      "The card shows:\n- **Owner**: Ann\n- **Status**: Done",
+      "It prints:\n\nStatus: success",
+      "It prints:\n> ✅ Done",
+      "**Example**:\n\n**Status**: Done",
+      "**Expected**: **Status**: Done",
+      "**Goal**: The card says **Status**: Done",
+      "A sample:\n\n| Field | Value |\n|--|--|\n| Status | Done |",
+      "- Status:\n  - completed\n  - refunded",
+      "#### State\nclosed",
+      "#### Sample response\n**Status**: Success",
+      "#### Orders\n- Status: shipped",
+      "#### Server\n**Status**: Done\n#### Client\nA form.",
+    ]) {
+      const files = { name, plan: withNext(`Task 1: Read\n${body}`) };
+      const { tasks, problems } = planOf(files);
+      assert.deepEqual(statuses(files), ["pending", "pending"], body);
+      assert.ok(tasks[0].description.includes(body.split("\n").at(-1).replace("> ", "")), body);
+      assert.match(problems.map(({ message }) => message).join(), /looks like a status/, body);
+      const marked = applyMarks(files, [{ key: "Task 1", status: "done" }]);
+      assert.deepEqual([marked.plan, planOf(marked).problems], [files.plan, []], body);
+      assertMarkable(files);
+    }
+  });
+
+  it("is not a criterion, a detail of an item, or a date in a sample", () => {
+    for (const plan of [
+      "### T-1: Read\n**Acceptance Criteria**:\n- **Status**: Done",
+      "### T-1: Read\n- [ ] Completed: 2026-01-02 is shown",
+      "### T-1: Read\n```yaml\ncompleted: 2026-01-02\n```",
+      "### T-1: Read\nThe receipt has:\n- Completed: 2026-01-02",
+      "- [ ] Add the order\n  - status: completed",
+      "- [ ] Answer with:\n  - Status: success",
+      "- [ ] Show the badge **Status**: Done on the card",
+    ]) {
+      assert.deepEqual(statuses({ name, plan }), ["pending"], plan);
+      assertMarkable({ name, plan });
+    }
+  });
+
+  it("is nothing that the Planner puts in a description", () => {
+    for (const description of ["Completed: 2026-01-02", "- state: closed", "Status: done"]) {
+      const tasks = [{ id: "T-1", title: "Read", description, criteria: ["It is there"] }];
+      const { plan } = renderDraft({ title: "Orders", overview: "", tasks }, name);
+      assert.deepEqual([doneIn(plan), warningsOf(plan)], ["", []], description);
+    }
+  });
+
+  it("counts among the task's fields, after its prose or criteria, and under Metadata", () => {
+    for (const body of [
+      "- status: done\n- size: small",
+      "**State**: Closed",
+      "Read it.\n\n- Status: done",
+      "The files are:\n- a.js\n\n**Status**: Done",
+      "**Acceptance Criteria**:\nIt is read\n**Status**: Done",
+      "**Size**: small **Status**: Done",
+      "#### Metadata\n- status: done\n#### Approach\nSlowly.",
+      "#### Approach\nSlowly.\n\n**Status**: Done",
+      "**Status**: Done\n\nAdd the ticket.\n- state: open",
+    ]) {
+      const plan = withNext(`Task 1: Read\n${body}`);
+      assert.deepEqual([doneIn(plan), warningsOf(plan)], ["1", []], body);
+      assertMarkable({ name, plan });
+    }
+  });
+
+  it("is not presumed where a line may say that the task is open", () => {
+    const files = { name, plan: "### T-1: Read\n- [x] Parser\n\nAs of today:\nStatus: in progress\n" };
+    assert.deepEqual(statuses(files), ["pending"]);
+    assert.deepEqual(statuses(applyMarks(files, [{ key: "T-1", status: "done" }])), ["done"]);
+    const progress = "## T-1: Read\n- commit: 1a2b3c4\n\nAfter review:\nStatus: failed\n";
+    assert.equal(doneIn("### T-1: Read", progress), "");
+    assertMarkable({ name, plan: "### T-1: Read", progress });
+  });
+
+  it("gives a warning when it closes a task whose box is empty", () => {
+    const plan = "- [ ] Read\n  - **Status**: Done";
+    assert.equal(doneIn(plan), "1");
+    assert.match(warningsOf(plan).join(), /^"Read" has an empty box/);
+  });
+
   it("is rewritten in its own language and letter case, and its remark stays", () => {
     for (const [before, after] of [
       ["Read — TODO (ask Ann)", "Read — DONE (ask Ann)"],
@@ -93,6 +180,7 @@ describe("a status in the plan", () => {
     const plan = "# Export\n**Status**: Implemented\n## Tasks\n### T-1: Read";
     assert.equal(doneIn(plan), "");
     assert.match(warningsOf(plan).join(), /says that the plan is finished/);
+    assert.match(warningsOf("## Where we are\n- Status: done\n### T-1: Read").join(), /plan is finished/);
   });
 
   it("follows the plan's legend for a dash", () => {

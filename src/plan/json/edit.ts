@@ -21,8 +21,7 @@ export function editJson(source: Source, reading: JsonReading, revision: Revisio
   if (reading.tasks.some(({ node }) => node.parent?.type !== "array")) {
     throw new UserError("The tasks are the values of an object. Edit them by hand, or make them a list.");
   }
-  const bom = source.text.slice(0, source.offsetOf(0));
-  let text = source.text.slice(bom.length);
+  let { text } = source;
   const indent = /^[ \t]+(?=["{])/m.exec(text)?.[0] ?? "  ";
   const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length, eol: source.eol };
   const put: Put = (path, value, isArrayInsertion = false) => {
@@ -38,7 +37,7 @@ export function editJson(source: Source, reading: JsonReading, revision: Revisio
     if (written) editTask(written, change, keyOf, put);
   }
   if (reading.root.type === "object") editPreamble(reading, revision, put);
-  return bom + text;
+  return source.edited([{ from: 0, to: source.text.length, text }]);
 }
 
 function editTask(written: JsonTask, change: Change, keyOf: (field: Field) => string, put: Put): void {
@@ -84,19 +83,12 @@ function valuesOf(task: DraftTask, keyOf: (field: Field) => string): Record<stri
 /** The neighbour's priority, and its status fields set to open. */
 function openLike({ node, priority }: JsonTask): Record<string, unknown> {
   const statuses = propertiesOf(node).filter(({ field }) => field === "status");
-  return {
-    priority,
-    ...Object.fromEntries(
-      statuses.map(({ key, value }) => [key, value.type === "boolean" ? false : "pending"]),
-    ),
-  };
+  const open = statuses.map(({ key, value }) => [key, value.type === "boolean" ? false : "pending"]);
+  return { priority, ...Object.fromEntries(open) };
 }
 
-function editPreamble(
-  { root, context }: JsonReading,
-  { title, overview, setup, checks }: Revision,
-  put: Put,
-): void {
+function editPreamble({ root, context }: JsonReading, revision: Revision, put: Put): void {
+  const { title, overview, setup, checks } = revision;
   const keys = propertiesOf(root).flatMap(({ key, value }) => (value.type === "string" ? [key] : []));
   if (title) put([keys.find((key) => TITLE_KEY.test(key)) ?? "title"], title);
   if (overview && overview !== context)

@@ -41,31 +41,23 @@ export function readJson(source: Source): JsonReading {
   const find = (key: RegExp): Node | undefined =>
     properties.find((property) => key.test(property.key))?.value;
   const context = properties.filter(({ key }) => !/^(?:metadata|request|branch_?name)$/i.test(key));
-  const [setup, checks] = [
-    commandsOf(find(/^setup$/), "setup", source),
-    commandsOf(find(/^checks$/), "checks", source),
-  ];
+  const problems: Problem[] = [];
+  const commandsUnder = (name: string): string[] => {
+    const node = properties.find(({ key }) => key === name)?.value;
+    const steps = stringsOf(node).map(stepOf);
+    for (const doubt of doubtsAboutSteps(steps, name, source.lineAt(node?.offset ?? 0) + 1))
+      problems.push(doubt);
+    return sorted(steps).checks;
+  };
   return {
     root,
     title: stringsOf(find(TITLE_KEY))[0] ?? "",
     context: boundedContext(context.map(describe).join("\n\n")),
     request: stringsOf(find(/^request$/))[0],
-    setup: setup.commands,
-    checks: checks.commands,
+    setup: commandsUnder("setup"),
+    checks: commandsUnder("checks"),
     tasks: nodes.map((node) => readTask(node, source)),
-    problems: [...setup.doubts, ...checks.doubts],
-  };
-}
-
-function commandsOf(
-  node: Node | undefined,
-  key: string,
-  source: Source,
-): { commands: string[]; doubts: Problem[] } {
-  const steps = stringsOf(node).map(stepOf);
-  return {
-    commands: sorted(steps).checks,
-    doubts: doubtsAboutSteps(steps, key, source.lineAt(node?.offset ?? 0) + 1),
+    problems,
   };
 }
 
@@ -83,26 +75,21 @@ export function propertiesOf(node: Node): Property[] {
 }
 
 function treeOf(source: Source): Node {
-  const text = source.text.replace(/^\uFEFF/, " ");
+  const { text } = source;
   // The parser recurses, so depth is measured before it runs.
   const scanner = createScanner(text, true);
   for (let depth = 0; scanner.getPosition() < text.length;) {
     scanner.scan();
     const token = text.charAt(scanner.getTokenOffset());
-    depth = Math.max(
-      0,
-      depth + Number(token === "{" || token === "[") - Number(token === "}" || token === "]"),
-    );
+    if (token === "{" || token === "[") depth++;
+    else if (depth > 0 && (token === "}" || token === "]")) depth--;
     requireWithin("nesting", depth, source.label, scanner.getTokenStartLine() + 1);
   }
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true });
   if (root && errors.length === 0) return root;
-  const line = source.lineAt(errors[0]?.offset ?? 0) + 1;
-  throw new Unreadable(
-    line,
-    "This is not valid JSON. Look for a missing comma, quote or bracket near this line.",
-  );
+  const message = "This is not valid JSON. Look for a missing comma, quote or bracket near this line.";
+  throw new Unreadable(source.lineAt(errors[0]?.offset ?? 0) + 1, message);
 }
 
 /** The lists under the usual keys, else any list whose entries have a status. */

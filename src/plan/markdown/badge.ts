@@ -93,13 +93,8 @@ function strikeOf(text: string, titleStart: number, offset: number): Badge | und
   const [opens, closes] = [text.indexOf("~~"), text.lastIndexOf("~~")];
   if (opens < 0 || opens > titleStart || opens === closes || !REMARK.test(text.slice(closes + 2)))
     return undefined;
-  const signs = [opens, closes].map((at): Sign => ({
-    kind: "strike",
-    status: "done",
-    from: offset + at,
-    to: offset + at + 2,
-  }));
-  return { signs, rest: text };
+  const strikeAt = (from: number): Sign => ({ kind: "strike", status: "done", from, to: from + 2 });
+  return { signs: [strikeAt(offset + opens), strikeAt(offset + closes)], rest: text };
 }
 
 function signAt(text: string, from: number, to: number, offset: number): Sign {

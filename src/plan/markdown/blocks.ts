@@ -3,6 +3,8 @@ import { type Step, stepsOfFence, stepsOfSentence } from "../steps/commands.ts";
 import { BOX } from "./head.ts";
 import { type Block, descendantsOf } from "./outline.ts";
 
+const MARK = /(?<=^\s*(?:[-*+]|\d+[.)]) +\[).(?=\] )/;
+
 /** The steps in fences, items and sentences. A line that only introduces a fence is none. */
 export function stepsIn(blocks: Block[]): Step[] {
   return blocks.flatMap((block) => {
@@ -23,12 +25,9 @@ export function writtenText(blocks: Block[], source: Source): string {
       const gap = index === 0 ? "" : block.start === blocks[index - 1]?.end ? "\n" : "\n\n";
       if (block.kind === "verbatim" || block.kind === "line") return gap + block.text;
       const indent = source.line(block.start).search(/\S/);
-      const lines = source.lines
-        .slice(block.start, block.end)
-        .map((line) => line.replace(/(?<=^\s*(?:[-*+]|\d+[.)]) +\[).(?=\] )/, " "));
-      return (
-        gap + lines.map((line) => line.slice(Math.min(indent, Math.max(0, line.search(/\S/))))).join("\n")
-      );
+      const plain = (line: string): string =>
+        line.replace(MARK, " ").slice(Math.min(indent, Math.max(0, line.search(/\S/))));
+      return gap + source.lines.slice(block.start, block.end).map(plain).join("\n");
     })
     .join("");
 }

@@ -106,11 +106,8 @@ function dependencyEdits(source: Source, { found }: MarkdownTask, ids: string[])
   return first && last ? [value, source.replace(first.start, last.end, "")] : [value];
 }
 
-function preambleEdits(
-  source: Source,
-  reading: MarkdownReading,
-  { title, overview, setup, checks }: Revision,
-): Edit[] {
+function preambleEdits(source: Source, reading: MarkdownReading, revision: Revision): Edit[] {
+  const { title, overview, setup, checks } = revision;
   const { heading, sections } = reading;
   const edits: Edit[] = [];
   if (title !== undefined && heading) {
@@ -121,14 +118,10 @@ function preambleEdits(
   const put = (name: Section, label: string, body: string, owns: (block: Block) => boolean): void => {
     const section = sections.get(name);
     const [first, ...rest] = section?.children.filter(owns) ?? [];
+    const next = section?.children[0];
     if (!section) edits.push(source.insert(reading.bodyStart, `## ${label}\n\n${body}\n`));
-    else if (!first)
-      edits.push(
-        source.insert(
-          section.children[0]?.start ?? section.end,
-          section.children[0] ? `${body}\n` : `\n${body}`,
-        ),
-      );
+    else if (!first && next) edits.push(source.insert(next.start, `${body}\n`));
+    else if (!first) edits.push(source.insert(section.end, `\n${body}`));
     else edits.push(source.replace(first.start, (rest.at(-1) ?? first).end, body));
   };
   const isOwnText = ({ kind }: Block): boolean => kind !== "section";

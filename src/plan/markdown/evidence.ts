@@ -102,8 +102,8 @@ function hasTaskId({ head, isKin = false, within }: Subject): boolean {
   return isTaskId(head.id) || (isKin && within !== "aside");
 }
 
-function has({ parts }: Subject, ...names: Field[]): boolean {
-  return parts.fields.some(({ field }) => names.includes(field));
+export function has({ parts }: Subject, ...names: Field[]): boolean {
+  return parts.fields.some(({ field }) => names.includes(field === "lookalike" ? "status" : field));
 }
 
 /** In any language, "Word 3: …" with boxes under a label is a task with its criteria. */

@@ -5,7 +5,7 @@ import type { Source } from "../source.ts";
 import { type Candidate, candidatesIn } from "./candidates.ts";
 import { doubtsAbout } from "./doubts.ts";
 import { withEchoesFolded } from "./echoes.ts";
-import { EVIDENCE } from "./evidence.ts";
+import { EVIDENCE, has } from "./evidence.ts";
 import { forgetFalseIds } from "./false-ids.ts";
 import { BOX } from "./head.ts";
 import { lastResort } from "./last-resort.ts";
@@ -23,7 +23,7 @@ export function findTasks(root: Block, source: Source): { tasks: Candidate[]; pr
   forgetFalseIds(tasks);
   const taken = new Set(tasks.map(({ block }) => block));
   const passedOver = others.filter(({ block }) => !taken.has(block));
-  return { tasks, problems: doubtsAbout(root, tasks, passedOver, background) };
+  return { tasks, problems: doubtsAbout(root, { tasks, others: passedOver, background }, source) };
 }
 
 /** Beside a list that is called the tasks, the stories, features and numbered sections only explain it. */
@@ -43,9 +43,9 @@ function withoutBackground(all: Candidate[]): { candidates: Candidate[]; backgro
 }
 
 /** A heading with nothing to tick, that is not itself among the tasks. */
-function isExplanation({ block, head, parts, echoes, evidence, within }: Candidate): boolean {
-  const hasStatus =
-    head.signs.length > 0 || echoes.length > 0 || parts.fields.some(({ field }) => field === "status");
+function isExplanation(candidate: Candidate): boolean {
+  const { block, head, echoes, evidence, within } = candidate;
+  const hasStatus = head.signs.length > 0 || echoes.length > 0 || has(candidate, "status");
   if (hasStatus || (evidence === "id" && (within === "tasks" || saysTask(head.id)))) return false;
   return !descendantsOf(block).some(({ text }) => BOX.test(text));
 }

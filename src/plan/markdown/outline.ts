@@ -110,6 +110,11 @@ class Outline {
       case "blockquote_open":
         if (previous?.content.trim() === VERBATIM) this.#addVerbatim(token, start, this.#trimmed(start, end));
         break;
+      case "html_block":
+        // A tag, or a comment that is never closed, takes in the headings and boxes that follow it.
+        if (/^ *(?:#|[-*+] \[)/m.test(token.content) && !token.content.includes("-->"))
+          this.#addLines(token.content.trimEnd(), start);
+        break;
       case "inline":
         if (previous?.tag === "th" || previous?.tag === "td") this.#cells.push(token.content);
         else if (previous && isHeading(previous, token.content)) {

@@ -2,7 +2,6 @@ import { type Section, sectionNamed } from "../labels.ts";
 import { requireWithin } from "../limits.ts";
 import type { Problem } from "../plan.ts";
 import { boundedContext, type Reading } from "../reading.ts";
-import type { Sign } from "../signs.ts";
 import type { Source } from "../source.ts";
 import { doubtsAboutSteps, sorted } from "../steps/commands.ts";
 import { stepsIn, writtenText } from "./blocks.ts";
@@ -37,16 +36,15 @@ export function readMarkdown(source: Source): MarkdownReading {
   const tops = root.children.flatMap((block) =>
     block.level === 1 && !taken.has(block) ? block.children : [block],
   );
-  const free = tops.filter((block) => block.kind === "section" && !holders.has(block));
+  const parts = tops.filter((block) => block.kind === "section" && !taken.has(block));
+  const free = parts.filter((block) => !holders.has(block));
   const sections = new Map(free.toReversed().map((block) => [sectionNamed(block.text), block]));
   const request = sections.get("request");
   if (request) taken.add(request);
 
-  const read = withOwnDash(
-    tasks.map((task) => readTask(task, source)),
-    source,
-  );
-  problems.push(...doubtsAboutPlanStatus([heading, ...free], read, source));
+  const read = tasks.map((task) => readTask(task, source));
+  rereadDashes(read, source);
+  problems.push(...doubtsAboutPlanStatus(heading ? [heading, ...parts] : parts, read, source));
 
   return {
     heading,
@@ -63,15 +61,13 @@ export function readMarkdown(source: Source): MarkdownReading {
 }
 
 /** `[-]` means skipped, except to Kiro, which marks a started task so, and where the plan's legend says otherwise. */
-function withOwnDash(tasks: MarkdownTask[], source: Source): MarkdownTask[] {
-  const legend = DASH_LEGEND.exec(source.text)?.[0];
-  if (legend === undefined && !KIRO.test(source.text)) return tasks;
-  const status = /blocked/i.test(legend ?? "") ? "blocked" : "pending";
-  const reread = (sign: Sign): Sign =>
-    sign.kind === "box"
-      ? { ...sign, status: sign.status === "skipped" ? status : sign.status, cannotSay: "skipped" }
-      : sign;
-  return tasks.map((task) => ({ ...task, signs: task.signs.map(reread) }));
+function rereadDashes(tasks: MarkdownTask[], { text }: Source): void {
+  const legend = DASH_LEGEND.exec(text)?.[0];
+  if (legend === undefined && !KIRO.test(text)) return;
+  for (const box of tasks.flatMap(({ signs }) => signs).filter(({ kind }) => kind === "box")) {
+    if (box.status === "skipped") box.status = /blocked/i.test(legend ?? "") ? "blocked" : "pending";
+    box.cannotSay = "skipped";
+  }
 }
 
 /** The blocks that are a task or have one inside. */

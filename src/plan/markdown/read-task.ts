@@ -5,6 +5,7 @@ import type { Source } from "../source.ts";
 import { sorted, type Step, stepsOfSentence } from "../steps/commands.ts";
 import { sentenceOf, stepsIn, wrappedLinesOf, writtenText } from "./blocks.ts";
 import type { Candidate } from "./candidates.ts";
+import { doubtsAboutLookalikes } from "./doubts.ts";
 import { BEFORE_LABEL, hasFinishingDate, type Labelled, statusesOf, withoutLabel } from "./fields.ts";
 import { BOX, boxesIn, nameOf } from "./head.ts";
 import { readInline } from "./inline.ts";
@@ -25,15 +26,7 @@ export function readTask(found: Candidate, source: Source): MarkdownTask {
   const statuses = statusesOf(found.parts.fields, source);
   const boxes = boxesIn(block, source);
   const signs = [...head.signs, ...statuses, ...found.echoes.flatMap((echo) => echo.head.signs)];
-  const { title, prose, description, criteria } = wordingOf(found, source);
-  const { checks, manual } = sorted(fieldsOf(found, "verification").flatMap(stepsOfField));
   return {
-    title,
-    prose,
-    description,
-    criteria,
-    checks,
-    manual,
     found,
     id: head.id,
     text: textOf(block, [...head.signs, ...statuses, ...boxes], source),
@@ -44,15 +37,17 @@ export function readTask(found: Candidate, source: Source): MarkdownTask {
     model: /^`?([\w./:@-]+(?: [\w.()-]+){0,4})`?$/.exec(valueOf(found, "model") ?? "")?.[1],
     needsApproval: isYes(valueOf(found, "approval") ?? ""),
     signs: signs.length > 0 ? signs : whenAllTicked(boxes),
+    doubts: doubtsAboutLookalikes(found, source),
     presumedDone: found.isFinished === true || hasFinishingDate(block),
     line: block.start + 1,
+    ...wordingOf(found, source),
+    ...sorted(fieldsOf(found, "verification").flatMap(stepsOfField)),
   };
 }
 
-function wordingOf(
-  found: Candidate,
-  source: Source,
-): Pick<MarkdownTask, "title" | "prose" | "description" | "criteria"> {
+type Wording = Pick<MarkdownTask, "title" | "prose" | "description" | "criteria">;
+
+function wordingOf(found: Candidate, source: Source): Wording {
   const { block, head, parts } = found;
   const wrapped = block.kind === "item" ? wrappedLinesOf(block, parts.prose) : [];
   const loose = parts.prose.slice(wrapped.length);
@@ -60,11 +55,8 @@ function wordingOf(
   // With no label for them, the boxes inside a task are its criteria.
   const boxes = labelled[0] ? [] : withSubsections(loose).filter(hasBox);
   const criteria = [...labelled.flatMap(valuesOf), ...boxes.map(sentenceOf)].map((text) => readInline(text));
-  const prose = proseOf(
-    labelled[0] ? loose : loose.filter((each) => !hasBox(each)),
-    fieldsOf(found, "description"),
-    source,
-  );
+  const unlisted = labelled[0] ? loose : loose.filter((each) => !hasBox(each));
+  const prose = proseOf(unlisted, fieldsOf(found, "description"), source);
   const opening = [head.title, ...wrapped.map(({ text }) => readInline(text, ""))].join(" ").trim();
   const stated =
     valueOf(found, "title") ?? valueOf(found, "description") ?? withoutLabel(loose[0]?.text ?? "");
@@ -105,11 +97,8 @@ function hasBox(block: Block): boolean {
 }
 
 function valuesOf({ value, body }: Labelled): string[] {
-  const listed = withSubsections(body);
-  return [
-    value,
-    ...listed.map((block) => (block.kind === "row" ? (block.cells ?? []).join(": ") : sentenceOf(block))),
-  ].filter(Boolean);
+  const listed = withSubsections(body).map((block) => block.cells?.join(": ") ?? sentenceOf(block));
+  return [value, ...listed].filter(Boolean);
 }
 
 function proseOf(loose: Block[], described: Labelled[], source: Source): string {
@@ -117,10 +106,8 @@ function proseOf(loose: Block[], described: Labelled[], source: Source): string 
     ...(value ? [{ ...block, kind: "line" as const, text: value, end: block.start + 1 }] : []),
     ...body,
   ]);
-  return writtenText(
-    [...labelled, ...loose].toSorted((a, b) => a.start - b.start),
-    source,
-  );
+  const blocks = [...labelled, ...loose].toSorted((a, b) => a.start - b.start);
+  return writtenText(blocks, source);
 }
 
 /** The block as written, with its boxes empty and its other signs left out. */

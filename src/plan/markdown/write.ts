@@ -1,7 +1,7 @@
 import type { DraftTask } from "../draft.ts";
 import { Source } from "../source.ts";
 import { stepsOfFence, WHOLE_SCRIPT } from "../steps/commands.ts";
-import { labelsOf } from "./fields.ts";
+import { FINISHING_DATE, labelsOf } from "./fields.ts";
 import { headOf, readsAsId } from "./head.ts";
 import { oneLine, reference, writeInline, writeVerbatim } from "./inline.ts";
 import type { Block } from "./outline.ts";
@@ -72,7 +72,8 @@ export function titled(title: string, body: string): string {
 
 function isPlainLine(line: string): boolean {
   const unbolded = line.replaceAll(/(?<=^| )\*\*(\w[\w ]*\w)\*\*(?=$|[ :.,])/g, "$1");
-  return line !== "" && writeInline(unbolded) === unbolded && labelsOf(lineOf(line)).length === 0;
+  const isField = labelsOf(lineOf(line)).length > 0 || FINISHING_DATE.test(line);
+  return line !== "" && writeInline(unbolded) === unbolded && !isField;
 }
 
 function lineOf(text: string): Block {

@@ -5,6 +5,7 @@ import { BOX } from "../markdown/head.ts";
 import type { Block } from "../markdown/outline.ts";
 import type { Task } from "../plan.ts";
 import { piecesOf, referenceReader } from "../references.ts";
+import { remembered } from "../remembered.ts";
 import { statusOf } from "../signs.ts";
 import { phraseAt } from "../status-words.ts";
 import { resemble } from "../titles.ts";
@@ -31,14 +32,12 @@ export function claimsOf(
   tasks: readonly Task[],
   isShared: boolean,
 ): Map<string, Claim> {
-  const own = entries
-    .filter(({ tells, head }) => tells !== undefined && (head.title !== "" || !isShared))
-    .map(({ task, block, tells, head }) => ({
-      task,
-      block,
-      isOutright: tells === "finished",
-      isTitled: head.title !== "",
-    }));
+  const own = entries.flatMap(({ task, block, tells, head }) => {
+    const isTitled = head.title !== "";
+    return tells && (isTitled || !isShared)
+      ? [{ task, block, isOutright: tells === "finished", isTitled }]
+      : [];
+  });
   const claims = isShared ? own : [...own, ...doneByList(mentions, tasks), ...doneByPhase(mentions, tasks)];
   const outrightLast = claims.toSorted((a, b) => Number(a.isOutright) - Number(b.isOutright));
   return new Map(outrightLast.map((claim) => [claim.task.key, claim]));
@@ -56,17 +55,12 @@ export function listSaidDone({ block, head, tells }: Mention): string | undefine
 }
 
 function doneByList(mentions: Mention[], tasks: readonly Task[]): Claim[] {
-  const lists = mentions.flatMap((mention) => {
+  const named = remembered(() => referenceReader(tasks.filter(({ id, key }) => id === key)));
+  return mentions.flatMap((mention) => {
     const list = listSaidDone(mention);
-    return list === undefined ? [] : [{ list, block: mention.block }];
+    const listed = list === undefined ? [] : piecesOf(list).flatMap(named());
+    return listed.map((task) => ({ task, block: mention.block, isOutright: true, isTitled: false }));
   });
-  if (lists.length === 0) return [];
-  const named = referenceReader(tasks.filter(({ id, key }) => id === key));
-  return lists.flatMap(({ list, block }) =>
-    piecesOf(list)
-      .flatMap(named)
-      .map((task) => ({ task, block, isOutright: true, isTitled: false })),
-  );
 }
 
 /** "- [x] Phase 1: Storage" closes the tasks of that phase. */

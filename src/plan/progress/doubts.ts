@@ -1,72 +1,63 @@
 import { isCode } from "../labels.ts";
-import type { Problem, Task } from "../plan.ts";
+import type { Problem, Status, Task } from "../plan.ts";
+import { warning } from "../problems.ts";
 import type { Progress } from "../progress.ts";
 import { fileNamedOver } from "./matching.ts";
-
-interface Doubt {
-  task: Task;
-  message: string;
-}
 
 const ALL_DONE =
   /^\W*(?:status\W+)?all (?:\d+ )?(?:tasks|stories|phases) (?:are )?(?:complete|done|finished)/i;
 
+/** Says what is unclear about a task, if anything is. */
+type Doubt = (task: Task) => string | undefined;
+
 /** Warns where PROGRESS.md is unclear about tasks that the plan does not close. Each kind of doubt is told once. */
 export function doubtsAboutProgress(progress: Progress, tasks: readonly Task[]): Problem[] {
   const unlisted = tasks.filter(({ key }) => !progress.entries.has(key));
-  const open = unlisted.filter(({ status }) => status === "pending");
-  const done = unlisted.filter(({ status }) => status === "done");
-  return [
-    onlyNamed(progress, open),
-    underOtherTitles(progress, open),
-    saidAllDone(progress, open),
-    closedByBareId(progress, done),
-  ].flatMap(firstOf);
+  const about = (status: Status, doubt: Doubt): Problem[] => {
+    const [first, ...others] = unlisted.filter((task) => task.status === status && doubt(task));
+    const more = others.length > 0 ? ` The same goes for ${others.length} more.` : "";
+    return first ? [warning(first.line, doubt(first) + more)] : [];
+  };
+  const open = [onlyNamed, underOtherTitle, saidAllDone].flatMap((doubt) =>
+    about("pending", doubt(progress)),
+  );
+  return [...open, ...about("done", closedByBareId(progress))];
 }
 
-function onlyNamed({ claims, unclear }: Progress, open: Task[]): Doubt[] {
+function onlyNamed({ claims, unclear }: Progress): Doubt {
   const headings = new Map(unclear.map(({ task, block }) => [task.key, block]));
-  return open.flatMap((task) => {
-    const block = claims.get(task.key)?.block ?? headings.get(task.key);
-    if (!block) return [];
-    const message = `Line ${block.start + 1} of PROGRESS.md names ${task.id} with no tick, so the task was taken as open. If it is finished, tick it.`;
-    return [{ task, message }];
-  });
+  return ({ id, key }) => {
+    const block = claims.get(key)?.block ?? headings.get(key);
+    if (!block) return undefined;
+    return `Line ${block.start + 1} of PROGRESS.md names ${id} with no tick, so the task was taken as open. If it is finished, tick it.`;
+  };
 }
 
 /** There is no doubt where the heading names another plan, or where the tick has a mere number and the task an id. */
-function underOtherTitles({ strangers }: Progress, open: Task[]): Doubt[] {
-  const isOpen = new Set(open.map(({ key }) => key));
-  return strangers
-    .filter((entry) => isOpen.has(entry.task.key) && fileNamedOver(entry) === undefined)
-    .filter(({ head, task }) => isCode(head.id) || !isCode(task.id))
-    .map(({ task, head, block }) => ({
-      task,
-      message: `The tick for ${task.id} on line ${block.start + 1} of PROGRESS.md is titled "${head.title}", so it was taken for another plan's. If it is this task's, give it this task's title.`,
-    }));
+function underOtherTitle({ strangers }: Progress): Doubt {
+  const doubted = strangers.filter(
+    (tick) => !fileNamedOver(tick) && (isCode(tick.head.id) || !isCode(tick.task.id)),
+  );
+  const ticks = new Map(doubted.toReversed().map((tick) => [tick.task.key, tick]));
+  return ({ id, key }) => {
+    const tick = ticks.get(key);
+    if (!tick) return undefined;
+    return `The tick for ${id} on line ${tick.block.start + 1} of PROGRESS.md is titled "${tick.head.title}", so it was taken for another plan's. If it is this task's, give it this task's title.`;
+  };
 }
 
-function saidAllDone({ source }: Progress, open: Task[]): Doubt[] {
+function saidAllDone({ source }: Progress): Doubt {
   const line = source.lines.findIndex((text) => ALL_DONE.test(text.slice(0, 100))) + 1;
-  return (line > 0 ? open : []).map((task) => ({
-    task,
-    message: `Line ${line} of PROGRESS.md says that all is finished, but ${task.id} has no tick and was taken as open. If it is finished, tick it.`,
-  }));
+  return ({ id }) => {
+    if (line === 0) return undefined;
+    return `Line ${line} of PROGRESS.md says that all is finished, but ${id} has no tick and was taken as open. If it is finished, tick it.`;
+  };
 }
 
-function closedByBareId({ claims }: Progress, done: Task[]): Doubt[] {
-  return done.flatMap((task) => {
-    const claim = claims.get(task.key);
-    if (!claim || claim.isTitled) return [];
-    const message = `Line ${claim.block.start + 1} of PROGRESS.md calls ${task.id} finished and gives no title, so the task was taken as done. If that was another plan's ${task.id}, remove the line.`;
-    return [{ task, message }];
-  });
-}
-
-function firstOf(doubts: Doubt[]): Problem[] {
-  const [first] = doubts;
-  if (!first) return [];
-  const others = new Set(doubts.map(({ task }) => task)).size - 1;
-  const more = others > 0 ? ` The same goes for ${others} more.` : "";
-  return [{ severity: "warning", line: first.task.line, message: first.message + more }];
+function closedByBareId({ claims }: Progress): Doubt {
+  return ({ id, key }) => {
+    const claim = claims.get(key);
+    if (!claim || claim.isTitled) return undefined;
+    return `Line ${claim.block.start + 1} of PROGRESS.md calls ${id} finished and gives no title, so the task was taken as done. If that was another plan's ${id}, remove the line.`;
+  };
 }

@@ -30,11 +30,8 @@ export function updatedProgress(progress: Progress, standings: Standing[], planN
   return editor.result();
 }
 
-function updateEntries(
-  editor: ListEditor,
-  { source, entries, claims }: Progress,
-  standings: Standing[],
-): void {
+function updateEntries(editor: ListEditor, progress: Progress, standings: Standing[]): void {
+  const { source, entries, claims } = progress;
   const peers = [...entries.values()].flat().flatMap(({ head }) => head.signs);
   for (const standing of standings) {
     const isMarked = standing.marks.length > 0;

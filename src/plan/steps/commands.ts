@@ -2,6 +2,7 @@ import { forEachChild, parse, type Script, type SyntaxNode } from "unbash";
 import { LIMITS } from "../limits.ts";
 import { codeSpansOf, readInline } from "../markdown/inline.ts";
 import type { Problem } from "../plan.ts";
+import { warning } from "../problems.ts";
 import { doubtsSuccess, isProse, isSentence, startsWithProgram } from "./prose.ts";
 import { type Obstacle, obstacleIn, obstacleInWords } from "./unattended.ts";
 
@@ -53,11 +54,8 @@ export function stepOf(text: string): Step {
 export function doubtsAboutSteps(steps: readonly Step[], heading: string, line: number): Problem[] {
   return steps
     .filter(({ text, obstacle }) => obstacle && [text, ...codeSpansOf(text)].some(mayBeCommand))
-    .map(({ text, obstacle }) => ({
-      severity: "warning",
-      line,
-      message: `"${text}" under ${heading} ${obstacle}, so it will not be run. Run it yourself, or replace it.`,
-    }));
+    .map(({ text, obstacle }) => `"${text}" under ${heading} ${obstacle}, so it will not be run.`)
+    .map((cause) => warning(line, `${cause} Run it yourself, or replace it.`));
 }
 
 function mayBeCommand(text: string): boolean {
