@@ -12,8 +12,11 @@ import { WorkLog } from "./work-log.ts";
 /** One role's piece of work. It usually takes one conversation, and more when it outgrows its model. */
 export interface Assignment<Result> {
   model: string;
-  /** `room` starts at 1 and halves when the model proves too small: scale all but the task itself by it. */
-  prompt: (room: number) => Promise<Prompt>;
+  /**
+   * The same from task to task, so that providers cache it. `room` starts at 1 and halves when the model proves too
+   * small: scale all but the task itself by it.
+   */
+  instructions: (room: number) => string;
   tools: readonly ToolDefinition[];
   serverTools?: ServerTools | undefined;
   /** Without one, the work ends with the model's prose. */
@@ -30,10 +33,11 @@ export interface Assignment<Result> {
   streaming?: boolean | undefined;
 }
 
-export interface Prompt {
-  /** The same from task to task, so that providers cache it. */
-  instructions: string;
-  brief: string;
+/** The part of an assignment that can wait until its conversation is open. */
+export interface Briefing {
+  brief: (room: number) => string | Promise<string>;
+  /** Every tool but the terminal one waits for this. */
+  beforeTools?: (() => Promise<unknown>) | undefined;
 }
 
 /** How a run reaches its models, and hears of their work. */
@@ -61,16 +65,11 @@ const SMALLEST_ROOM = 1 / 32;
 /** A conversation that overflows within this many replies was too large from the start. */
 const FEW_REPLIES = 4;
 
-/** Sees an assignment through provider trouble, overflow, prose in place of a result, and going in circles. */
-export function carryOut<Result>(
-  assignment: Assignment<Result>,
-  access: ModelAccess,
-): Promise<Conclusion<Result>> {
-  return new Supervisor(assignment, access).run().finally(() => assignment.serverTools?.end());
-}
-
-/** Opens one conversation after another, until the work is done or must stop. */
-class Supervisor<Result> {
+/**
+ * Sees an assignment through provider trouble, overflow, prose in place of a result, and going in circles, in as many
+ * conversations as that takes. The first one opens at once, which asks nothing of the model.
+ */
+export class Supervisor<Result> {
   readonly #assignment: Assignment<Result>;
   readonly #access: ModelAccess;
   readonly #limits = new WorkLimits();
@@ -79,6 +78,8 @@ class Supervisor<Result> {
   readonly #toolbox: Toolbox<Result>;
   /** Ends the conversation, but not the tools that its last reply called. */
   #shedding = new AbortController();
+  /** The first conversation, until it is used. */
+  #unused: Promise<Conversation> | undefined;
   #room = 1;
   #replies = 0;
   /** How much work the model had done when it was last told to call its terminal tool. */
@@ -89,12 +90,28 @@ class Supervisor<Result> {
     this.#access = { ...access, signal: AbortSignal.any([access.signal, this.#limits.signal]) };
     this.#sender = new Sender(this.#access);
     this.#toolbox = new Toolbox(assignment, this.#access, this.#limits, this.#log);
+    this.#unused = this.#open(assignment.sessionId);
+    // It is for `carryOut` to throw.
+    this.#unused.catch(() => {});
   }
 
-  async run(): Promise<Conclusion<Result>> {
-    let sessionId = this.#assignment.sessionId;
+  carryOut({ brief, beforeTools }: Briefing): Promise<Conclusion<Result>> {
+    this.#toolbox.beforeTools = beforeTools;
+    return this.#conclude(brief).finally(() => this.dismiss());
+  }
+
+  /** For an assignment that is not carried out after all. */
+  async dismiss(): Promise<void> {
+    const unused = this.#unused;
+    this.#unused = undefined;
+    await (await unused?.catch(() => undefined))?.close();
+    await this.#assignment.serverTools?.end();
+  }
+
+  async #conclude(brief: Briefing["brief"]): Promise<Conclusion<Result>> {
     for (;;) {
-      const ending = await this.#converse(sessionId);
+      const isStored = this.#unused !== undefined && Boolean(this.#assignment.sessionId);
+      const ending = await this.#converse(await brief(this.#room));
       if (this.#toolbox.submitted) return { kind: "finished", ...this.#toolbox.submitted };
       if (this.#limits.signal.aborted) return { kind: "gave-up", reason: String(this.#limits.signal.reason) };
       if (this.#shedding.signal.aborted && !this.#access.signal.aborted) continue;
@@ -105,23 +122,27 @@ class Supervisor<Result> {
         const reason = `The task does not fit ${this.#assignment.model}. ${ending.failure.message}`;
         return { kind: "gave-up", reason };
       }
-      if (this.#replies < FEW_REPLIES && !sessionId) this.#room = Math.max(this.#room / 2, SMALLEST_ROOM);
-      sessionId = undefined;
+      if (this.#replies < FEW_REPLIES && !isStored) this.#room = Math.max(this.#room / 2, SMALLEST_ROOM);
     }
   }
 
-  async #converse(sessionId: string | undefined): Promise<Ending> {
-    const { model, prompt, streaming } = this.#assignment;
-    const { backend, stallMs, signal } = this.#access;
-    const { instructions, brief } = await prompt(this.#room);
+  async #converse(brief: string): Promise<Ending> {
     const unseen = this.#shedding.signal.aborted ? this.#log.unseenChars : 0;
     const opening = brief + this.#log.recap(MAX_RECAP_CHARS * this.#room, unseen);
     this.#log.began();
-    this.#shedding = new AbortController();
     this.#replies = 0;
-    const conversation = await backend.open({
+    const conversation = await (this.#unused ?? this.#open());
+    this.#unused = undefined;
+    return this.#talk(conversation, opening).finally(() => conversation.close());
+  }
+
+  async #open(sessionId?: string): Promise<Conversation> {
+    const { model, instructions, streaming } = this.#assignment;
+    const { backend, stallMs, signal } = this.#access;
+    this.#shedding = new AbortController();
+    return backend.open({
       model,
-      instructions: mask(instructions),
+      instructions: mask(instructions(this.#room)),
       tools: this.#toolbox.toolsFor(this.#room, this.#shedding),
       stallMs,
       signal: AbortSignal.any([signal, this.#shedding.signal]),
@@ -129,7 +150,6 @@ class Supervisor<Result> {
       sessionId,
       streaming,
     });
-    return this.#talk(conversation, opening).finally(() => conversation.close());
   }
 
   async #talk(conversation: Conversation, message: string): Promise<Ending> {

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { clip } from "../shell/clip.ts";
 import { mask } from "../shell/secrets.ts";
 import { messageOf } from "../user-error.ts";
-import type { Assignment, ModelAccess } from "./assignment.ts";
+import type { Assignment, Briefing, ModelAccess } from "./assignment.ts";
 import type { Tool, ToolResult } from "./backend.ts";
 import { defineTool, type TerminalTool, type ToolDefinition } from "./tools/tool.ts";
 import type { WorkLimits } from "./work-limits.ts";
@@ -15,6 +15,7 @@ const REPEAT_WARNING = "You have made this call before. Try something else, or f
 export class Toolbox<Result> {
   /** What the terminal tool has accepted. */
   submitted: { result: Result } | undefined;
+  beforeTools: Briefing["beforeTools"];
   readonly #assignment: Assignment<Result>;
   readonly #access: ModelAccess;
   readonly #limits: WorkLimits;
@@ -69,6 +70,7 @@ export class Toolbox<Result> {
       const call = definition.prepare(args);
       subject = call.subject;
       onEvent({ type: "tool-started", tool, subject });
+      if (tool !== this.#assignment.terminal?.name) await this.beforeTools?.();
       const given = await call.run({ signal, maxChars });
       result = typeof given === "string" ? { ok: true, text: given } : given;
     } catch (error) {

@@ -5,7 +5,7 @@ import { Shelf } from "../loop/task/shelf.ts";
 import { dependentsOf } from "../plan/graph.ts";
 import type { Task } from "../plan/plan.ts";
 import { requireSound } from "../plan/problems.ts";
-import { type Change, diffOf } from "../repo/change.ts";
+import { type Change, diffOf, pathsIn } from "../repo/change.ts";
 import { land, recoverLanding } from "../repo/landing.ts";
 import { acquireLock } from "../repo/lock.ts";
 import { PlanSource } from "../repo/plan-source.ts";
@@ -87,9 +87,7 @@ async function revert(
         `Later commits changed the same lines of ${conflicts.join(", ")}. Undo those first, or revert it by hand.`,
       );
     }
-    const touched = new Set(
-      (await diffOf(source.repo, reverted)).flatMap(({ path, from }) => [path, from ?? path]),
-    );
+    const touched = new Set(pathsIn(await diffOf(source.repo, reverted)));
     const unsaved = unsavedFiles
       .flatMap((file) => pathWithin(source.repo.root, file) ?? [])
       .filter((path) => touched.has(path));

@@ -44,6 +44,7 @@ export class CopilotConversation implements Conversation {
   readonly #folder: string | undefined;
   #session: CopilotSession | undefined;
   #turn: Turn | undefined;
+  #lastTurnOver: Promise<unknown> | undefined;
   /** Messages that may not have reached the disk. A new runtime is sent them again. */
   #unsaved: string[] = [];
 
@@ -92,8 +93,9 @@ export class CopilotConversation implements Conversation {
   async #release(): Promise<void> {
     const session = this.#session;
     this.#session = undefined;
+    const disconnected = Promise.resolve(this.#lastTurnOver).then(() => session?.disconnect());
     // This fails only when the runtime is gone, and the session with it.
-    if (session) await withDeadline(session.disconnect(), this.#setup.signal).catch(() => {});
+    await withDeadline(disconnected, this.#setup.signal).catch(() => {});
     if (this.#folder) await rm(this.#folder, { recursive: true, force: true, maxRetries: 3 });
   }
 
@@ -114,6 +116,7 @@ export class CopilotConversation implements Conversation {
       const message = mask(`The Copilot runtime stopped: ${messageOf(error)}`);
       return { kind: "failed", failure: { kind: "outage", message } };
     } finally {
+      this.#lastTurnOver = this.#turn?.over;
       this.#turn = undefined;
     }
   }
@@ -125,6 +128,8 @@ export class CopilotConversation implements Conversation {
       // Another conversation may have given up on it first.
       throw (await this.#connection.isCurrent(client)) ? error : new NoAnswer();
     });
+    // The first message would do this, while a person waits.
+    session.rpc.tools.initializeAndValidate().catch(() => {});
     session.on("assistant.turn_start", () => this.#save(client));
     this.#session = session;
     return session;

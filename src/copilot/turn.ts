@@ -25,7 +25,8 @@ export class Turn {
   #retry: "unused" | "waiting" | "used" = "unused";
   /** Set by the first thing that cuts the turn short. */
   #earlyEnding: Ending | undefined;
-  #onEarlyEnding = (): void => {};
+  #stopWaiting = (): void => {};
+  #loop: Promise<unknown> = Promise.resolve();
 
   constructor(session: CopilotSession, setup: ConversationSetup, provider: Provider | undefined) {
     this.#session = session;
@@ -57,20 +58,27 @@ export class Turn {
     return this.#calls.finished;
   }
 
+  /** `run` ends with the terminal tool, a moment before the runtime has put the turn away. */
+  get over(): Promise<unknown> {
+    return this.#loop;
+  }
+
   async runTool(id: string, args: unknown): Promise<ToolResult> {
     this.#runningTools++;
     const result = await this.#calls.run(id, args);
     this.#runningTools--;
     this.#stallTimer.refresh();
+    if (this.finished) this.#stopWaiting();
     return result;
   }
 
   async #sendAndWait(prompts: string[]): Promise<void> {
-    const endedEarly = new Promise<void>((resolve) => (this.#onEarlyEnding = resolve));
+    const waited = new Promise<void>((resolve) => (this.#stopWaiting = resolve));
     const messages = prompts.map((prompt) => ({ prompt }));
-    const loop = this.#session.rpc.sendMessages({ messages, wait: true });
-    await Promise.race([loop, endedEarly]);
-    if (this.#earlyEnding) await withDeadline(Promise.all([this.#session.abort(), loop]), this.#setup.signal);
+    this.#loop = this.#session.rpc.sendMessages({ messages, wait: true });
+    await Promise.race([this.#loop, waited]);
+    if (this.#earlyEnding)
+      await withDeadline(Promise.all([this.#session.abort(), this.#loop]), this.#setup.signal);
   }
 
   #onEvent(event: SessionEvent): void {
@@ -164,6 +172,6 @@ export class Turn {
 
   #endEarly(ending: Ending): void {
     this.#earlyEnding ??= ending;
-    this.#onEarlyEnding();
+    this.#stopWaiting();
   }
 }

@@ -87,7 +87,7 @@ export class Coordinator {
       this.#start(plan, turn);
     }
     const wanted = Math.min(slots.limit, this.#scheduler.upcoming(plan.tasks));
-    this.#spares.keepAhead(plan, { inUse: this.#running.size, wanted });
+    this.#spares.keepAhead({ plan, inUse: this.#running.size, wanted });
   }
 
   #start(plan: Plan, turn: Turn): void {

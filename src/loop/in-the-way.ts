@@ -14,7 +14,7 @@ export async function stillInTheWay(loop: Loop, paths: readonly string[]): Promi
   if (unsavedAmong(loop, paths).length > 0) return true;
   const checkout = await checkoutOf(loop.repo, loop.branch);
   if (!checkout) return false;
-  if (await operationUnderWay(checkout)) return true;
+  if (operationUnderWay(checkout)) return true;
   const inCheckout = paths.filter((path) => pathWithin(checkout.root, `${checkout.root}/${path}`) === path);
   return (await uncommittedAmong(checkout, inCheckout)).length > 0;
 }

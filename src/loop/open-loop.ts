@@ -66,7 +66,7 @@ export async function openLoop(
 
   const checkout = { root: repo.root, cwd };
   const [roles, decisions] = await Promise.all([loadRoles([cwd, repo.root]), Decisions.load(repo.stateDir)]);
-  const commands = await Commands.open(run, decisions);
+  const commands = await Commands.open(run, decisions, repo);
   const workspaces = await Workspaces.open(source, commands.shell);
   const shelf = new Shelf(repo, [branch, location.path, title]);
   await shelf.salvage(workspaces);

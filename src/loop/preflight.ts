@@ -49,7 +49,7 @@ export async function preflight(
     await run.furtherTools.admit([roles.executor, ...roles.reviewers], { checkout, place: site, decisions });
     const isOpen = new Set(open);
     const ready = readyTasks(plan.tasks, (task) => !isOpen.has(task));
-    spares.keepAhead(plan, { inUse: 1, wanted: Math.min(loop.slots.limit, ready.length) });
+    spares.keepAhead({ plan, inUse: 1, wanted: Math.min(loop.slots.limit, ready.length) });
     await settleRedChecks(loop, projectChecks, { plan, site, tip });
   });
 }
@@ -85,7 +85,7 @@ async function situation(
 async function runSetup(loop: Loop, plan: Plan, site: WorkspaceSite, tip: string): Promise<void> {
   const { run, setup, checks, commands, decisions } = loop;
   const stated = plan.setup.flatMap(installsApart);
-  const results = await setup.prepare(site, plan, tip);
+  const results = await setup.afterCheckout(site, plan, tip);
   const failed = results.find(({ ok }) => !ok);
   if (!failed) return decisions.forgetExcuses(stated);
   const { command, output, rewrote } = failed;

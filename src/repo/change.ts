@@ -37,7 +37,12 @@ export function diffOf(repo: Repo, { base, commit }: Change): Promise<readonly F
   return diffBetween(repo, base, commit);
 }
 
-const diffBetween = remembering(2, async (repo, base: string, commit: string) => {
+/** With both names of a renamed file. */
+export function pathsIn(diff: readonly FileChange[]): string[] {
+  return diff.flatMap(({ path, from }) => (from === undefined ? [path] : [from, path]));
+}
+
+const diffBetween = remembering(8, async (repo, base: string, commit: string) => {
   const files = parseDiff(await plainDiff(repo, { base, commit }));
   const marked = await markedGenerated(repo, base, files);
   return files.map((file) => ({ ...file, generated: marked.has(file.path) || looksGenerated(file) }));

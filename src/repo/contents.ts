@@ -10,7 +10,7 @@ import { type Entry, submoduleMode, treeEntries } from "./trees.ts";
 const folderMode = "040000";
 const objectTypes: Record<string, string> = { [folderMode]: "tree", [submoduleMode]: "commit" };
 
-export const pathsAt = remembering(2, (repo, commit: string) =>
+export const pathsAt = remembering(4, (repo, commit: string): Promise<readonly string[]> =>
   gitList(repo, ["ls-tree", "-r", "-z", "--name-only", commit]),
 );
 

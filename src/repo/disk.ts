@@ -28,7 +28,9 @@ export async function readRecord<T>(path: string, schema: z.ZodType<T>): Promise
 }
 
 export async function writeRecord(path: string, record: unknown): Promise<void> {
-  await writeWhole(path, JSON.stringify(record), { fsync: false });
+  await import("atomically")
+    .then(({ writeFileSync }) => writeFileSync(path, JSON.stringify(record), { fsync: false }))
+    .catch(explainDiskError);
 }
 
 /** Replaces a file whole or not at all. The library is loaded late, since `status` only reads. */

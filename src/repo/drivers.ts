@@ -1,14 +1,12 @@
 import { sep } from "node:path";
 import { quote } from "../shell/quote.ts";
-import { gitAnswer, type GitSite } from "./git.ts";
-import { oncePerRun } from "./remembering.ts";
+import { settingsOf } from "./git-settings.ts";
+import type { GitSite } from "./git.ts";
 import type { Repo } from "./repo.ts";
 
-const driverKey = String.raw`^(filter\..*\.(clean|smudge|process)|merge\..*\.driver)$`;
+const driverKey = /^(filter\..*\.(clean|smudge|process)|merge\..*\.driver)$/s;
 /** It runs nothing from the project, and it looks at the file on disk to learn how much input to read. */
 const lfs = /^git[- ]lfs /;
-
-const driversOf = oncePerRun((repo) => gitAnswer(repo, ["config", "-z", "--get-regexp", driverKey]));
 
 /**
  * Where git handles a workspace's files. The user's filters and merge drivers run outside the sandbox, so they
@@ -21,10 +19,8 @@ export function workspaceSite(repo: Repo, root: string, index: string): GitSite 
 }
 
 async function driversInCheckout(repo: Repo, workspace: string): Promise<string[]> {
-  const listed = await driversOf(repo);
-  return (listed?.split("\0").slice(0, -1) ?? []).map((setting) => {
-    const [key = "", ...lines] = setting.split("\n");
-    const command = lines.join("\n");
+  const drivers = (await settingsOf(repo)).filter(({ key }) => driverKey.test(key));
+  return drivers.map(({ key, value: command }) => {
     if (command === "" || lfs.test(command)) return `${key}=${command}`;
     const checkout = wordFor(repo.root, key);
     const move = `cd ${checkout} || exit; export GIT_WORK_TREE=${checkout}; unset GIT_INDEX_FILE`;

@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { randomBytes } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import prettyMs from "pretty-ms";
 import { platform } from "../shell/platform.ts";
@@ -28,7 +28,7 @@ kill -KILL $(${platform.listMarked})`;
  * but would cut a signer off from the terminal where it asks for a passphrase.
  */
 export function newMark(): string {
-  return `RALPH_GIT_${randomBytes(8).toString("hex")}`;
+  return `RALPH_GIT_${randomUUID().replaceAll("-", "")}`;
 }
 
 /** Waits for git's work, which may in turn wait for a signer, a remote or a filter. Out of bounds, all are ended. */

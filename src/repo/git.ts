@@ -1,6 +1,5 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { buffer, text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as l10n from "@vscode/l10n";
 import { findProgram } from "../shell/programs.ts";
@@ -173,15 +172,20 @@ async function spawnGit(
   // When git stops reading early, its exit code says why.
   child.stdin?.on("error", () => undefined).end(input);
   const work = Promise.all([
-    child.stdout ? buffer(child.stdout) : Buffer.alloc(0),
-    child.stderr ? text(child.stderr) : "",
+    child.stdout?.toArray() ?? [],
+    child.stderr?.toArray() ?? [],
     once(child, "close"),
   ]);
   const bounds = { limitMs, signal: detached ? undefined : site.signal };
   const [stdout, stderr] = await withinBounds(work, { child, mark, command }, bounds);
   if (child.signalCode && !detached)
     throw new GitCutShort(`git ${command} was ended by ${child.signalCode}. Start again to carry on.`);
-  return { ok: child.exitCode === 0, exitCode: child.exitCode, stdout, stderr };
+  return {
+    ok: child.exitCode === 0,
+    exitCode: child.exitCode,
+    stdout: Buffer.concat(stdout),
+    stderr: Buffer.concat(stderr).toString(),
+  };
 }
 
 async function argumentsFor({ root, gitDir, index, drivers, settings = [] }: GitSite): Promise<string[]> {

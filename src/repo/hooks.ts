@@ -6,6 +6,7 @@ import { pathWithin } from "../shell/paths.ts";
 import { quote } from "../shell/quote.ts";
 import type { Reach, Shell } from "../shell/shell.ts";
 import { isPlainFile, makeWayFor, namesIn } from "./disk.ts";
+import { settingsOf } from "./git-settings.ts";
 import { gitAnswer, gitList, type GitSite } from "./git.ts";
 import type { Repo } from "./repo.ts";
 import { messageText } from "./trees.ts";
@@ -24,6 +25,7 @@ export interface HookFolders {
   reach: Reach;
 }
 
+const ownFolder = ".git/hooks";
 const messageFile = ".git/COMMIT_EDITMSG";
 /**
  * The hooks that can shape or refuse a commit. `post-commit` and `post-merge` never run: they act on the
@@ -49,8 +51,8 @@ export async function hooksOf(repo: Repo): Promise<Hooks> {
     return { folder: source.replaceAll(sep, "/"), copies: [] };
   const names = (await namesIn(source)).filter((name) => !name.endsWith(".sample"));
   return {
-    folder: ".git/hooks",
-    copies: names.map((name) => ({ from: join(source, name), to: `.git/hooks/${name}` })),
+    folder: ownFolder,
+    copies: names.map((name) => ({ from: join(source, name), to: `${ownFolder}/${name}` })),
   };
 }
 
@@ -59,11 +61,22 @@ export function hookFilesOf({ copies }: Hooks): string[] {
   return copies.map(({ to }) => to).filter((path) => !path.startsWith(".git/"));
 }
 
+/** Whether any hook may run in this workspace. */
+export async function hasHooks(hooks: Hooks, root: string): Promise<boolean> {
+  return (
+    hooks.copies.length > 0 || (hooks.folder !== ownFolder && (await commandFor(hooks, root)) !== undefined)
+  );
+}
+
 /** Puts the hooks in place, and gives the command that runs them as `git commit` would, if there are any. */
-export async function prepareHooks({ folder, copies }: Hooks, root: string): Promise<string | undefined> {
-  for (const { from, to } of copies) {
+export async function prepareHooks(hooks: Hooks, root: string): Promise<string | undefined> {
+  for (const { from, to } of hooks.copies) {
     await ifPresent(cp(from, await makeWayFor(root, to), { recursive: true, dereference: true }));
   }
+  return commandFor(hooks, root);
+}
+
+async function commandFor({ folder }: Hooks, root: string): Promise<string | undefined> {
   const steps = [];
   for (const [name, args] of Object.entries(hookArguments)) {
     const hook = resolve(root, folder, name);
@@ -100,8 +113,9 @@ export async function litterAmong(site: GitSite, created: string[]): Promise<str
   return created.filter((path) => !staged.has(path));
 }
 
-/** The last value is the one that turns hooks off for our own git. */
+/** The last value is the one that turns hooks off for our own git. Only git can expand the one before it. */
 async function configuredPath(repo: Repo): Promise<string | undefined> {
+  if ((await settingsOf(repo)).filter(({ key }) => key === "core.hookspath").length < 2) return undefined;
   const values = await gitAnswer(repo, ["config", "--type=path", "--get-all", "core.hooksPath"]);
   return values?.split("\n").at(-2);
 }

@@ -5,7 +5,7 @@ import { applyMarks } from "../plan/marks.ts";
 import type { Mark } from "../plan/plan.ts";
 import { pathWithin } from "../shell/paths.ts";
 import { advanceBranch, buildCommit } from "./branch-commit.ts";
-import { type Change, codePaths } from "./change.ts";
+import { type Change, diffOf, pathsIn } from "./change.ts";
 import { codeId } from "./contents.ts";
 import { explainDiskError } from "./disk.ts";
 import { BusyLock, gitFailure, type GitResult, tryGit, whileLocked } from "./git.ts";
@@ -50,7 +50,7 @@ async function tryLanding(
   checkout: Repo | undefined,
 ): Promise<LandingResult | undefined> {
   const { repo, branch } = source;
-  const operation = checkout && (await operationUnderWay(checkout));
+  const operation = checkout && operationUnderWay(checkout);
   if (operation) return waitFor(repo, operation.path);
 
   const parent = await headOf(repo, branch);
@@ -64,7 +64,7 @@ async function tryLanding(
   const planPaths = texts.map(({ path }) => path);
   const [{ commit, planEntries }, inTheWay, staged] = await Promise.all([
     buildCommit(repo, { parent, code, texts, message }),
-    checkout ? editsInTheWay(checkout, { base: tip, commit: code }, planPaths) : [],
+    checkout ? editsInTheWay(repo, checkout, { base: onto, commit: code }) : [],
     checkout ? indexEntries(checkout, planPaths) : [],
   ]);
   if (inTheWay.length > 0) return { kind: "in-the-way", paths: inTheWay };
@@ -100,8 +100,8 @@ export async function haveSameCode(
   return first === second;
 }
 
-async function editsInTheWay(checkout: Repo, change: Change, planPaths: string[]): Promise<string[]> {
-  return uncommittedAmong(checkout, await codePaths(checkout, change, planPaths));
+async function editsInTheWay(repo: Repo, checkout: Repo, change: Change): Promise<string[]> {
+  return uncommittedAmong(checkout, pathsIn(await diffOf(repo, change)));
 }
 
 /** With the new plan files staged, git leaves those on disk alone, and has no quarrel with their edits. */

@@ -1,8 +1,9 @@
-import { cp, mkdir, writeFile } from "node:fs/promises";
+import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { ifPresent, textOf } from "../shell/files.ts";
+import { textOf } from "../shell/files.ts";
 import { remove } from "./disk.ts";
-import { git, gitList } from "./git.ts";
+import { settingsOf } from "./git-settings.ts";
+import { git } from "./git.ts";
 import { oncePerRun } from "./remembering.ts";
 import type { Repo } from "./repo.ts";
 
@@ -32,9 +33,8 @@ const overrides: Setting[] = [
 export const gitTemplateOf = oncePerRun(readTemplate);
 
 async function readTemplate(repo: Repo): Promise<GitTemplate> {
-  const [config, objectFormat, refs] = await Promise.all([
-    gitList(repo, ["config", "--list", "-z", "--show-scope"]),
-    git(repo, ["rev-parse", "--show-object-format"]),
+  const [all, refs] = await Promise.all([
+    settingsOf(repo),
     git(repo, [
       "for-each-ref",
       "--format=%(objectname) %(refname)",
@@ -43,8 +43,9 @@ async function readTemplate(repo: Repo): Promise<GitTemplate> {
       "refs/tags",
     ]),
   ]);
-  const users = settingsIn(config);
-  const settings: Setting[] = [...users.flatMap(harmless), ...overrides, ...formatSettings(objectFormat)];
+  const users = all.flatMap(({ key, value, scope }) => (scope === "command" ? [] : harmless([key, value])));
+  const format = all.findLast(({ key, scope }) => key === "extensions.objectformat" && scope === "local");
+  const settings: Setting[] = [...users, ...overrides, ...formatSettings(format?.value ?? "sha1")];
   const template: GitTemplate = {
     config: settings.map(configText).join(""),
     "packed-refs": refs && `${refs}\n`,
@@ -57,7 +58,7 @@ async function readTemplate(repo: Repo): Promise<GitTemplate> {
   return template;
 }
 
-/** Replaces whatever is at `gitDir`. It has no index yet. */
+/** Replaces whatever is at `gitDir`. It has no index yet. Its few small files take a tenth as long without `await`. */
 export async function writeModelGit(
   gitDir: string,
   template: GitTemplate,
@@ -66,19 +67,21 @@ export async function writeModelGit(
   const head = branch
     ? { HEAD: `ref: refs/heads/${branch}\n`, [`refs/heads/${branch}`]: `${commit}\n` }
     : { HEAD: `${commit}\n` };
-  await remove(gitDir);
-  await Promise.all([
-    ...["hooks", "refs"].map((folder) => mkdir(join(gitDir, folder), { recursive: true })),
-    ...Object.entries({ ...template, ...head }).map(async ([path, text]) => {
-      await mkdir(dirname(join(gitDir, path)), { recursive: true });
-      await writeFile(join(gitDir, path), text);
-    }),
-  ]);
+  try {
+    rmSync(gitDir, { recursive: true, force: true });
+  } catch {
+    await remove(gitDir);
+  }
+  for (const folder of ["hooks", "refs"]) mkdirSync(join(gitDir, folder), { recursive: true });
+  for (const [path, text] of Object.entries({ ...template, ...head })) {
+    mkdirSync(dirname(join(gitDir, path)), { recursive: true });
+    writeFileSync(join(gitDir, path), text);
+  }
 }
 
 /** An index keeps its time, by which git knows which of its entries may be out of date. */
-export async function copyIndex(from: string, to: string): Promise<void> {
-  await ifPresent(cp(from, to, { preserveTimestamps: true }));
+export function copyIndex(from: string, to: string): void {
+  if (existsSync(from)) cpSync(from, to, { preserveTimestamps: true });
 }
 
 /** Libraries that read repositories, such as Cargo's, may refuse an extension that is not needed. */
@@ -88,15 +91,6 @@ function formatSettings(objectFormat: string): Setting[] {
     ["core.repositoryformatversion", "1"],
     ["extensions.objectformat", objectFormat],
   ];
-}
-
-/** The fields alternate between a scope and `key\nvalue`. The scope `command` is our own `-c`. */
-function settingsIn(fields: string[]): Setting[] {
-  return fields.flatMap((field, index): Setting[] => {
-    if (index % 2 === 0 || fields[index - 1] === "command") return [];
-    const [key = "", ...lines] = field.split("\n");
-    return [[key, lines.length > 0 ? lines.join("\n") : "true"]];
-  });
 }
 
 function harmless([key, value]: Setting): Setting[] {

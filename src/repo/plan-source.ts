@@ -5,13 +5,13 @@ import type { Mark, PlanFiles } from "../plan/plan.ts";
 import { textOf } from "../shell/files.ts";
 import { checkoutOf } from "./branch-checkout.ts";
 import { advanceBranch, buildCommit, type PlanText } from "./branch-commit.ts";
+import { entriesAround } from "./contents.ts";
 import { removeDrafts } from "./disk.ts";
 import { gitFailure, tryGit } from "./git.ts";
 import { dropIntent, writeIntent } from "./landing-intent.ts";
 import { type PlanPlace, placesOf } from "./plan-places.ts";
 import { readPlanFiles, writeIfChanged, writePlanFiles } from "./plan-store.ts";
 import { emptyCommit, headOf, operationUnderWay, type Repo, tipOf } from "./repo.ts";
-import { treeEntries } from "./trees.ts";
 
 /** The plan of one run, wherever it is at the moment: on disk, or on a branch that is not checked out. */
 export class PlanSource {
@@ -50,6 +50,11 @@ export class PlanSource {
     this.#lastRead = files;
   }
 
+  /** The files as they were last read or marked. */
+  get latest(): PlanFiles {
+    return this.#lastRead;
+  }
+
   read(): Promise<PlanFiles> {
     return this.inTurn((checkout) => this.readIn(checkout));
   }
@@ -59,7 +64,7 @@ export class PlanSource {
     return this.inTurn(async (checkout) => {
       if (checkout) this.#uncommitted.push(...marks);
       else await this.#commitMarks(marks);
-      if (await this.#isUnsettled(checkout)) this.#unwritten.push(...marks);
+      if (this.#isUnsettled(checkout)) this.#unwritten.push(...marks);
       else await this.markOnDisk(checkout, marks);
     });
   }
@@ -71,7 +76,7 @@ export class PlanSource {
 
   /** `read`, for a caller whose turn it is. */
   async readIn(checkout: Repo | undefined): Promise<PlanFiles> {
-    const path = (await this.#isUnsettled(checkout)) ? undefined : this.pathOnDisk(checkout);
+    const path = this.#isUnsettled(checkout) ? undefined : this.pathOnDisk(checkout);
     if (!path) return this.#readBranch();
     if (this.#unwritten.length > 0) await this.markOnDisk(checkout, []);
     this.#lastRead = await readPlanFiles(path, this.name);
@@ -116,9 +121,9 @@ export class PlanSource {
   }
 
   /** A merge or a rebase shows older plan files, or ones with conflict markers, and an edit would hold it up. */
-  async #isUnsettled(checkout: Repo | undefined): Promise<boolean> {
+  #isUnsettled(checkout: Repo | undefined): boolean {
     if (!checkout || this.#committed.length === 0) return false;
-    return (await operationUnderWay(checkout)) !== undefined;
+    return operationUnderWay(checkout) !== undefined;
   }
 
   /** Where git ignores just one of the two files, that one stays on disk whatever the branch. */
@@ -130,7 +135,8 @@ export class PlanSource {
   }
 
   async #idsAt(commit: string): Promise<string> {
-    return JSON.stringify(await treeEntries(this.repo, commit, this.paths));
+    const entries = await entriesAround(this.repo, commit, this.paths);
+    return JSON.stringify(entries.filter(({ path }) => this.paths.includes(path)));
   }
 
   async #readBranch(): Promise<PlanFiles> {

@@ -1,9 +1,9 @@
+import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
 import * as l10n from "@vscode/l10n";
 import { textOf } from "../shell/files.ts";
 import { UserError } from "../user-error.ts";
-import { exists } from "./disk.ts";
 import { git, gitAnswer, gitFailure, gitList, tryGit } from "./git.ts";
 import { commonDirOf, stateDirIn } from "./state-dir.ts";
 
@@ -53,18 +53,18 @@ export async function currentBranch(repo: Repo): Promise<string | undefined> {
   return (await gitAnswer(repo, ["symbolic-ref", "--quiet", "HEAD"]))?.replace(/^refs\/heads\//, "");
 }
 
-export async function operationUnderWay(repo: Repo): Promise<{ command: string; path: string } | undefined> {
+export function operationUnderWay(repo: Repo): { command: string; path: string } | undefined {
   for (const [name, command] of Object.entries(operations)) {
     const path = join(repo.gitDir, name);
-    if (await exists(path)) return { command, path };
+    if (existsSync(path)) return { command, path };
   }
   return undefined;
 }
 
 /** The branch that a run would land on. Throws if commits cannot be made there now. */
 export async function requireReady(repo: Repo): Promise<string> {
-  const [operation, branch, ...identities] = await Promise.all([
-    operationUnderWay(repo),
+  const operation = operationUnderWay(repo);
+  const [branch, ...identities] = await Promise.all([
     currentBranch(repo),
     gitAnswer(repo, ["var", "GIT_AUTHOR_IDENT"]),
     gitAnswer(repo, ["var", "GIT_COMMITTER_IDENT"]),

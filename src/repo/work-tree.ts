@@ -84,10 +84,7 @@ export class WorkTree {
   ): Promise<void> {
     const gitDir = join(this.root, ".git");
     await writeModelGit(gitDir, await gitTemplateOf(this.#repo), head);
-    await copyIndex(
-      staged === "all" ? this.site.index : await this.#indexAt(head.commit),
-      join(gitDir, "index"),
-    );
+    copyIndex(staged === "all" ? this.site.index : await this.#indexAt(head.commit), join(gitDir, "index"));
   }
 
   /** A task is checked out on one base many times, so that base's index is kept. */
@@ -95,7 +92,7 @@ export class WorkTree {
     const kept = `${this.site.index}-head`;
     if (this.#keptHead === commit) return kept;
     this.#keptHead = undefined;
-    if (this.#indexed === commit) await copyIndex(this.site.index, kept);
+    if (this.#indexed === commit) copyIndex(this.site.index, kept);
     else await git(this.site, ["read-tree", "--reset", `--index-output=${kept}`, commit]);
     this.#keptHead = commit;
     return kept;
@@ -138,6 +135,7 @@ export class WorkTree {
     spared: readonly string[],
   ): Promise<{ tree: string; conflicts: string[] }> {
     this.#indexed = undefined;
+    this.#inDoubt = [];
     const site = { ...this.site, settings: ["merge.directoryRenames=false"] };
     const args = ["merge-recursive", base, "--", onto, commit];
     const env = { [`GITHEAD_${onto}`]: "landed", [`GITHEAD_${commit}`]: "this-task" };

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { textOf } from "../shell/files.ts";
 import type { Reach, Shell } from "../shell/shell.ts";
-import { type Change, codePaths } from "./change.ts";
+import { type Change, codePaths, diffOf, pathsIn } from "./change.ts";
 import {
   emptyFolder,
   exists,
@@ -14,7 +14,7 @@ import {
   removeDrafts,
   targetOfDraft,
 } from "./disk.ts";
-import { hookFilesOf, type Hooks, litterAmong, prepareHooks, runHooks } from "./hooks.ts";
+import { hasHooks, hookFilesOf, type Hooks, litterAmong, prepareHooks, runHooks } from "./hooks.ts";
 import { IgnoredFiles } from "./ignored-files.ts";
 import { pin } from "./kept-work.ts";
 import { ignoredLeaves } from "./loose-files.ts";
@@ -37,8 +37,8 @@ export interface Committed {
   message: string;
   /** Why this work cannot be committed, in the words of the hook that refused it. */
   rejection?: string;
-  /** Before the hooks ran, the files were those of the base. */
-  wasUntouched?: true;
+  /** The hooks made all of the change: before they ran, the files were those of the base. */
+  isByHooks?: true;
 }
 
 const unfinished = "Unfinished work";
@@ -55,7 +55,7 @@ export class Workspace {
   readonly #tree: WorkTree;
   readonly #submodules: Submodules;
   #pinned: string | undefined;
-  /** The files were scanned for a commit, and since then nothing has had the use of them. */
+  /** The files were scanned for a commit or a rebase, and since then nothing has had the use of them. */
   #isJustScanned = false;
 
   constructor(folder: string, shared: Shared) {
@@ -95,17 +95,18 @@ export class Workspace {
 
   /**
    * HEAD at `base`, with the files of `work` as uncommitted changes. Ignored files are left to `ignored.sweep`.
-   * After a `commit`, this must come before any command or tool has the files.
+   * After a `commit` or a `rebase`, this must come before any command or tool has the files.
    */
   async checkout(base: string, work: string = base): Promise<void> {
     const { paths } = this.#shared.source;
     const isReady = this.#isJustScanned && this.#tree.wasExactly(work, paths);
     this.#isJustScanned = false;
     await remove(this.#baseFile);
-    await Promise.all([isReady || this.#tree.reset(work, this.#spared, paths), this.#pin(base)]);
-    await Promise.all([this.#renewGit(base, "head"), this.#submodules.fill(work), this.#showPlan()]).catch(
-      explainDiskError,
-    );
+    const files = async (): Promise<void> => {
+      if (!isReady) await this.#tree.reset(work, this.#spared, paths);
+      await Promise.all([this.#renewGit(base, "head"), this.#submodules.fill(work), this.#showPlan()]);
+    };
+    await Promise.all([files().catch(explainDiskError), this.#pin(base)]);
     await writeFile(this.#baseFile, base);
   }
 
@@ -130,17 +131,19 @@ export class Workspace {
 
   /** Like `snapshot`, but the user's commit hooks have their say on the files and the message. */
   async commit(base: string, message: string, signal?: AbortSignal): Promise<Committed> {
-    const [rejection, staged, before] = await Promise.all([
+    const [rejection, staged, isHooked] = await Promise.all([
       this.#submodules.objection(base),
       this.#stage(base),
-      treeOf(this.#shared.source.repo, base),
+      hasHooks(this.#shared.hooks, this.root),
     ]);
-    const { tree, ...outcome } = rejection
-      ? { tree: staged, message, rejection }
-      : await this.#underHooks(base, staged, message, signal);
+    const { tree, ...outcome } =
+      rejection || !isHooked
+        ? { tree: staged, message, ...(rejection && { rejection }) }
+        : await this.#underHooks(base, staged, message, signal);
     const change = await this.#tree.commit(tree, base, outcome.message);
     this.#isJustScanned = true;
-    return { ...outcome, change, ...(staged === before && { wasUntouched: true }) };
+    const isByHooks = tree !== staged && staged === (await treeOf(this.#shared.source.repo, base));
+    return { ...outcome, change, ...(isByHooks && { isByHooks }) };
   }
 
   /** Moves the change onto another commit. Conflicted files hold both sides, in markers. */
@@ -150,6 +153,9 @@ export class Workspace {
     await this.#tree.reset(onto, this.#spared);
     const { tree, conflicts } = await this.#tree.merge(change, onto, this.#spared);
     const rebased = await this.#tree.commit(tree, onto, unfinished);
+    // Only a change to what git ignores can bring a file to light that the reset has left.
+    const paths = pathsIn(await diffOf(this.#shared.source.repo, rebased));
+    this.#isJustScanned = conflicts.length === 0 && !paths.some((path) => /\.gitignore$/i.test(path));
     return { change: rebased, conflicts };
   }
 
@@ -221,7 +227,7 @@ export class Workspace {
 
   async #showPlan(): Promise<void> {
     const { source } = this.#shared;
-    for (const { path, text } of source.textsOf(await source.read(), "all")) {
+    for (const { path, text } of source.textsOf(source.latest, "all")) {
       const file = await makeWayFor(this.root, path);
       if (text !== undefined) await writeFile(file, text);
     }

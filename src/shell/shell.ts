@@ -43,6 +43,8 @@ export interface SandboxOptions {
   allowedHosts: readonly string[];
   /** The user's checkout. */
   cwd: string;
+  /** The top of its repository, and the git directory from which workspaces borrow their objects. */
+  repository?: readonly string[] | undefined;
   /** Git's settings files that hold a credential. A command in a workspace may not read them. */
   hidden?: readonly string[] | undefined;
 }

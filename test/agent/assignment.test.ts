@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { type AgentEvent, type Assignment, carryOut } from "../../src/agent/assignment.ts";
+import { type AgentEvent, type Assignment, type Briefing, Supervisor } from "../../src/agent/assignment.ts";
 import type { Failure } from "../../src/agent/backend.ts";
 import { Pacer } from "../../src/agent/pacer.ts";
 import { finishTask, type Report } from "../../src/agent/tools/finish-task.ts";
@@ -11,7 +11,7 @@ import { call, finish, runCommand, type Said, type Script, writeFile } from "../
 import { scriptedBackend } from "../support/scripted-backend.ts";
 import { until } from "../support/until.ts";
 
-type Extras = Partial<Assignment<Report>> & {
+type Extras = Partial<Assignment<Report> & Briefing> & {
   files?: Files;
   maxInputTokens?: number;
   pacer?: Pacer;
@@ -26,10 +26,10 @@ function assign(script: Script | Said[], extras: Extras = {}) {
   const backend = scriptedBackend(Array.isArray(script) ? () => script.shift() ?? "" : script, extras);
   const events: AgentEvent[] = [];
   const stop = new AbortController();
-  const concluded = carryOut(
+  const concluded = new Supervisor(
     {
       model: "small",
-      prompt: async () => ({ instructions: "Work.", brief: TASK }),
+      instructions: () => "Work.",
       tools: [
         ...readingTools(folder),
         ...writingTools(folder),
@@ -45,7 +45,7 @@ function assign(script: Script | Said[], extras: Extras = {}) {
       signal: stop.signal,
       onEvent: (event) => events.push(event),
     },
-  );
+  ).carryOut({ brief: () => TASK, ...extras });
   const waits = () =>
     events.flatMap((event) => (event.type === "waiting" ? [[event.failure.kind, event.forMs]] : []));
   return { root, concluded, events, waits, stop, requests: backend.requests };
@@ -168,7 +168,7 @@ describe("an assignment that outgrows a 12k-token model", () => {
   it("shrinks the brief to fit, and gives up when the task alone is too large", async () => {
     const sized = (chars: (room: number) => number): Extras => ({
       maxInputTokens,
-      prompt: async (room) => ({ instructions: "", brief: "x".repeat(chars(room)) }),
+      brief: (room) => "x".repeat(chars(room)),
     });
     const shrunk = await outcomeOf(
       [finish()],
@@ -281,7 +281,8 @@ describe("what an assignment tells its model", () => {
     keepSecret(key);
     const { requests, events } = await outcomeOf([call("read_file", { path: "a" }), finish()], {
       files: { a: `key=${key}` },
-      prompt: async () => ({ instructions: key, brief: key }),
+      instructions: () => key,
+      brief: () => key,
     });
     assert.deepEqual(requests[1]?.results, ["key=***"]);
     assert.ok(!JSON.stringify([requests, events]).includes(key));

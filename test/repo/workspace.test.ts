@@ -7,11 +7,12 @@ import { folderWith, git, read, write } from "../support/folders.ts";
 import { begin, changedBy, commitFiles, planFiles, projectWith, statusOf } from "./project.ts";
 
 describe("a workspace", () => {
-  it("shows earlier work as uncommitted changes, with the plan as it is on disk", async () => {
+  it("shows earlier work as uncommitted changes, with the plan as it was last read", async () => {
     const root = projectWith();
-    const { workspace, base, change } = await begin(root);
+    const { source, workspace, base, change } = await begin(root);
     const work = await change({ "a.txt": "new\n", "c.txt": "c\n" });
     write(root, { "PRD.md": "# Reworded\n", "b.txt": "uncommitted\n" });
+    await source.read();
     await workspace.checkout(base, work.commit);
     assert.equal(git(workspace.root, "rev-parse", "HEAD"), base);
     assert.equal(statusOf(workspace.root), " M PRD.md\n M a.txt\n?? c.txt");
@@ -165,9 +166,9 @@ describe("a workspace", () => {
       "hooks.note": 'a "quoted"\\\nvalue',
     };
     for (const [key, value] of Object.entries(settings)) git(root, "config", key, value);
-    const { workspace } = await begin(root);
+    const { workspace, repo } = await begin(root);
     assert.doesNotMatch(git(workspace.root, "config", "--list"), /hunter2/);
-    await guardGitCredentials(root);
+    await guardGitCredentials(root, repo);
     assert.doesNotMatch(mask(git(root, "config", "--list")), /hunter2/);
     assert.equal(git(workspace.root, "config", "hooks.note"), settings["hooks.note"]);
     assert.throws(() => git(workspace.root, "push", "local", "HEAD"), /pushing-is-turned-off/);

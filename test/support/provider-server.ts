@@ -42,8 +42,9 @@ export async function startProvider(script: Script) {
       const seen = seenIn(body);
       raw.push({ url: request.url ?? "", headers: request.headers, body });
       requests.push(seen);
-      const input = countInput(body, cache);
-      play(await script(seen), { body, input, id: raw.length }, response);
+      // The counting is part of the model's time, and not of the caller's.
+      const [said, input] = await Promise.all([script(seen), countInput(body, cache)]);
+      play(said, { body, input, id: raw.length }, response);
     } catch (error) {
       sendJson(response, 400, { error: { message: `The script failed: ${String(error)}` } });
     }

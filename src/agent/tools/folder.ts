@@ -10,8 +10,8 @@ export interface Folder {
   cwd: string;
   /** What can be read although it lies outside the root, such as commands' whole output. */
   readable?: readonly string[] | undefined;
-  /** The user's ignored files that were copied in. Left out for the user's own folder, where every `.env` is closed. */
-  hidden?: readonly string[] | undefined;
+  /** The user's ignored files that have been copied in by now. Left out for the user's own folder, where every `.env` is closed. */
+  hidden?: (() => readonly string[]) | undefined;
   /** Gathers the paths at which the tools make new files. */
   created?: Set<string> | undefined;
 }
@@ -41,7 +41,7 @@ export async function locateEntry(folder: Folder, path: string): Promise<string>
 }
 
 export function isHidden(folder: Folder, path: string): boolean {
-  return folder.hidden?.some((hidden) => isWithin(path, hidden)) ?? isEnvFile(basename(path));
+  return folder.hidden?.().some((hidden) => isWithin(path, hidden)) ?? isEnvFile(basename(path));
 }
 
 /** A real path as a model should spell it. */

@@ -1,4 +1,4 @@
-import type { Prompt } from "../../agent/assignment.ts";
+import type { Assignment, Briefing } from "../../agent/assignment.ts";
 import { fenced, joined } from "../../plan/markdown/pieces.ts";
 import { clip } from "../../shell/clip.ts";
 import { excerpt } from "../../shell/excerpt.ts";
@@ -34,17 +34,22 @@ export function promptFor(
   { settings }: Run,
   systemPrompt: string | undefined,
   brief: string,
-  room: number,
-): Prompt {
+): Pick<Assignment<never>, "instructions"> & Briefing {
   const { cwd, promise, systemPromptMode } = settings;
   const filled = (template: string): string => template.replaceAll("{{PROMISE}}", () => promise);
   if (systemPromptMode === "replace" && systemPrompt !== undefined) {
     const instructions = filled(systemPrompt);
     const knowsPromise = joined([instructions, brief]).includes(promise);
-    return { instructions, brief: joined([brief, !knowsPromise && filled(HOW_TO_END)]) };
+    return {
+      instructions: () => instructions,
+      brief: () => joined([brief, !knowsPromise && filled(HOW_TO_END)]),
+    };
   }
   const role = { instructions: joined([INSTRUCTIONS, HOW_TO_END, systemPrompt]) };
-  return { instructions: filled(instructionsFor(role, { root: cwd, cwd }, room)), brief };
+  return {
+    instructions: (room) => filled(instructionsFor(role, { root: cwd, cwd }, room)),
+    brief: () => brief,
+  };
 }
 
 export function recapOf({ state, settings }: Run, last: Iteration | undefined): string {

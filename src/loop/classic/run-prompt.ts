@@ -5,6 +5,7 @@ import { fetchUrlTool } from "../../agent/tools/fetch-url.ts";
 import { runCommandTool } from "../../agent/tools/run-command.ts";
 import { readingTools, writingTools } from "../../agent/tools/toolsets.ts";
 import { joined } from "../../plan/markdown/pieces.ts";
+import { findRepo } from "../../repo/repo.ts";
 import { findStateDir } from "../../repo/state-dir.ts";
 import { makeTempFolder } from "../../shell/temp-folder.ts";
 import { CheckRunner } from "../gates/check-runner.ts";
@@ -24,7 +25,7 @@ export async function runPrompt(run: Run, prompt: string, systemPrompt: string |
   const { cwd, promise, check } = run.settings;
   run.emit({ type: "run.started", runId: run.id });
   const decisions = await Decisions.load(await findStateDir(cwd));
-  const commands = await Commands.open(run, decisions);
+  const commands = await Commands.open(run, decisions, await findRepo(cwd).catch(() => undefined));
   await commands.settlePolicy(check);
   const site = await siteInPlace(run);
   const runner = new CheckRunner(run, commands, decisions);
@@ -76,7 +77,7 @@ async function iterate(
   const conclusion = await run.models.carryOut(
     {
       model,
-      prompt: async (room) => promptFor(run, systemPrompt, brief, room),
+      ...promptFor(run, systemPrompt, brief),
       tools: [
         ...readingTools(folder),
         ...writingTools(folder),

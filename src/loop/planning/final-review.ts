@@ -72,9 +72,9 @@ async function judge(loop: Loop, plan: Plan, site: WorkspaceSite): Promise<Verdi
   const conclusion = await run.models.carryOut(
     {
       model: await run.models.pick(reviewer),
-      prompt: async (room) => ({
-        instructions: instructionsFor(reviewer, checkout, room, plan),
-        brief: joined([
+      instructions: (room) => instructionsFor(reviewer, checkout, room, plan),
+      brief: async (room) =>
+        joined([
           section(
             "The whole feature",
             "Each task has passed on its own. Judge whether together they give the user what was asked for: look for what no task covered, and for parts that do not meet.",
@@ -84,7 +84,6 @@ async function judge(loop: Loop, plan: Plan, site: WorkspaceSite): Promise<Verdi
           await diffSection(diff, site.logDir, room),
           "Give exactly 1 entry in criteria: the feature works as asked. On a fail, list each gap in feedback.",
         ]),
-      }),
       tools: [
         ...readingTools(folder),
         ...(mayRunCommands(reviewer) ? [runCommandTool(commands.forModel(site, planned))] : []),

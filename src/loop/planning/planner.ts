@@ -53,14 +53,13 @@ export async function askPlanner(run: Run, request: PlannerRequest): Promise<Sub
   const conclusion = await run.models.carryOut(
     {
       model: await run.models.pick(planner),
-      prompt: async (room) => ({
-        instructions: instructionsFor(planner, place, room),
-        brief: joined([
+      instructions: (room) => instructionsFor(planner, place, room),
+      brief: (room) =>
+        joined([
           mapOf(place, paths, room),
           request.brief(room),
           !run.attended && `Nobody can answer questions. ${ASSUME}`,
         ]),
-      }),
       tools: [...readingTools(place), fetchUrlTool(mayReach(run, decisions)), askUserTool(ask)],
       serverTools: run.furtherTools.lend(planner, place),
       terminal: submitPlan((submission) => faultsIn(request, submission)),

@@ -58,12 +58,18 @@ export class Setup {
 
   /** Leaves HEAD at `base` and the files as in `work`. Gives the results of the commands that had to run. */
   async prepare(site: WorkspaceSite, plan: Plan, base: string, work = base): Promise<SetupResult[]> {
+    await site.workspace.checkout(base, work);
+    return this.afterCheckout(site, plan, base, work);
+  }
+
+  /** The rest of `prepare`, for a workspace that nothing has used since that checkout. */
+  async afterCheckout(site: WorkspaceSite, plan: Plan, base: string, work = base): Promise<SetupResult[]> {
     const { workspace } = site;
-    const [tracked] = await Promise.all([pathsAt(this.#source.repo, work), workspace.checkout(base, work)]);
     await workspace.ignored.sweep();
     await mkdir(site.cwd, { recursive: true });
     const commands = setupCommands(plan, site);
-    const declared: Declarations = commands.length > 0 ? declarationsIn(site, tracked) : new Map();
+    const declared: Declarations =
+      commands.length > 0 ? declarationsIn(site, await pathsAt(this.#source.repo, work)) : new Map();
     const { copies } = this.#decisions.made;
     const stamp = digest([this.#runId, commands, copies, [...declared], pythonProject(site)?.needs]);
     const builds = workspace.ignored.stamp === stamp ? this.#builds.get(site.root) : undefined;

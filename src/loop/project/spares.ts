@@ -1,6 +1,16 @@
 import type { Plan } from "../../plan/plan.ts";
+import { pause } from "../../shell/pause.ts";
 import type { Loop } from "../loop.ts";
 import { inWorkspace } from "./workspace-site.ts";
+
+/** Whatever was just begun gets the machine to itself for this long. If it ends sooner, a spare would have saved nothing. */
+const HEAD_START_MS = 300;
+
+interface Demand {
+  plan: Plan;
+  inUse: number;
+  wanted: number;
+}
 
 /** Prepares workspaces while the first checks run and while the models work, for tasks that will soon run side by side. */
 export class Spares {
@@ -9,17 +19,18 @@ export class Spares {
   readonly #unclaimed = new Set<Promise<void>>();
   /** How many workspaces this run has used or is preparing. The first is preflight's. */
   #count = 1;
+  #demand: Demand | undefined;
 
   constructor(loop: Loop) {
     this.#loop = loop;
   }
 
-  /** Adds as many as are wanted. It waits until all are in use, or the pool would hand out a prepared one. */
-  keepAhead(plan: Plan, { inUse, wanted }: { inUse: number; wanted: number }): void {
-    this.#count = Math.max(this.#count, inUse);
-    if (inUse + this.#unclaimed.size < this.#count) return;
-    // Whatever goes wrong here, the task that gets this workspace meets it again, and tells of it.
-    for (; this.#count < wanted; this.#count++) this.#unclaimed.add(this.#prepare(plan).catch(() => {}));
+  /** Will soon add as many as are wanted by then. */
+  keepAhead(demand: Demand): void {
+    this.#count = Math.max(this.#count, demand.inUse);
+    const isDue = this.#demand !== undefined;
+    this.#demand = demand;
+    if (!isDue) void pause(HEAD_START_MS, this.#over.signal).then(() => this.#meetDemand());
   }
 
   /** For the task that makes this many under way. Waiting for a spare that is half ready beats beginning another. */
@@ -33,6 +44,16 @@ export class Spares {
   async close(): Promise<void> {
     this.#over.abort();
     await Promise.all(this.#unclaimed);
+  }
+
+  /** It waits until all are in use, or the pool would hand out a prepared one. */
+  #meetDemand(): void {
+    const demand = this.#demand;
+    this.#demand = undefined;
+    if (!demand || this.#over.signal.aborted || demand.inUse + this.#unclaimed.size < this.#count) return;
+    // Whatever goes wrong here, the task that gets this workspace meets it again, and tells of it.
+    for (; this.#count < demand.wanted; this.#count++)
+      this.#unclaimed.add(this.#prepare(demand.plan).catch(() => {}));
   }
 
   async #prepare(plan: Plan): Promise<void> {

@@ -25,9 +25,8 @@ export function folderOf(
   { workspace, root, cwd, logDir }: WorkspaceSite,
   readable: readonly string[] = [],
 ): Folder {
-  const hidden = workspace.ignored.copied
-    .filter((path) => !/node_modules\/?$/.test(path))
-    .map((path) => join(root, path));
+  const hidden = (): string[] =>
+    workspace.ignored.copied.filter((path) => !/node_modules\/?$/.test(path)).map((path) => join(root, path));
   return { root, cwd, readable: [logDir, ...readable], hidden };
 }
 

@@ -4,6 +4,7 @@ import prettyMs from "pretty-ms";
 import type { MayReach } from "../../agent/tools/fetch-url.ts";
 import type { RunCommand } from "../../agent/tools/run-command.ts";
 import { guardGitCredentials } from "../../repo/credentials.ts";
+import type { Repo } from "../../repo/repo.ts";
 import { prefixOf, unapprovedParts } from "../../shell/approval.ts";
 import { plainShell } from "../../shell/bash.ts";
 import { guardProjectSecrets } from "../../shell/project-secrets.ts";
@@ -34,14 +35,20 @@ export class Commands {
   readonly #mayReach = new Map<string | undefined, MayReach>();
   #count = 0;
 
-  static async open(run: Run, decisions: Decisions): Promise<Commands> {
+  static async open(run: Run, decisions: Decisions, repo: Repo | undefined): Promise<Commands> {
     const { cwd, sandbox: wanted, allowAllCommands } = run.settings;
     await guardProjectSecrets(cwd);
     // The classic loop runs where there is no git, and so no git settings.
-    const hidden = await guardGitCredentials(cwd).catch(() => []);
+    const hidden = await guardGitCredentials(cwd, repo).catch(() => []);
     if (!wanted || allowAllCommands)
       return new Commands(run, decisions, { unavailable: "The sandbox is turned off." });
-    const sandbox = await openSandbox({ cwd, hidden, allowedHosts: await allowedHosts(run, decisions) });
+    const repository = repo && [repo.root, repo.commonDir];
+    const sandbox = await openSandbox({
+      cwd,
+      repository,
+      hidden,
+      allowedHosts: await allowedHosts(run, decisions),
+    });
     if ("close" in sandbox) run.defer(() => sandbox.close());
     return new Commands(run, decisions, sandbox);
   }

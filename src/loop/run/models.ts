@@ -1,5 +1,11 @@
 import * as l10n from "@vscode/l10n";
-import { type AgentEvent, type Assignment, carryOut, type Conclusion } from "../../agent/assignment.ts";
+import {
+  type AgentEvent,
+  type Assignment,
+  type Briefing,
+  type Conclusion,
+  Supervisor,
+} from "../../agent/assignment.ts";
 import type { Backend } from "../../agent/backend.ts";
 import { Pacer } from "../../agent/pacer.ts";
 import type { Role } from "../../agent/roles.ts";
@@ -20,6 +26,15 @@ interface Owner {
   readonly host: { backend: Backend };
   emit(happening: Happening): void;
   windDown(end: End): void;
+}
+
+type Concluded<Result> = Exclude<Conclusion<Result>, { kind: "aborted" | "failed" }>;
+
+/** An assignment whose conversation is open, and which has cost nothing yet. */
+export interface Standby<Result> {
+  /** Throws Interrupted when the signal fires, or when the run can spend no more. */
+  carryOut(briefing: Briefing): Promise<Concluded<Result>>;
+  dismiss(): Promise<void>;
 }
 
 /** The models that a role may run on, best first. None means the back end's default. */
@@ -75,13 +90,17 @@ export class Models {
 
   /** Throws Interrupted when the signal fires, or when the run can spend no more. */
   async carryOut<Result>(
-    assignment: Assignment<Result>,
+    assignment: Assignment<Result> & Briefing,
     speaker: Speaker,
     signal: AbortSignal,
-  ): Promise<Exclude<Conclusion<Result>, { kind: "aborted" | "failed" }>> {
+  ): Promise<Concluded<Result>> {
     this.#closed.signal.throwIfAborted();
+    return this.standBy(assignment, speaker, signal).carryOut(assignment);
+  }
+
+  standBy<Result>(assignment: Assignment<Result>, speaker: Speaker, signal: AbortSignal): Standby<Result> {
     const hide = masker();
-    const conclusion = await carryOut(assignment, {
+    const supervisor = new Supervisor(assignment, {
       backend: this.#run.host.backend,
       pacer: this.pacer,
       stallMs: this.#run.settings.stallTimeout,
@@ -93,6 +112,13 @@ export class Models {
           assignment.model,
         ),
     });
+    return {
+      carryOut: async (briefing) => this.#unlessCutShort(await supervisor.carryOut(briefing)),
+      dismiss: () => supervisor.dismiss(),
+    };
+  }
+
+  #unlessCutShort<Result>(conclusion: Conclusion<Result>): Concluded<Result> {
     if (conclusion.kind === "failed") this.#close({ outcome: "failed", reason: conclusion.failure.message });
     if (conclusion.kind === "failed" || conclusion.kind === "aborted") throw new Interrupted();
     return conclusion;

@@ -6,7 +6,7 @@ import { messageFor } from "./commit-message.ts";
 import { execute } from "./execute.ts";
 import type { Job, Result } from "./job.ts";
 import { queueToLand } from "./land.ts";
-import { review } from "./review.ts";
+import { review, summonFirst } from "./review.ts";
 import { checkFirst } from "./stacking.ts";
 
 /** One attempt at a task, from wherever its work was left. Done is whatever gets through all of this. */
@@ -28,15 +28,21 @@ export async function attempt(job: Job): Promise<Result | Objection> {
 
 async function judgeAndLand(job: Job): Promise<Result | Objection> {
   const { queue } = job.loop;
+  const reviewer = await summonFirst(job);
   const position = queue.reserve();
   try {
+    const began = performance.now();
     const checked = await checkFirst(job, position);
     if ("gate" in checked) return checked;
+    const checkingMs = performance.now() - began;
     return (
-      (await review(job, checked)) ?? (await approval(job)) ?? (await queueToLand(job, position, checked))
+      (await review(job, checked, reviewer)) ??
+      (await approval(job)) ??
+      (await queueToLand(job, position, checked, checkingMs))
     );
   } finally {
     queue.cancel(position);
+    await reviewer?.dismiss();
   }
 }
 
@@ -58,7 +64,7 @@ async function commit(job: Job, report: Report): Promise<Objection | undefined> 
   const { work, site, loop } = job;
   if (work.message !== undefined) return undefined;
   if (!work.workspace) await loop.setup.prepare(site, job.plan, work.change.base, work.change.commit);
-  const { change, message, rejection, wasUntouched } = await site.workspace.commit(
+  const { change, message, rejection, isByHooks } = await site.workspace.commit(
     work.change.base,
     messageFor(job.tasks, report),
     site.signal,
@@ -70,7 +76,7 @@ async function commit(job: Job, report: Report): Promise<Objection | undefined> 
   }
   // What a hook writes, such as a version stamp, is not the Executor's change.
   await job.save({
-    change: wasUntouched ? { ...change, commit: change.base } : change,
+    change: isByHooks ? { ...change, commit: change.base } : change,
     workspace: undefined,
     message,
   });

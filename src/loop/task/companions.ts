@@ -1,7 +1,8 @@
-import { existsSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative } from "node:path";
 import type { Folder } from "../../agent/tools/folder.ts";
+import { pathsAt } from "../../repo/contents.ts";
 import { namesIn } from "../../repo/disk.ts";
+import { pathWithin } from "../../shell/paths.ts";
 import { folderOf } from "../project/workspace-site.ts";
 import type { Job } from "./job.ts";
 
@@ -11,15 +12,22 @@ const DOCUMENT =
 const DOCUMENT_FOLDER = /^(contracts|specs)$/;
 
 /** The spec and design files beside the plan, and a folder that reaches them. One that is not committed is read from the checkout. */
-export async function companionsOf({ loop, site }: Job): Promise<{ companions: string[]; folder: Folder }> {
+export async function companionsOf({
+  loop,
+  site,
+  work,
+}: Job): Promise<{ companions: string[]; folder: Folder }> {
   const { planPath } = loop.source;
   const home = dirname(planPath);
   const isCompanion = (name: string): boolean =>
     name !== basename(planPath) &&
     (DOCUMENT.test(name) || (home !== loop.checkout.cwd && DOCUMENT_FOLDER.test(name)));
-  const companions = (await namesIn(home)).filter(isCompanion).map((name) => {
-    const path = relative(loop.checkout.cwd, join(home, name));
-    return existsSync(join(site.cwd, path)) ? path : join(home, name);
+  const found = (await namesIn(home)).filter(isCompanion).map((name) => join(home, name));
+  const tracked = found.length > 0 ? await pathsAt(loop.repo, work.change.commit) : [];
+  const companions = found.map((file) => {
+    const path = pathWithin(loop.repo.root, file);
+    const isCommitted = tracked.some((each) => each === path || each.startsWith(`${path}/`));
+    return isCommitted ? relative(loop.checkout.cwd, file) : file;
   });
   return { companions, folder: folderOf(site, companions.filter(isAbsolute)) };
 }

@@ -1,4 +1,4 @@
-import type { Assignment } from "../../agent/assignment.ts";
+import type { Assignment, Briefing } from "../../agent/assignment.ts";
 import { askUserTool } from "../../agent/tools/ask-user.ts";
 import { fetchUrlTool } from "../../agent/tools/fetch-url.ts";
 import { finishTask, type Report } from "../../agent/tools/finish-task.ts";
@@ -16,10 +16,11 @@ import { Interrupted } from "../run/outcome.ts";
 import { briefFor } from "./brief.ts";
 import { companionsOf } from "./companions.ts";
 import type { Job } from "./job.ts";
+import { Preparation } from "./preparation.ts";
 
 /** One Executor with a fresh context. Its files stay in the workspace, and its report is shelved. */
 export async function execute(job: Job): Promise<Report | Objection> {
-  const { loop, task, site, plan } = job;
+  const { loop, task } = job;
   const { run, roles } = loop;
   const isLastOfSeveral = job.attempt > 1 && job.attempt >= run.settings.attempts;
   const model = await run.models.pick(
@@ -30,9 +31,6 @@ export async function execute(job: Job): Promise<Report | Objection> {
   job.executed = true;
   job.step("running");
 
-  await loop.setup.prepare(site, plan, job.work.change.base, job.work.change.commit);
-  job.takeHints();
-  await job.save({ workspace: site.root });
   const outcome = await converse(job, model);
   if ("gate" in outcome) return outcome;
 
@@ -45,8 +43,10 @@ export async function execute(job: Job): Promise<Report | Objection> {
 /** The plan's own commands need no approval. */
 export function commandTool({ loop, plan, tasks, site }: Job): ToolDefinition {
   const own = tasks.flatMap(({ checks }) => checks);
-  const planned = [...setupCommands(plan, site), ...loop.checks.standing.checks(plan), ...own];
-  return runCommandTool(loop.commands.forModel(site, planned));
+  return runCommandTool((...call) => {
+    const planned = [...setupCommands(plan, site), ...loop.checks.standing.checks(plan), ...own];
+    return loop.commands.forModel(site, planned)(...call);
+  });
 }
 
 async function converse(job: Job, model: string): Promise<Report | Objection> {
@@ -63,8 +63,10 @@ async function converse(job: Job, model: string): Promise<Report | Objection> {
   };
   const speaker = { task: job.task.key, role: roles.executor.name };
   const signal = AbortSignal.any([job.site.signal, unanswered.signal]);
+  const preparation = new Preparation(job);
   const conclusion = await run.models
-    .carryOut(await assignment(job, model, ask), speaker, signal)
+    .carryOut(await assignment(job, model, preparation, ask), speaker, signal)
+    .finally(() => preparation.ended())
     .catch((error: unknown) => {
       if (!(error instanceof Interrupted && unanswered.signal.aborted)) throw error;
     });
@@ -87,17 +89,17 @@ async function converse(job: Job, model: string): Promise<Report | Objection> {
 async function assignment(
   job: Job,
   model: string,
+  preparation: Preparation,
   ask: (text: string, suggestions?: string[]) => Promise<string>,
-): Promise<Assignment<Report>> {
+): Promise<Assignment<Report> & Briefing> {
   const { run, roles, checkout, commands } = job.loop;
   const { companions, folder } = await companionsOf(job);
   const created = new Set<string>();
   return {
     model,
-    prompt: async (room) => ({
-      instructions: instructionsFor(roles.executor, checkout, room, job.plan),
-      brief: await briefFor(job, folder, companions, room),
-    }),
+    instructions: (room) => instructionsFor(roles.executor, checkout, room, job.plan),
+    brief: (room) => preparation.around(() => briefFor(job, folder, companions, room)),
+    beforeTools: () => preparation.ended(),
     tools: [
       ...readingTools(folder),
       ...writingTools({ ...folder, created }),

@@ -1,4 +1,5 @@
 import type { Mark } from "../../plan/plan.ts";
+import { pathsIn } from "../../repo/change.ts";
 import { haveSameCode, land } from "../../repo/landing.ts";
 import { pause } from "../../shell/pause.ts";
 import type { Objection } from "../gates/objection.ts";
@@ -10,9 +11,13 @@ import type { Job, Result } from "./job.ts";
 import { check, type Checked, stackOn } from "./stacking.ts";
 
 /** Takes a reviewed change through the queue. What lands has passed its checks exactly as it lands. */
-export async function queueToLand(job: Job, position: Position, first: Checked): Promise<Result | Objection> {
+export async function queueToLand(
+  job: Job,
+  position: Position,
+  first: Checked,
+  checkingMs: number,
+): Promise<Result | Objection> {
   const { checks, queue, slots, source } = job.loop;
-  const checkingMs = first.findings.checks.reduce((sum, { durationMs }) => sum + durationMs, 0);
   let checked = first;
   let { stacked } = first;
 
@@ -52,10 +57,7 @@ async function arrive(job: Job, { candidate, findings }: Checked): Promise<Resul
   // A task that landed meanwhile may have turned a check green, which this one must now keep so.
   const objected = checks.objectionTo(findings, job.demands);
   if (objected) return onceCombined(objected);
-  const unsaved = unsavedAmong(
-    job.loop,
-    candidate.diff.map(({ path, from }) => from ?? path),
-  );
+  const unsaved = unsavedAmong(job.loop, pathsIn(candidate.diff));
   if (unsaved.length > 0) return { kind: "in-the-way", paths: unsaved };
 
   job.site.signal.throwIfAborted();

@@ -1,39 +1,34 @@
-import { mayRunCommands, type Role } from "../../agent/roles.ts";
-import { passes, submitReview, type Verdict } from "../../agent/tools/submit-review.ts";
-import type { ToolDefinition } from "../../agent/tools/tool.ts";
-import { readingTools } from "../../agent/tools/toolsets.ts";
-import { joined } from "../../plan/markdown/pieces.ts";
+import type { Role } from "../../agent/roles.ts";
+import { passes, type Verdict } from "../../agent/tools/submit-review.ts";
 import { mask } from "../../shell/secrets.ts";
-import type { Candidate } from "../gates/checks.ts";
 import { type Objection, objection } from "../gates/objection.ts";
-import {
-  checksSection,
-  criteriaOf,
-  diffSection,
-  taskSection,
-  testsSection,
-  verdictSection,
-} from "../gates/review-brief.ts";
-import { instructionsFor } from "../project/instructions.ts";
-import { folderOf } from "../project/workspace-site.ts";
-import { bullets, section } from "../prompt-parts.ts";
-import { filesSection, guidanceSection } from "./brief.ts";
-import { companionsLine, companionsOf } from "./companions.ts";
-import { commandTool } from "./execute.ts";
+import { criteriaOf } from "../gates/review-brief.ts";
+import { bullets } from "../prompt-parts.ts";
 import type { Job, Result } from "./job.ts";
+import { summon, type Summoned } from "./reviewer.ts";
 import type { Checked } from "./stacking.ts";
+
+/** Call it before the checks, so that the review can begin the moment that they pass. */
+export async function summonFirst(job: Job): Promise<Summoned | undefined> {
+  const [first] = reviewersDue(job);
+  return first && summon(first, job);
+}
 
 /**
  * Every Reviewer must pass the change. What lands is the commit, so nothing that they do can alter it. They never see
  * it stacked: work beneath it could meet its criteria, or hide an edit that both make, and then fail to land.
  */
-export async function review(job: Job, checked: Checked): Promise<Result | Objection | undefined> {
-  for (const reviewer of job.loop.roles.reviewers) {
-    if (job.work.passedBy.includes(reviewer.name)) continue;
+export async function review(
+  job: Job,
+  checked: Checked,
+  first: Summoned | undefined,
+): Promise<Result | Objection | undefined> {
+  for (const [at, reviewer] of reviewersDue(job).entries()) {
     job.step("reviewing");
-    const ask = (): Promise<Verdict | undefined> => verdictOf(reviewer, job, checked);
+    const ask = async (summoned?: Summoned): Promise<Verdict | undefined> =>
+      (summoned ?? (await summon(reviewer, job))).verdictOn(checked);
     // Silence is nothing that an Executor could mend, so it is the Reviewer that gets another go.
-    const verdict = (await ask()) ?? (await ask());
+    const verdict = (await ask(at === 0 ? first : undefined)) ?? (await ask());
     if (!verdict)
       return {
         kind: "blocked",
@@ -47,69 +42,8 @@ export async function review(job: Job, checked: Checked): Promise<Result | Objec
   return undefined;
 }
 
-async function verdictOf(reviewer: Role, job: Job, checked: Checked): Promise<Verdict | undefined> {
-  const { loop, tasks, site, plan } = job;
-  const candidate = await job.candidate();
-  const { companions, folder } = await companionsOf(job);
-  const serverTools = loop.run.furtherTools.lend(reviewer, site);
-  // A check may have changed the files. Many reviews need only the diff, so they are put back on first use.
-  let restored: Promise<void> | undefined;
-  const restore = (): Promise<void> => (restored ??= restoreFiles(job, checked));
-  if (serverTools || candidate.diff.length === 0) await restore();
-  const tools = [...readingTools(folder), ...(mayRunCommands(reviewer) ? [commandTool(job)] : [])];
-  const conclusion = await loop.run.models.carryOut(
-    {
-      model: await loop.run.models.pick(reviewer),
-      prompt: async (room) => ({
-        instructions: instructionsFor(reviewer, loop.checkout, room, plan),
-        brief: joined([
-          ...tasks.map(taskSection),
-          companionsLine(companions),
-          guidanceSection(job),
-          checksSection(checked.findings.checks, tasks, room),
-          testsSection(candidate.diff),
-          await evidence(job, candidate, room),
-          verdictSection(tasks),
-        ]),
-      }),
-      tools: tools.map((tool) => after(restore, tool)),
-      serverTools,
-      terminal: submitReview(criteriaOf(tasks).length),
-    },
-    { task: job.task.key, role: reviewer.name },
-    site.signal,
-  );
-  return conclusion.kind === "finished" ? conclusion.result : undefined;
-}
-
-/** What Setup and the checks built stays, unless they built it from other code. */
-async function restoreFiles({ loop, site, plan, work }: Job, { stacked }: Checked): Promise<void> {
-  const { commit } = work.change;
-  await (commit === stacked.commit
-    ? site.workspace.checkout(commit)
-    : loop.setup.prepare(site, plan, commit));
-}
-
-function after(first: () => Promise<void>, tool: ToolDefinition): ToolDefinition {
-  return {
-    ...tool,
-    prepare(args) {
-      const call = tool.prepare(args);
-      return { ...call, run: (step) => first().then(() => call.run(step)) };
-    },
-  };
-}
-
-async function evidence({ work, tasks, site }: Job, { diff }: Candidate, room: number): Promise<string> {
-  if (diff.length > 0) return diffSection(diff, site.logDir, room);
-  return joined([
-    section("No change", `The Executor claims that the code already does this: ${work.report?.summary}`),
-    await filesSection(
-      tasks.flatMap(({ files }) => files),
-      folderOf(site),
-      room,
-    ),
-  ]);
+function reviewersDue({ loop, work }: Job): Role[] {
+  return loop.roles.reviewers.filter(({ name }) => !work.passedBy.includes(name));
 }
 
 function record(reviewer: Role, job: Job, verdict: Verdict): Objection | undefined {

@@ -9,17 +9,21 @@ import type { Gateway } from "./gateway.ts";
 import { hostSockets } from "./host-sockets.ts";
 import type { Jail } from "./jail.ts";
 import { withPlaceholders } from "./placeholders.ts";
-import { privateFolders, repositoryFolders } from "./private-folders.ts";
+import { privateFolders } from "./private-folders.ts";
 
 /** Linux passes no longer argument to a program. */
 const longestArgumentBytes = 128 * 1024 - 1;
 
-/** The jail of Linux. It has a network of its own, with nothing on it but the gateway. */
-export async function bubblewrap(gateway: Gateway, ownFolder: string, checkout: string): Promise<Jail> {
+/** The jail of Linux. It has a network of its own, with nothing on it but the gateway. `shown` stay in sight wherever they lie. */
+export async function bubblewrap(
+  gateway: Gateway,
+  ownFolder: string,
+  shown: readonly string[],
+): Promise<Jail> {
   const [bwrap, socat, bash] = [installed("bwrap"), installed("socat"), await bashPath()];
   const socket = join(ownFolder, "gateway");
   const options = new BubblewrapOptions(socket, bash);
-  const needed = [ownFolder, ...(await repositoryFolders(checkout))];
+  const needed = [ownFolder, ...shown];
   await gateway.listen({ path: socket });
 
   return {

@@ -29,7 +29,8 @@ interface Surroundings {
 }
 
 /** Throws if commands cannot be confined here. */
-export async function confinedShell({ allowedHosts, cwd, hidden = [] }: SandboxOptions): Promise<Sandbox> {
+export async function confinedShell(options: SandboxOptions): Promise<Sandbox> {
+  const { allowedHosts, cwd, repository = [], hidden = [] } = options;
   await removeOrphanedFolders(socketFolder());
   const ownFolder = await realpath(await makeTempFolder("sandbox", socketFolder()));
   const gateway = new Gateway(allowedHosts);
@@ -43,7 +44,9 @@ export async function confinedShell({ allowedHosts, cwd, hidden = [] }: SandboxO
   };
   try {
     const surroundings = {
-      jail: await (process.platform === "linux" ? bubblewrap(gateway, ownFolder, cwd) : seatbelt(gateway)),
+      jail: await (process.platform === "linux"
+        ? bubblewrap(gateway, ownFolder, [cwd, ...repository])
+        : seatbelt(gateway)),
       checkout: cwd,
       hidden,
       caches: await packageCaches(),

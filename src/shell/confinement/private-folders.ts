@@ -1,9 +1,7 @@
-import { execFile } from "node:child_process";
 import { existsSync, lstatSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
 import { commandEnvironment } from "../environment.ts";
 import { isWithin } from "../paths.ts";
 
@@ -39,15 +37,6 @@ export function privateFolders(tempDir: string, needed: readonly string[]): Priv
     ].flat(),
     shows: (path) => !isReplaced(path) || shown.some((folder) => isWithin(path, folder)),
   };
-}
-
-/** The checkout, and the git directory from which workspaces borrow their objects. */
-export async function repositoryFolders(cwd: string): Promise<string[]> {
-  const args = ["rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir"];
-  return promisify(execFile)("git", args, { cwd, env: commandEnvironment() }).then(
-    ({ stdout }) => [cwd, ...stdout.trimEnd().split("\n")],
-    () => [cwd],
-  );
 }
 
 function namedByEnvironment(): string[] {

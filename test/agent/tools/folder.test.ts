@@ -67,7 +67,7 @@ describe("what the file tools can reach", () => {
     const { call } = workspaceWith(
       { "a.txt": "a", "keys/dev.pem": "private", ".env.test": "PORT=1" },
       (at) => ({
-        hidden: [join(at, "keys")],
+        hidden: () => [join(at, "keys")],
       }),
     );
     for (const [tool, args] of everyUseOf("keys/dev.pem"))
