@@ -58,13 +58,6 @@ export async function landedChange(
   return repo && (await commitOf(repo, location, plan, task))?.change;
 }
 
-/** A file as a commit has it. A submodule reads as the commit that it points to. */
-export async function textAt(cwd: string, commit: string, path: string): Promise<string> {
-  const repo = await findRepo(cwd);
-  const pointer = ["rev-parse", "--verify", "--end-of-options", `${commit}:${path}`];
-  return (repo && ((await fileAt(repo, commit, path)) ?? (await gitAnswer(repo, pointer)))) ?? "";
-}
-
 /** What a task changed, less its tick. Paths are from the repository's root. */
 export async function changedFiles(
   cwd: string,
