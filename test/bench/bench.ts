@@ -12,6 +12,8 @@ import { scale } from "./scale.ts";
 import { smallTasks } from "./small-tasks.ts";
 import { figures } from "./table.ts";
 
+const NO_EDITOR = "Skipped: set RALPH_CODE_SERVER to code-server's conda prefix.";
+
 const sections: Record<string, [title: string, measure: () => Promise<string>]> = {
   tokens: ["Tokens for small tasks", smallTasks],
   "long-task": ["Tokens for a 40-step task", longTask],
@@ -23,13 +25,18 @@ const sections: Record<string, [title: string, measure: () => Promise<string>]> 
   cli: ["The CLI's start and memory", async () => figures(await measureCli())],
   "editor-activation": ["The extension's start", () => editor("activation")],
   "editor-refresh": ["The extension's view", () => editor("refresh")],
+  "editor-views": ["Each view of the extension", editorViews],
   "editor-streaming": ["The extension during a run", () => editor("streaming")],
 };
 
 async function editor(part: EditorPart) {
-  if (!codeServer) return "Skipped: set RALPH_CODE_SERVER to code-server's conda prefix.";
+  if (!codeServer) return NO_EDITOR;
   const { measureEditor } = await import("./editor.ts");
   return figures(await measureEditor(part));
+}
+
+async function editorViews() {
+  return codeServer ? (await import("./editor-views.ts")).views() : NO_EDITOR;
 }
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections);

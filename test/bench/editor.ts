@@ -49,14 +49,20 @@ export async function measureEditor(part: EditorPart): Promise<Figure[]> {
 
 async function activation(editor: Editor): Promise<Figure[]> {
   const loads = [];
-  for (let load = 0; load < LOADS; load++) loads.push(await activationMs(editor));
+  for (let load = 0; load < LOADS; load++)
+    loads.push({ reported: await activationMs(editor), own: await editor.ownActivationMs() });
   const megabytes = Number((statSync(packagedVsix()).size / 1e6).toFixed(2));
   return [
     {
       name: `Activation as VS Code reports it, the median of ${LOADS} window loads`,
-      value: median(loads),
+      value: median(loads.map(({ reported }) => reported)),
       unit: "ms",
       target: 100,
+    },
+    {
+      name: "Of that, loading and activating our own code",
+      value: Math.round(median(loads.map(({ own }) => own))),
+      unit: "ms",
     },
     { name: "Size of the .vsix", value: megabytes, unit: "MB", target: 2 },
   ];
@@ -88,6 +94,7 @@ async function streaming(editor: Editor, folder: string): Promise<Figure[]> {
     throw new Error(`Nothing streamed: ${(await editor.invokeTool("ralph_status")).slice(0, 2000)}`);
   const [after, landedAfter] = [await editor.vitals(), landed(folder).length];
   await editor.invokeTool("ralph_stop");
+  const growthOf = (part: keyof typeof after) => Number(((after[part] - before[part]) / 1e6).toFixed(1));
   const load = `${STREAMING.tasks} tasks, ${STREAMING.jobs} jobs streaming for ${STREAMING.forMs / 1000} s`;
   return [
     {
@@ -97,11 +104,8 @@ async function streaming(editor: Editor, folder: string): Promise<Figure[]> {
       target: 50,
     },
     { name: "The same, in CPU time", value: Math.round(after.longestWorkMs), unit: "ms", target: 50 },
-    {
-      name: "Growth of its heap meanwhile",
-      value: Number(((after.heapBytes - before.heapBytes) / 1e6).toFixed(1)),
-      unit: "MB",
-    },
+    { name: "Growth of its heap meanwhile", value: growthOf("heapBytes"), unit: "MB" },
+    { name: "Of that, compiled code", value: growthOf("codeBytes"), unit: "MB" },
     { name: "Replies streamed meanwhile", value: replies, unit: "replies" },
     { name: "Tasks landed meanwhile", value: landedAfter - landedBefore, unit: "tasks" },
   ];
@@ -151,6 +155,6 @@ async function activationMs(editor: Editor) {
   return Number(/(\d+)ms/.exec(await row.locator(".activation-time").innerText())?.[1]);
 }
 
-function median(values: number[]) {
+export function median(values: number[]) {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 }

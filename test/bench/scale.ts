@@ -11,8 +11,8 @@ import { manyFiles } from "./overhead.ts";
 import { CLI, LIBRARY } from "./program.ts";
 import { table, times } from "./table.ts";
 
-const TASKS = 30;
-const FILES = 500;
+export const TASKS = 30;
+export const FILES = 500;
 const REPORT_PEAK = `data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))`;
 
 type Costs = Map<string, { ms: number; megabytes: number }>;
@@ -35,11 +35,17 @@ export async function scale() {
   );
 }
 
-async function costsAt(size: number): Promise<Costs> {
+/** All tasks but the last four are ticked. */
+export function projectAt(size: number) {
   const ids = times(TASKS * size).map((n) => `T-${n}`);
-  const [first, second, third, last] = ids.slice(-4);
   const progress = ["## Tasks", ...ids.slice(0, -4).map((id) => `- [x] ${id}`), ""].join("\n");
   const cwd = projectWith(ids, { ...manyFiles("src", FILES * size), "PROGRESS.md": progress });
+  return { cwd, ids };
+}
+
+async function costsAt(size: number): Promise<Costs> {
+  const { cwd, ids } = projectAt(size);
+  const [first, second, third, last] = ids.slice(-4);
   const provider = await startProvider(modelFor(ids, third));
   const costs: Costs = new Map();
 
@@ -119,7 +125,7 @@ function modelFor(ids: string[], held: string): Script {
 }
 
 /** Gives the newest run the history that it would have if it had done these tasks as it did `sample`. */
-async function lengthenJournal(cwd: string, sample: string, ids: string[]) {
+export async function lengthenJournal(cwd: string, sample: string, ids: string[]) {
   const folder = join((await findStateDir(cwd)) ?? "", "journal");
   const path = join(folder, readdirSync(folder).toSorted().at(-1) ?? "");
   const lines = readFileSync(path, "utf8").split(/(?<=\n)/);

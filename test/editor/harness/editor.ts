@@ -87,6 +87,7 @@ async function start(options: EditorOptions, onClose: Launch["onClose"]) {
     diagnostics: () => ask<string[]>("diagnostics"),
     clipboard: () => ask<string>("clipboard"),
     vitals: () => ask<Vitals>("vitals"),
+    ownActivationMs: () => ask<number>("ownActivationMs", "copilot-ralph.copilot-ralph"),
     reload: () => connecting(() => workbench.runCommand("Developer: Reload Window")),
     async setTheme(theme: keyof typeof themes) {
       await configure("workbench.colorTheme", themes[theme].name);

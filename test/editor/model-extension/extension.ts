@@ -5,7 +5,7 @@ import * as vscode from "vscode";
 import type { Script } from "../../support/script.ts";
 import { link } from "../harness/link.ts";
 import { provider } from "./provider.ts";
-import { vitals } from "./vitals.ts";
+import { ownActivationMs, vitals } from "./vitals.ts";
 
 export function activate(context: vscode.ExtensionContext) {
   const { port, ...offer } = JSON.parse(readFileSync(context.asAbsolutePath("setup.json"), "utf8"));
@@ -30,6 +30,7 @@ export function activate(context: vscode.ExtensionContext) {
     activeFile,
     invokeTool,
     vitals,
+    ownActivationMs,
     clipboard: () => vscode.env.clipboard.readText(),
   });
   return {
