@@ -202,7 +202,6 @@ describe("seeing what was done, and taking it back", () => {
     await editor.pick("Leave It Blocked");
     await idle();
     await editor.clickRow("Open its work");
-    await editor.page.locator(".monaco-dialog-box").waitFor();
     await editor.screenshot("open-work");
     assert.match(await editor.answerDialog("Open in New Window"), /same checks and review/);
     const worktree = join(`${folder}.worktrees`, "ralph-blocked-D-1");

@@ -63,7 +63,6 @@ describe("steering the loop", () => {
     assert.match(await passed, /did not confirm/);
 
     await editor.clickRow("wants to run a command");
-    await editor.page.locator(".monaco-dialog-box").waitFor();
     await editor.screenshot("approval");
     assert.ok((await editor.answerDialog("Allow Once")).includes(command));
     await lands("A-1");
@@ -257,8 +256,7 @@ describe("steering the loop", () => {
     await editor.openFile("PRD.md");
     await until("the plan is loaded", async () => (await editor.activeFile())?.text.includes("M-1"));
     await editor.execute("cursorTop");
-    await editor.clickRow("M-1 ·");
-    await until("the cursor is on the task", async () => {
+    await editor.clickRow("M-1 ·", async () => {
       const file = await editor.activeFile();
       return file?.text.split("\n")[file.line - 1]?.startsWith("### M-1");
     });

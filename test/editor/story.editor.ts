@@ -77,12 +77,7 @@ describe("from one sentence to reviewed commits", () => {
 
   it("opens a task in the plan, and follows edits as they are typed", async () => {
     const line = read(folder, "PRD.md").split("\n").indexOf("### HEALTH-001: Build the report") + 1;
-    // VS Code drops a click on a row that it is redrawing, as it may still be after the revision.
-    await until("the task is shown", async () => {
-      await editor.clickRow("HEALTH-001");
-      const isShown = async () => (await editor.activeFile())?.line === line;
-      return until("the click has opened it", isShown, 5000).catch(() => false);
-    });
+    await editor.clickRow("HEALTH-001", async () => (await editor.activeFile())?.line === line);
     await editor.type(" object", "End");
     await viewShows(/Build the report object \| HEALTH-001/);
   });

@@ -94,6 +94,7 @@ function sideBarVerbs(page: Page) {
   const sideBar = page.locator(".part.sidebar");
   const rows = sideBar.locator(".monaco-list-row");
   const row = (text: Text) => rows.filter({ hasText: text }).first();
+  const asking = page.locator(".monaco-dialog-box, .quick-input-widget").filter({ visible: true }).first();
 
   return {
     /** Shows the container that has this name in the activity bar. */
@@ -123,7 +124,17 @@ function sideBarVerbs(page: Page) {
     },
     hoverRow: (text: Text) => row(text).hover(),
     hoverText: () => textsOf(page.locator(".workbench-hover")),
-    clickRow: (text: Text) => row(text).locator(".label-name").click(),
+    /** VS Code drops a click on a row that it is redrawing, so this clicks until it has an effect: by default, a question. */
+    async clickRow(text: Text, hasActed: () => Promise<unknown> = () => asking.isVisible()) {
+      await until(
+        `a click on ${String(text)} has acted`,
+        async () => {
+          await row(text).locator(".label-name").click();
+          return await until("it has acted", hasActed, 5000).catch(() => false);
+        },
+        60_000,
+      );
+    },
     /** Rows move during a run, and a row's actions show only under the pointer. */
     async clickRowAction(text: Text, action: Text) {
       const button = row(text).getByRole("button", { name: action });
