@@ -3,6 +3,7 @@ import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Editor, openEditor } from "../editor/harness/editor.ts";
 import { packagedVsix } from "../editor/harness/profile.ts";
+import type { Vitals } from "../editor/model-extension/vitals.ts";
 import { repoWith, write } from "../support/folders.ts";
 import { commitAll, landed, planText } from "../support/project.ts";
 import { finish, withLenientReviewer, writeFile } from "../support/script.ts";
@@ -14,7 +15,7 @@ const ROUNDS = 7;
 const LOADS = 5;
 /** VS Code holds back a tree's refresh that comes within 200 ms of the last. */
 const QUIET_MS = 500;
-const STREAMING = { tasks: 500, jobs: 4, forMs: 30_000, replyMs: 200, replies: 6 };
+const STREAMING = { tasks: 500, jobs: 4, forMs: 30_000, warmMs: 10_000, replyMs: 200, replies: 6 };
 const STREAMING_SETTINGS = {
   "ralph.jobs": STREAMING.jobs,
   "ralph.model": "scripted-large",
@@ -88,24 +89,33 @@ async function streaming(editor: Editor, folder: string): Promise<Figure[]> {
   await editor.execute("ralph.showTranscript", { task: newest });
   const [before, landedBefore] = [await editor.vitals(), landed(folder).length];
   const requestsBefore = editor.requests.length;
-  await sleep(STREAMING.forMs);
+  await sleep(STREAMING.warmMs);
+  const warm = await editor.vitals();
+  await sleep(STREAMING.forMs - STREAMING.warmMs);
   const replies = editor.requests.length - requestsBefore;
   if (replies === 0)
     throw new Error(`Nothing streamed: ${(await editor.invokeTool("ralph_status")).slice(0, 2000)}`);
   const [after, landedAfter] = [await editor.vitals(), landed(folder).length];
   await editor.invokeTool("ralph_stop");
-  const growthOf = (part: keyof typeof after) => Number(((after[part] - before[part]) / 1e6).toFixed(1));
+  const worst = (block: keyof Vitals) => Math.round(Math.max(warm[block], after[block]));
+  const growthOf = (part: keyof Vitals, since = before) =>
+    Number(((after[part] - since[part]) / 1e6).toFixed(1));
   const load = `${STREAMING.tasks} tasks, ${STREAMING.jobs} jobs streaming for ${STREAMING.forMs / 1000} s`;
   return [
     {
       name: `Longest block of the extension host: ${load}`,
-      value: Math.round(after.longestBlockMs),
+      value: worst("longestBlockMs"),
       unit: "ms",
       target: 50,
     },
-    { name: "The same, in CPU time", value: Math.round(after.longestWorkMs), unit: "ms", target: 50 },
+    { name: "The same, in CPU time", value: worst("longestWorkMs"), unit: "ms", target: 50 },
     { name: "Growth of its heap meanwhile", value: growthOf("heapBytes"), unit: "MB" },
     { name: "Of that, compiled code", value: growthOf("codeBytes"), unit: "MB" },
+    {
+      name: `Growth after the first ${STREAMING.warmMs / 1000} s`,
+      value: growthOf("heapBytes", warm),
+      unit: "MB",
+    },
     { name: "Replies streamed meanwhile", value: replies, unit: "replies" },
     { name: "Tasks landed meanwhile", value: landedAfter - landedBefore, unit: "tasks" },
   ];
