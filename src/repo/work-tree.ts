@@ -3,8 +3,9 @@ import type { Change } from "./change.ts";
 import { coveredBy, emptyFolder, makeWayFor, realFolder, remove } from "./disk.ts";
 import { workspaceSite } from "./drivers.ts";
 import { GitCutShort } from "./git-watch.ts";
-import { git, gitFailure, gitList, type GitSite, tryGit } from "./git.ts";
+import { git, gitList, type GitSite, tryGit } from "./git.ts";
 import { excluding } from "./loose-files.ts";
+import { mergeFully, mergeTrivially } from "./merge.ts";
 import { copyIndex, gitTemplateOf, writeModelGit } from "./model-git.ts";
 import { nulSeparated } from "./path-lists.ts";
 import type { Repo } from "./repo.ts";
@@ -128,23 +129,24 @@ export class WorkTree {
     return this.#writeTree();
   }
 
-  /** Merges the change into the files, which must be those of `onto`. The tree holds any conflict markers. */
+  /** Makes the files those of `onto` with the change merged in. The tree holds any conflict markers. */
   async merge(
-    { base, commit }: Change,
+    change: Change,
     onto: string,
     spared: readonly string[],
+    overlaid: readonly string[],
   ): Promise<{ tree: string; conflicts: string[] }> {
+    const holdsChange = this.#indexed === change.commit;
     this.#indexed = undefined;
-    this.#inDoubt = [];
-    const site = { ...this.site, settings: ["merge.directoryRenames=false"] };
-    const args = ["merge-recursive", base, "--", onto, commit];
-    const env = { [`GITHEAD_${onto}`]: "landed", [`GITHEAD_${commit}`]: "this-task" };
-    const { ok, stderr } = await tryGit(site, args, { env });
-    if (ok) return { tree: await this.#writeTree(), conflicts: [] };
-    const unmerged = await gitList(this.site, ["ls-files", "-z", "--unmerged"]);
-    if (unmerged.length === 0) throw gitFailure(args, stderr);
-    const conflicts = [...new Set(unmerged.map((line) => line.slice(line.indexOf("\t") + 1)))];
-    return { tree: await this.stage(onto, spared, []), conflicts };
+    if (holdsChange && (await mergeTrivially(this.site, change, onto, overlaid)))
+      return { tree: await this.#writeTree(), conflicts: [] };
+    await this.reset(onto, spared);
+    this.#indexed = undefined;
+    const conflicts = await mergeFully(this.site, change, onto);
+    return {
+      tree: await (conflicts.length > 0 ? this.stage(onto, spared, []) : this.#writeTree()),
+      conflicts,
+    };
   }
 
   /** Puts these files as they are in the commit, and removes those that it lacks. */

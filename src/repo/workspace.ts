@@ -2,7 +2,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { textOf } from "../shell/files.ts";
 import type { Reach, Shell } from "../shell/shell.ts";
-import { type Change, codePaths, diffOf, pathsIn } from "./change.ts";
+import { type Change, codePaths } from "./change.ts";
 import {
   emptyFolder,
   exists,
@@ -55,7 +55,7 @@ export class Workspace {
   readonly #tree: WorkTree;
   readonly #submodules: Submodules;
   #pinned: string | undefined;
-  /** The files were scanned for a commit or a rebase, and since then nothing has had the use of them. */
+  /** The files were scanned for a commit, and since then nothing has had the use of them. */
   #isJustScanned = false;
 
   constructor(folder: string, shared: Shared) {
@@ -95,7 +95,7 @@ export class Workspace {
 
   /**
    * HEAD at `base`, with the files of `work` as uncommitted changes. Ignored files are left to `ignored.sweep`.
-   * After a `commit` or a `rebase`, this must come before any command or tool has the files.
+   * After a `commit`, this must come before any command or tool has the files.
    */
   async checkout(base: string, work: string = base): Promise<void> {
     const { paths } = this.#shared.source;
@@ -150,13 +150,8 @@ export class Workspace {
   async rebase(change: Change, onto: string): Promise<{ change: Change; conflicts: string[] }> {
     this.#isJustScanned = false;
     await remove(this.#baseFile);
-    await this.#tree.reset(onto, this.#spared);
-    const { tree, conflicts } = await this.#tree.merge(change, onto, this.#spared);
-    const rebased = await this.#tree.commit(tree, onto, unfinished);
-    // Only a change to what git ignores can bring a file to light that the reset has left.
-    const paths = pathsIn(await diffOf(this.#shared.source.repo, rebased));
-    this.#isJustScanned = conflicts.length === 0 && !paths.some((path) => /\.gitignore$/i.test(path));
-    return { change: rebased, conflicts };
+    const { tree, conflicts } = await this.#tree.merge(change, onto, this.#spared, this.#shared.source.paths);
+    return { change: await this.#tree.commit(tree, onto, unfinished), conflicts };
   }
 
   /** Puts these files as they are in the commit `from`, and removes those that it lacks. */
