@@ -54,6 +54,9 @@ export async function openLoop(
   await recoverLanding(repo);
   if (enterBranch) await enterBranch();
   else if (wantedBranch !== undefined) await switchBranch(repo, wantedBranch);
+  const decisions = await Decisions.load(repo.stateDir);
+  // The sandbox is tried out while the plan is read.
+  const opening = Commands.open(run, decisions, repo);
   const branch = await requireReady(repo);
   const tip = await watchTip(repo, branch);
 
@@ -65,8 +68,8 @@ export async function openLoop(
   run.emit({ type: "run.started", runId: run.id, plan: location.name, planPath: location.path, branch });
 
   const checkout = { root: repo.root, cwd };
-  const [roles, decisions] = await Promise.all([loadRoles([cwd, repo.root]), Decisions.load(repo.stateDir)]);
-  const commands = await Commands.open(run, decisions, repo);
+  const roles = await loadRoles([cwd, repo.root]);
+  const commands = await opening;
   const workspaces = await Workspaces.open(source, commands.shell);
   const shelf = new Shelf(repo, [branch, location.path, title]);
   await shelf.salvage(workspaces);

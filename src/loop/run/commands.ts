@@ -35,7 +35,15 @@ export class Commands {
   readonly #mayReach = new Map<string | undefined, MayReach>();
   #count = 0;
 
-  static async open(run: Run, decisions: Decisions, repo: Repo | undefined): Promise<Commands> {
+  /** It may be awaited later, or never: the run's end waits for it, and closes it. */
+  static open(run: Run, decisions: Decisions, repo: Repo | undefined): Promise<Commands> {
+    const opening = Commands.#open(run, decisions, repo);
+    const settled = opening.catch(() => undefined);
+    run.defer(() => settled.then((commands) => commands && commands.#sandbox?.close()));
+    return opening;
+  }
+
+  static async #open(run: Run, decisions: Decisions, repo: Repo | undefined): Promise<Commands> {
     const { cwd, sandbox: wanted, allowAllCommands } = run.settings;
     await guardProjectSecrets(cwd);
     // The classic loop runs where there is no git, and so no git settings.
@@ -49,7 +57,6 @@ export class Commands {
       hidden,
       allowedHosts: await allowedHosts(run, decisions),
     });
-    if ("close" in sandbox) run.defer(() => sandbox.close());
     return new Commands(run, decisions, sandbox);
   }
 
