@@ -1,5 +1,6 @@
 import { chmod, lstat, mkdir, readdir, realpath, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import * as l10n from "@vscode/l10n";
 import type * as z from "zod";
 import { codeOf, ifPresent, textOf } from "../shell/files.ts";
 import { messageOf, UserError } from "../user-error.ts";
@@ -56,14 +57,20 @@ export async function removeDrafts(folder: string, only?: string): Promise<void>
   }
 }
 
-export function diskFull(detail: string): UserError {
-  return new UserError(`The disk is full (${detail}). Free some space, then start again.`);
+export class DiskFull extends UserError {
+  constructor(detail: string) {
+    super(`${l10n.t("The disk is full. Free some space, and start again.")}\n${detail}`);
+  }
+}
+
+export function isOutOfSpace(error: unknown): boolean {
+  return codeOf(error) === "ENOSPC" || codeOf(error) === "EDQUOT";
 }
 
 /** Throws the error again, as a `UserError` if the user can mend it. */
 export function explainDiskError(error: unknown): never {
   const code = codeOf(error);
-  if (code === "ENOSPC" || code === "EDQUOT") throw diskFull(messageOf(error));
+  if (isOutOfSpace(error)) throw new DiskFull(messageOf(error));
   if (code === "EACCES" || code === "EPERM" || code === "EROFS") {
     throw new UserError(`${messageOf(error)}. Mend the permissions of that path, then start again.`);
   }

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as l10n from "@vscode/l10n";
 import { findProgram } from "../shell/programs.ts";
 import { UserError } from "../user-error.ts";
-import { diskFull } from "./disk.ts";
+import { DiskFull } from "./disk.ts";
 import { GitCutShort, newMark, withinBounds } from "./git-watch.ts";
 import { fieldsOf } from "./path-lists.ts";
 
@@ -131,7 +131,7 @@ function busyLock(stderr: string): string | undefined {
 export function gitFailure(args: readonly string[], stderr: string): UserError {
   const lock = busyLock(stderr);
   if (lock) return new BusyLock(lock);
-  if (outOfSpace.test(stderr)) return diskFull(stderr.trim());
+  if (outOfSpace.test(stderr)) return new DiskFull(stderr.trim());
   return new UserError(
     `git ${commandIn(args)} failed. Mend what it reports, then start again.\n${stderr.trim()}`,
   );

@@ -1,7 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import pLimit from "p-limit";
 import { onFullDisk } from "../../repo/disk-space.ts";
-import { diskFull } from "../../repo/disk.ts";
+import { DiskFull } from "../../repo/disk.ts";
 import { plainShell } from "../../shell/bash.ts";
 import type { Commands, Site } from "../run/commands.ts";
 import type { Decisions } from "../run/decisions.ts";
@@ -81,7 +81,7 @@ export class CheckRunner {
     );
     signal.throwIfAborted();
     // No Executor could mend that, so it must not cost an attempt.
-    if (!ok && (await onFullDisk([site.cwd]))) throw diskFull(site.cwd);
+    if (!ok && (await onFullDisk([site.cwd]))) throw new DiskFull(site.cwd);
     const result = { command, ok, output, durationMs };
     this.#run.emit({
       type: "check.finished",

@@ -3,10 +3,11 @@ import { EventEmitter, setMaxListeners } from "node:events";
 import * as l10n from "@vscode/l10n";
 import prettyMs from "pretty-ms";
 import type { Backend } from "../../agent/backend.ts";
+import { DiskFull, isOutOfSpace } from "../../repo/disk.ts";
 import { mask } from "../../shell/secrets.ts";
 import { messageOf, UserError } from "../../user-error.ts";
 import type { Happening, RunEvent } from "./events.ts";
-import { endOnFullDisk, withDiskBlamed } from "./full-disk.ts";
+import { withDiskBlamed } from "./full-disk.ts";
 import type { FurtherTools } from "./further-tools.ts";
 import { Models } from "./models.ts";
 import type { Order } from "./orders.ts";
@@ -52,7 +53,8 @@ export class Run {
   readonly #cleanups: ((last: RunEvent) => unknown)[] = [];
   #conclude = async (outcome: Outcome): Promise<Outcome> => outcome;
   #end: End | undefined;
-  #stack: string | undefined;
+  /** What stopped the run, if that was an error. */
+  #error: unknown;
   #questions = 0;
 
   constructor(settings: Settings, host: Host, furtherTools: (run: Run) => FurtherTools) {
@@ -87,7 +89,8 @@ export class Run {
     const startedAt = Date.now();
     this.#watchBounds();
     const told = await story().catch((error: unknown) => this.fail(error));
-    const end = await withDiskBlamed(told ?? this.#end ?? cancelled(), this.settings.cwd);
+    const stated = told ?? this.#end ?? cancelled();
+    const end = this.#error instanceof DiskFull ? stated : await withDiskBlamed(stated, this.settings.cwd);
     const outcome = await this.#conclude(this.#outcomeOf(end, Date.now() - startedAt));
     const last: RunEvent = { type: "run.finished", at: Date.now(), ...outcome };
     this.#stopped.abort(new Interrupted());
@@ -148,10 +151,8 @@ export class Run {
   /** Stops the run for an error, unless the error only tells of a stop. */
   fail(error: unknown): undefined {
     if (error instanceof Interrupted || this.signal.aborted) return;
-    if (error instanceof Error && !(error instanceof UserError) && !("code" in error))
-      this.#stack = error.stack;
-    const full = error instanceof Error && "code" in error && error.code === "ENOSPC";
-    this.stop(full ? endOnFullDisk() : { outcome: "failed", reason: messageOf(error) });
+    this.#error = isOutOfSpace(error) ? new DiskFull(messageOf(error)) : error;
+    this.stop({ outcome: "failed", reason: messageOf(this.#error) });
   }
 
   /** Undefined when nobody answers, or when the signal fires first. An order can answer too. */
@@ -200,7 +201,13 @@ export class Run {
       ...tallyOf(this.state),
       failingChecks: this.failingChecks,
       staleInstall: this.staleInstall,
-      stack: this.#stack && mask(this.#stack),
+      stack: stackOf(this.#error),
     };
   }
+}
+
+/** Only a fault of ours has one to show. */
+function stackOf(error: unknown): string | undefined {
+  const isOurs = error instanceof Error && !(error instanceof UserError) && !("code" in error);
+  return isOurs ? error.stack && mask(error.stack) : undefined;
 }
