@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import picomatch from "picomatch";
 import { type Folder, locate, spelled } from "./folder.ts";
+import { filesIn } from "./walk.ts";
 
 /**
  * The files that a path or a glob stands for. A glob with no slash matches at any depth. A file or a folder that
@@ -16,24 +17,6 @@ export async function filesMatching(folder: Folder, glob = ""): Promise<string[]
   if (paths.length === 0 && prefix) paths = await filesIn(start, { gitignore: false });
   const matches = pattern ? picomatch([pattern, `${pattern}/**`], { dot: true }) : () => true;
   return paths.filter((path) => matches(path)).map((path) => (prefix ? `${prefix}/${path}` : path));
-}
-
-/**
- * Sorted, relative paths, from a walk that follows no link.
- * Git itself is not asked: there may be no repository, and a workspace's `.git` is the model's.
- */
-export async function filesIn(cwd: string, { gitignore = true } = {}): Promise<string[]> {
-  // Many tasks never list a file.
-  const { globby } = await import("globby");
-  const paths = await globby("**", {
-    cwd,
-    dot: true,
-    gitignore,
-    followSymbolicLinks: false,
-    suppressErrors: true,
-    ignore: ["**/.git", "**/node_modules"],
-  });
-  return paths.sort();
 }
 
 /** Where the walk starts, and what filters it. A path such as `app/[id]` only looks like a glob. */

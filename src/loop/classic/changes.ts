@@ -1,10 +1,13 @@
 import { hash } from "node:crypto";
-import { readFile, stat } from "node:fs/promises";
+import { type Stats, statSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import pLimit from "p-limit";
-import { filesIn } from "../../agent/tools/find-files.ts";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { filesIn } from "../../agent/tools/walk.ts";
 
 const MAX_HASHED_BYTES = 2 ** 21;
+/** Files are looked at several times faster without `await`, and this many do not hold up an editor. */
+const FILES_A_TURN = 500;
 
 /** Tells which files in a folder have changed, with no help from git. Once a file has been touched, writing the same bytes again is no change. */
 export class Changes {
@@ -19,11 +22,12 @@ export class Changes {
   /** The paths added, changed or removed since the last call. */
   async since(): Promise<string[]> {
     const before = this.#seen;
-    const entries = await pLimit(64).map(
-      await filesIn(this.#cwd),
-      async (path) => [path, await this.#look(path)] as const,
-    );
-    this.#seen = new Map(entries);
+    const now: typeof before = new Map();
+    for (const path of await filesIn(this.#cwd)) {
+      now.set(path, await this.#look(path));
+      if (now.size % FILES_A_TURN === 0) await nextTurn();
+    }
+    this.#seen = now;
     this.#hasLooked = true;
     const paths = new Set([...before.keys(), ...this.#seen.keys()]);
     return [...paths].filter((path) => before.get(path)?.content !== this.#seen.get(path)?.content);
@@ -32,11 +36,19 @@ export class Changes {
   /** Only files that have been touched are read, so a large project costs one walk. */
   async #look(path: string): Promise<{ stamp: string; content: string }> {
     const file = join(this.#cwd, path);
-    const { size = 0, mtimeMs = 0 } = (await stat(file).catch(() => undefined)) ?? {};
+    const { size = 0, mtimeMs = 0 } = statOf(file) ?? {};
     const stamp = `${size} ${mtimeMs}`;
     const known = this.#seen.get(path);
     if (known?.stamp === stamp) return known;
     if (!this.#hasLooked || size > MAX_HASHED_BYTES) return { stamp, content: stamp };
     return { stamp, content: hash("sha256", await readFile(file).catch(() => "")) };
+  }
+}
+
+function statOf(file: string): Stats | undefined {
+  try {
+    return statSync(file);
+  } catch {
+    return undefined;
   }
 }

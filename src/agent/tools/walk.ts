@@ -1,0 +1,67 @@
+// Git itself is not asked: there may be no repository, and a workspace's `.git` is the model's.
+import { existsSync } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import ignore, { type Ignore } from "ignore";
+import { textIfAny } from "../../shell/files.ts";
+
+const NEVER_WALKED = new Set([".git", "node_modules"]);
+
+/** The rules of the `.gitignore` files above a folder. `prefix` is its path from the topmost, with a closing slash. */
+interface Rules {
+  matcher: Ignore;
+  prefix: string;
+}
+
+/** Sorted, relative paths, from a walk that follows no link and enters no ignored folder. */
+export async function filesIn(cwd: string, { gitignore = true } = {}): Promise<string[]> {
+  const top = (gitignore && rulesAbove(cwd)) || noRules();
+  const paths: string[] = [];
+  const visit = async (folder: string, above: Rules): Promise<void> => {
+    const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+    const hasOwn = gitignore && entries.some(({ name }) => name === ".gitignore");
+    const { matcher, prefix } = hasOwn ? withThoseIn(folder, above) : above;
+    const visits = [];
+    for (const entry of entries) {
+      const path = `${prefix}${entry.name}${entry.isDirectory() ? "/" : ""}`;
+      if (NEVER_WALKED.has(entry.name) || matcher.ignores(path)) continue;
+      if (entry.isFile()) paths.push(path.slice(top.prefix.length));
+      if (entry.isDirectory()) visits.push(visit(join(folder, entry.name), { matcher, prefix: path }));
+    }
+    await Promise.all(visits);
+  };
+  await visit(cwd, top);
+  return paths.sort();
+}
+
+/** Undefined outside a repository. */
+function rulesAbove(folder: string): Rules | undefined {
+  if (existsSync(join(folder, ".git"))) return noRules();
+  const parent = dirname(folder);
+  const above = parent === folder ? undefined : rulesAbove(parent);
+  return (
+    above && { matcher: withThoseIn(parent, above).matcher, prefix: `${above.prefix}${basename(folder)}/` }
+  );
+}
+
+function noRules(): Rules {
+  return {
+    matcher: ignore({ ignorecase: process.platform !== "linux", allowRelativePaths: true }),
+    prefix: "",
+  };
+}
+
+/** A pattern holds from its own file's folder down: right there if it has a slash before its end, else at any depth. */
+function withThoseIn(folder: string, { matcher, prefix }: Rules): Rules {
+  const home = `/${prefix.replaceAll(/[\\*?[]/g, "\\$&")}`;
+  const lines =
+    textIfAny(join(folder, ".gitignore"))
+      ?.replace(/^\uFEFF/, "")
+      .split(/\r?\n/) ?? [];
+  const patterns = lines.flatMap((line) => {
+    const [, not = "", slash, pattern = ""] = /^(?!#)(!?)(\/?)(.*)$/s.exec(line) ?? [];
+    const depth = slash || /\/ *[^ ]/.test(pattern) ? "" : "**/";
+    return pattern.trim() ? [`${not}${home}${depth}${pattern}`] : [];
+  });
+  return { matcher: noRules().matcher.add(matcher).add(patterns), prefix };
+}
