@@ -27,8 +27,12 @@ export async function preflight(
   const models = open.length > 0 ? await pickModels(loop, open) : [];
   await inWorkspace(loop, async (site) => {
     const tip = await loop.tip();
-    await site.workspace.checkout(tip);
-    checks.standing.isNewProject = isNewProject(site, await pathsAt(loop.repo, tip));
+    const [facts, tracked] = await Promise.all([
+      situation(loop, plan, open),
+      pathsAt(loop.repo, tip),
+      site.workspace.checkout(tip),
+    ]);
+    checks.standing.isNewProject = isNewProject(site, tracked);
     checks.standing.adopt(infer(site)?.checks ?? []);
     const setup = setupCommands(plan, site);
     const projectChecks = checks.standing.checks(plan);
@@ -37,7 +41,7 @@ export async function preflight(
       await commands.settlePolicy([
         ...new Set([...setup, ...projectChecks, ...open.flatMap((task) => task.checks)]),
       ]);
-    const shown = { ...(await situation(loop, plan, open)), setup, checks: projectChecks, models };
+    const shown = { ...facts, commands: commands.policy, setup, checks: projectChecks, models };
     run.emit({ type: "run.preflight", preflight: shown });
 
     await runSetup(loop, plan, site, tip);
@@ -69,14 +73,13 @@ async function situation(
   loop: Loop,
   plan: Plan,
   open: readonly Task[],
-): Promise<Omit<Preflight, "setup" | "checks" | "models">> {
+): Promise<Omit<Preflight, "commands" | "setup" | "checks" | "models">> {
   const isOurs = (path: string): boolean => loop.source.paths.includes(path);
   return {
     plan: plan.name,
     branch: loop.branch,
     tasks: open.map(({ id, title, checks }) => ({ id, title, checks })),
     jobs: loop.run.settings.jobs,
-    commands: loop.commands.policy,
     uncommitted: (await uncommittedPaths(loop.repo)).filter((path) => !isOurs(path)),
     doubts: plan.problems.map((problem) => describeProblem(plan.name, problem)),
   };

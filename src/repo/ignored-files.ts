@@ -130,9 +130,10 @@ export class IgnoredFiles {
   /** Removes the files that are neither sealed nor caches. What was sealed and then changed goes too. */
   async sweep(): Promise<void> {
     const { paths } = this.#seal;
+    const tops = [...new Set(paths.flatMap((path) => lineageOf(path)[0] ?? []))];
     const [present, { altered, added }] = await Promise.all([
       this.#files.list(),
-      paths.length > 0 ? this.#sealed.compare(this.#files.spared()) : { altered: [], added: [] },
+      paths.length > 0 ? this.#sealed.compare(this.#files.spared(), tops) : { altered: [], added: [] },
     ]);
     const [isSealed, isPresent, isCopied] = [coveredBy(paths), coveredBy(present), coveredBy(this.copied)];
     const holdsSealed = new Set(paths.flatMap(lineageOf));

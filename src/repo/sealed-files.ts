@@ -43,11 +43,14 @@ export class SealedFiles {
     await updateIndex(this.#site, ["--add"], links);
   }
 
-  /** Remembered files that were changed or removed, and ignored paths that are new. */
-  async compare(spared: readonly string[]): Promise<{ altered: string[]; added: string[] }> {
+  /** Remembered files that were changed or removed, and ignored paths that are new, at least `among` these. */
+  async compare(
+    spared: readonly string[],
+    among: readonly string[],
+  ): Promise<{ altered: string[]; added: string[] }> {
     const [{ stdout }, added] = await Promise.all([
       tryGit(this.#site, ["update-index", "--refresh"]),
-      ignoredLeaves(this.#site, spared),
+      ignoredLeaves(this.#site, spared, among),
     ]);
     return { altered: stdout.toString().split(": needs update\n").slice(0, -1), added };
   }
