@@ -1,4 +1,3 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as l10n from "@vscode/l10n";
@@ -7,6 +6,7 @@ import { UserError } from "../user-error.ts";
 import { DiskFull } from "./disk.ts";
 import { GitCutShort, newMark, withinBounds } from "./git-watch.ts";
 import { fieldsOf } from "./path-lists.ts";
+import { spawnInTurn } from "./spawn-in-turn.ts";
 
 /** Where git runs. With `gitDir`, git never looks at a `.git` in `root`. */
 export interface GitSite {
@@ -158,7 +158,8 @@ async function spawnGit(
 ): Promise<GitResult> {
   const { input, detached, limitMs = longestMs } = options;
   const [mark, command] = [newMark(), commandIn(args)];
-  const child = spawn(gitProgram(), [...(await argumentsFor(site)), ...args], {
+  const words = [...(await argumentsFor(site)), ...args];
+  const child = await spawnInTurn(gitProgram(), words, {
     env: { ...environmentFor(site), ...options.env, [mark]: "1" },
     stdio: [
       input === undefined ? "ignore" : "pipe",

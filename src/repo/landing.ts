@@ -1,6 +1,5 @@
 import { writeFileSync } from "node:fs";
 import { open, readFile } from "node:fs/promises";
-import { setImmediate } from "node:timers/promises";
 import { applyMarks } from "../plan/marks.ts";
 import type { Mark } from "../plan/plan.ts";
 import { pathWithin } from "../shell/paths.ts";
@@ -58,8 +57,6 @@ async function tryLanding(
   if (!(await haveSameCode(source, tip, onto))) return { kind: "moved" };
 
   const files = applyMarks(await source.readIn(checkout), marks);
-  // Marking a long plan and starting several gits each hold up an editor a little, so they get a turn each.
-  await setImmediate();
   const texts = source.textsOf(files, "committed");
   const planPaths = texts.map(({ path }) => path);
   const [{ commit, planEntries }, inTheWay, staged] = await Promise.all([
