@@ -43,7 +43,7 @@ export async function startProvider(script: Script) {
       raw.push({ url: request.url ?? "", headers: request.headers, body });
       requests.push(seen);
       // The counting is part of the model's time, and not of the caller's.
-      const [said, input] = await Promise.all([script(seen), countInput(body, cache)]);
+      const [said, input] = await Promise.all([script(seen), Promise.resolve(countInput(body, cache))]);
       play(said, { body, input, id: raw.length }, response);
     } catch (error) {
       sendJson(response, 400, { error: { message: `The script failed: ${String(error)}` } });
