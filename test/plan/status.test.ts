@@ -129,6 +129,8 @@ describe("a status in the plan", () => {
     for (const body of [
       "- status: done\n- size: small",
       "**State**: Closed",
+      "- size: small\n- state: done",
+      "- completed: true",
       "Read it.\n\n- Status: done",
       "The files are:\n- a.js\n\n**Status**: Done",
       "**Acceptance Criteria**:\nIt is read\n**Status**: Done",

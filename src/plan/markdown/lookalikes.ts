@@ -9,6 +9,9 @@ export const RECORD =
 /** With no emphasis, these are more often keys of data than labels. */
 const KEY = /^(?:state|(?:is )?(?:done|completed?)) ?(?:[:：](?! *\d)|$)/i;
 
+/** Only work is in these states. */
+const STATE_OF_WORK = /^state ?[:：] *(?:done|pending|to ?do|not started|in.progress|blocked|skipped)\b/i;
+
 /** Whether a block announces what follows it as the subject of the work: "The page shows:". */
 export function announces({ kind, text }: Block): boolean {
   if (kind === "item") return /[^\d*][:：]$/.test(text);
@@ -26,10 +29,17 @@ export function describingIn(parent: Block): Set<Block> {
     if (kind === "section" || (previous !== lead && !carriesOn)) lead = undefined;
     const isData =
       followsProse && (kind === "item" || kind === "row") && /^[a-z]/.test(block.cells?.[0] ?? text);
-    if (lead || isData || KEY.test(text) || kind === "code" || kind === "verbatim") describing.add(block);
+    if (lead || isData || isKey(block, parent) || kind === "code" || kind === "verbatim")
+      describing.add(block);
     if (kind === "line" && /[:：]\**$/.test(text)) lead = announces(block) ? block : undefined;
     followsProse ||= kind === "line" && !/^[^:：]{1,40}[:：]/.test(text);
     previous = block;
   }
   return describing;
+}
+
+/** A flag right below the title is the task's own. */
+function isKey(block: Block, parent: Block): boolean {
+  const isOwnFlag = block === parent.children[0] && block.kind !== "section" && !/^state/i.test(block.text);
+  return KEY.test(block.text) && !STATE_OF_WORK.test(block.text) && !isOwnFlag;
 }
