@@ -12,33 +12,47 @@ const TARGET = 1.15;
 const REVIEWERS_SHARE = 0.2;
 /** Real tasks take minutes. This is as long as a benchmark can wait. */
 const LONGER = 5;
-const MIXES = [0, 0.1, 0.2, 0.1, 0.2, 0.3].map((density, at) => ({
-  seed: at + 1,
-  pieces: mix(at + 1, density),
-}));
+const CHECK_SECONDS = 2;
+
+const mixesFrom = (firstSeed: number, densities: number[]) =>
+  densities.map((density, at) => ({ seed: firstSeed + at, pieces: mix(firstSeed + at, density) }));
+const MIXES = mixesFrom(1, [0, 0.1, 0.2, 0.1, 0.2, 0.3]);
 
 export async function schedules() {
   const ralphy = await installRalphy();
-  if (typeof ralphy === "string") return `${await compared(1)}\n\nSkipped ${RALPHY}: ${ralphy}.`;
-  return compared(1, (pieces) => ralphy(pieces, JOBS));
+  if (typeof ralphy === "string") return `${await compared(MIXES)}\n\nSkipped ${RALPHY}: ${ralphy}.`;
+  return compared(MIXES, { ralphy: (pieces) => ralphy(pieces, JOBS) });
 }
 
-export const longerSchedules = () => compared(LONGER);
+export const longerSchedules = () =>
+  compared(
+    MIXES.map(({ seed, pieces }) => ({ seed, pieces: lasting(pieces, (seconds) => seconds * LONGER) })),
+  );
 
-async function compared(stretch: number, ralphy?: (pieces: Piece[]) => Promise<number>) {
+export const checkedSchedules = () => compared(mixesFrom(7, [0, 0.1, 0.2, 0.3]), { check: CHECK_SECONDS });
+
+function lasting(pieces: Piece[], length: (seconds: number) => number) {
+  return pieces.map((piece) => ({ ...piece, seconds: length(piece.seconds) }));
+}
+
+/** Even the best loop runs the check once for each task, and once before the first. */
+async function compared(
+  mixes: typeof MIXES,
+  { check = 0, ralphy }: { check?: number; ralphy?: (pieces: Piece[]) => Promise<number> } = {},
+) {
   const rows: [name: string, best: number, blind: number, ours: number, theirs: number][] = [];
-  for (const { seed, pieces: short } of MIXES) {
-    const pieces = short.map((piece) => ({ ...piece, seconds: piece.seconds * stretch }));
+  for (const { seed, pieces } of mixes) {
+    const checked = lasting(pieces, (seconds) => seconds + check);
     rows.push([
       `Seed ${seed}, dependencies: ${pieces.flatMap(({ after }) => after).length}`,
-      bestSeconds(pieces, JOBS),
-      blindSeconds(pieces, JOBS),
-      await ralph(pieces),
+      check + bestSeconds(checked, JOBS),
+      check + blindSeconds(checked, JOBS),
+      await ralph(pieces, check),
       (await ralphy?.(pieces)) ?? 0,
     ]);
   }
   const total = (column: 1 | 2 | 3 | 4) => sum(rows.map((row) => row[column]));
-  rows.push(["All six", total(1), total(2), total(3), total(4)]);
+  rows.push(["All", total(1), total(2), total(3), total(4)]);
   const head = ["Ten tasks", "Best (s)", "Blind (s)", "Ralph (s)", "Of the best", "Within 15%"];
   return table(
     [...head, ...(ralphy ? ["ralphy (s)", "Of ralphy's"] : [])],
@@ -54,9 +68,10 @@ async function compared(stretch: number, ralphy?: (pieces: Piece[]) => Promise<n
   );
 }
 
-async function ralph(pieces: Piece[]) {
+async function ralph(pieces: Piece[], check: number) {
   const cwd = projectWith(
     pieces.map(({ after }, at) => ({ id: `T-${at}`, after: after.map((each) => `T-${each}`) })),
+    check > 0 ? { "check.sh": `sleep ${check}\n` } : {},
   );
   const slow: Script = async (seen) => {
     const share = seen.role === "reviewer" ? REVIEWERS_SHARE : 1 - REVIEWERS_SHARE;
