@@ -97,11 +97,11 @@ export class Supervisor<Result> {
 
   carryOut({ brief, beforeTools }: Briefing): Promise<Conclusion<Result>> {
     this.#toolbox.beforeTools = beforeTools;
-    return this.#conclude(brief).finally(() => this.dismiss());
+    return this.#conclude(brief).finally(() => this.close());
   }
 
-  /** For an assignment that is not carried out after all. */
-  async dismiss(): Promise<void> {
+  /** `carryOut` ends with this. A further call does nothing. */
+  async close(): Promise<void> {
     const unused = this.#unused;
     this.#unused = undefined;
     await (await unused?.catch(() => undefined))?.close();
@@ -109,8 +109,8 @@ export class Supervisor<Result> {
   }
 
   async #conclude(brief: Briefing["brief"]): Promise<Conclusion<Result>> {
-    for (;;) {
-      const isStored = this.#unused !== undefined && Boolean(this.#assignment.sessionId);
+    // Only the first conversation can be a stored one.
+    for (let isStored = Boolean(this.#assignment.sessionId); ; isStored = false) {
       const ending = await this.#converse(await brief(this.#room));
       if (this.#toolbox.submitted) return { kind: "finished", ...this.#toolbox.submitted };
       if (this.#limits.signal.aborted) return { kind: "gave-up", reason: String(this.#limits.signal.reason) };

@@ -1,5 +1,4 @@
 import { entriesAround, treeWith } from "./contents.ts";
-import { settingsOf } from "./git-settings.ts";
 import { git, gitAnswer, type GitResult, tryGit } from "./git.ts";
 import type { Repo } from "./repo.ts";
 import { type Entry, messageText } from "./trees.ts";
@@ -30,7 +29,7 @@ export async function buildCommit(
   const { parent, code, texts, message } = draft;
   const [planEntries, signs] = await Promise.all([
     storePlanFiles(repo, parent ?? code, texts),
-    isSigning(repo),
+    gitAnswer(repo, ["config", "--type=bool", "commit.gpgSign"]),
   ]);
   const tree = await treeWith(
     repo,
@@ -38,7 +37,7 @@ export async function buildCommit(
     texts.map(({ path }) => path),
     planEntries,
   );
-  const args = ["commit-tree", ...(parent ? ["-p", parent] : []), ...(signs ? ["-S"] : []), tree];
+  const args = ["commit-tree", ...(parent ? ["-p", parent] : []), ...(signs === "true" ? ["-S"] : []), tree];
   const commit = await git(repo, args, { input: messageText(message), limitMs: signingLimitMs });
   return { commit, planEntries };
 }
@@ -50,11 +49,6 @@ export function advanceBranch(
   { parent, commit }: { parent: string | undefined; commit: string },
 ): Promise<GitResult> {
   return tryGit(repo, ["update-ref", "-m", "ralph", `refs/heads/${branch}`, commit, parent ?? ""]);
-}
-
-async function isSigning(repo: Repo): Promise<boolean> {
-  const isSet = (await settingsOf(repo)).some(({ key }) => key === "commit.gpgsign");
-  return isSet && (await gitAnswer(repo, ["config", "--type=bool", "commit.gpgSign"])) === "true";
 }
 
 async function storePlanFiles(repo: Repo, before: string, texts: PlanText[]): Promise<Entry[]> {

@@ -14,6 +14,11 @@ export const pathsAt = remembering(4, (repo, commit: string): Promise<readonly s
   gitList(repo, ["ls-tree", "-r", "-z", "--name-only", commit]),
 );
 
+/** Whether it is one of these files, or a folder above one. */
+export function isAmong(path: string, files: readonly string[]): boolean {
+  return files.some((file) => file === path || file.startsWith(`${path}/`));
+}
+
 /** The entries directly in a folder. The top one is `.`. */
 const folderAt = remembering(32, (repo, commit: string, folder: string) =>
   treeEntries(repo, commit, [`${folder}/`]),

@@ -23,9 +23,9 @@ function hangingProgram() {
 describe("a git that hangs", () => {
   it("in signing ends on stop, with its signer, and nothing lands", async () => {
     const [root, signer, stop] = [projectWith(), hangingProgram(), new AbortController()];
+    const { base, change, land } = await begin(root, { signal: stop.signal });
     git(root, "config", "commit.gpgSign", "true");
     git(root, "config", "gpg.program", signer.path);
-    const { base, change, land } = await begin(root, { signal: stop.signal });
     const landing = land(await change({ "a.txt": "new\n" }));
     await signer.started();
     stop.abort();

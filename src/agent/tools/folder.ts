@@ -10,7 +10,7 @@ export interface Folder {
   cwd: string;
   /** What can be read although it lies outside the root, such as commands' whole output. */
   readable?: readonly string[] | undefined;
-  /** The user's ignored files that have been copied in by now. Left out for the user's own folder, where every `.env` is closed. */
+  /** The user's ignored files that have been copied in by now, and their originals. Left out for the user's own folder. */
   hidden?: (() => readonly string[]) | undefined;
   /** Gathers the paths at which the tools make new files. */
   created?: Set<string> | undefined;
@@ -20,9 +20,9 @@ export interface Folder {
 export async function locate(folder: Folder, path: string, access: "read" | "write"): Promise<string> {
   const asked = resolve(folder.cwd, path);
   const { real, exists } = await follow(asked);
-  if (access === "read" && folder.readable?.some((extra) => isWithin(real, extra))) return real;
-  if (!isWithin(real, folder.root)) throw new Error(`${path} leads outside the workspace.`);
-  if (isUnderGit(relative(folder.root, real))) throw new Error(`${path} is git's own.`);
+  const isLent = access === "read" && folder.readable?.some((extra) => isWithin(real, extra));
+  if (!isLent && !isWithin(real, folder.root)) throw new Error(`${path} leads outside the workspace.`);
+  if (!isLent && isUnderGit(relative(folder.root, real))) throw new Error(`${path} is git's own.`);
   if (exists && [asked, real].some((spelling) => isHidden(folder, spelling)))
     throw new Error(`${path} may hold secrets, so it is closed to you.`);
   if (!exists && access === "read") throw new Error(`${path} does not exist.`);
@@ -40,8 +40,10 @@ export async function locateEntry(folder: Folder, path: string): Promise<string>
   return join(await locate(folder, dirname(asked), "write"), basename(asked));
 }
 
-export function isHidden(folder: Folder, path: string): boolean {
-  return folder.hidden?.().some((hidden) => isWithin(path, hidden)) ?? isEnvFile(basename(path));
+/** Outside a workspace, every `.env` is the user's own. */
+export function isHidden({ root, hidden }: Folder, path: string): boolean {
+  const isUsers = !hidden || !isWithin(path, root);
+  return (isUsers && isEnvFile(basename(path))) || (hidden?.() ?? []).some((each) => isWithin(path, each));
 }
 
 /** A real path as a model should spell it. */

@@ -51,17 +51,17 @@ function noRules(): Rules {
   };
 }
 
-/** A pattern holds from its own file's folder down: right there if it has a slash before its end, else at any depth. */
 function withThoseIn(folder: string, { matcher, prefix }: Rules): Rules {
-  const home = `/${prefix.replaceAll(/[\\*?[]/g, "\\$&")}`;
-  const lines =
-    textIfAny(join(folder, ".gitignore"))
-      ?.replace(/^\uFEFF/, "")
-      .split(/\r?\n/) ?? [];
-  const patterns = lines.flatMap((line) => {
-    const [, not = "", slash, pattern = ""] = /^(?!#)(!?)(\/?)(.*)$/s.exec(line) ?? [];
-    const depth = slash || /\/ *[^ ]/.test(pattern) ? "" : "**/";
-    return pattern.trim() ? [`${not}${home}${depth}${pattern}`] : [];
-  });
+  const text = textIfAny(join(folder, ".gitignore"))?.replace(/^\uFEFF/, "") ?? "";
+  const patterns = text.split(/\r?\n/).flatMap((line) => seenFromTop(line, prefix) ?? []);
   return { matcher: noRules().matcher.add(matcher).add(patterns), prefix };
+}
+
+/** A pattern holds from its own file's folder down: right there if it has a slash before its end, else at any depth. */
+function seenFromTop(line: string, prefix: string): string | undefined {
+  const [, negation = "", leadingSlash, pattern = ""] = /^(?!#)(!?)(\/?)(.*)$/s.exec(line) ?? [];
+  if (!pattern.trim()) return undefined;
+  const isAnchored = leadingSlash || /\/ *[^ ]/.test(pattern);
+  const escapedPrefix = prefix.replaceAll(/[\\*?[]/g, "\\$&");
+  return `${negation}/${escapedPrefix}${isAnchored ? "" : "**/"}${pattern}`;
 }

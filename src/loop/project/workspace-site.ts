@@ -10,6 +10,7 @@ import type { Run } from "../run/run.ts";
 export interface WorkspaceSite extends Site {
   workspace: Workspace;
   root: string;
+  checkoutRoot: string;
 }
 
 export function siteIn(
@@ -18,15 +19,26 @@ export function siteIn(
 ): WorkspaceSite {
   const { root, logDir } = workspace;
   const cwd = join(root, relative(user.repo.root, user.cwd));
-  return { workspace, root, cwd, logDir, reach: workspace.reach, signal: user.signal, task: user.task };
+  return {
+    workspace,
+    root,
+    checkoutRoot: user.repo.root,
+    cwd,
+    logDir,
+    reach: workspace.reach,
+    signal: user.signal,
+    task: user.task,
+  };
 }
 
 export function folderOf(
-  { workspace, root, cwd, logDir }: WorkspaceSite,
+  { workspace, root, checkoutRoot, cwd, logDir }: WorkspaceSite,
   readable: readonly string[] = [],
 ): Folder {
   const hidden = (): string[] =>
-    workspace.ignored.copied.filter((path) => !/node_modules\/?$/.test(path)).map((path) => join(root, path));
+    workspace.ignored.copied
+      .filter((path) => !/node_modules\/?$/.test(path))
+      .flatMap((path) => [join(root, path), join(checkoutRoot, path)]);
   return { root, cwd, readable: [logDir, ...readable], hidden };
 }
 

@@ -28,13 +28,14 @@ interface Owner {
   windDown(end: End): void;
 }
 
-type Concluded<Result> = Exclude<Conclusion<Result>, { kind: "aborted" | "failed" }>;
+export type Concluded<Result> = Exclude<Conclusion<Result>, { kind: "aborted" | "failed" }>;
 
 /** An assignment whose conversation is open, and which has cost nothing yet. */
 export interface Standby<Result> {
   /** Throws Interrupted when the signal fires, or when the run can spend no more. */
   carryOut(briefing: Briefing): Promise<Concluded<Result>>;
-  dismiss(): Promise<void>;
+  /** Call it whether or not the assignment was carried out. */
+  close(): Promise<void>;
 }
 
 /** The models that a role may run on, best first. None means the back end's default. */
@@ -114,7 +115,7 @@ export class Models {
     });
     return {
       carryOut: async (briefing) => this.#unlessCutShort(await supervisor.carryOut(briefing)),
-      dismiss: () => supervisor.dismiss(),
+      close: () => supervisor.close(),
     };
   }
 

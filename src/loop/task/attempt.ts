@@ -42,7 +42,7 @@ async function judgeAndLand(job: Job): Promise<Result | Objection> {
     );
   } finally {
     queue.cancel(position);
-    await reviewer?.dismiss();
+    await reviewer?.close();
   }
 }
 

@@ -1,6 +1,6 @@
 import { basename, dirname, isAbsolute, join, relative } from "node:path";
 import type { Folder } from "../../agent/tools/folder.ts";
-import { pathsAt } from "../../repo/contents.ts";
+import { isAmong, pathsAt } from "../../repo/contents.ts";
 import { namesIn } from "../../repo/disk.ts";
 import { pathWithin } from "../../shell/paths.ts";
 import { folderOf } from "../project/workspace-site.ts";
@@ -26,8 +26,7 @@ export async function companionsOf({
   const tracked = found.length > 0 ? await pathsAt(loop.repo, work.change.commit) : [];
   const companions = found.map((file) => {
     const path = pathWithin(loop.repo.root, file);
-    const isCommitted = tracked.some((each) => each === path || each.startsWith(`${path}/`));
-    return isCommitted ? relative(loop.checkout.cwd, file) : file;
+    return path !== undefined && isAmong(path, tracked) ? relative(loop.checkout.cwd, file) : file;
   });
   return { companions, folder: folderOf(site, companions.filter(isAbsolute)) };
 }

@@ -1,7 +1,8 @@
-import type { Assignment, Briefing } from "../../agent/assignment.ts";
+import type { Assignment } from "../../agent/assignment.ts";
 import { askUserTool } from "../../agent/tools/ask-user.ts";
 import { fetchUrlTool } from "../../agent/tools/fetch-url.ts";
 import { finishTask, type Report } from "../../agent/tools/finish-task.ts";
+import type { Folder } from "../../agent/tools/folder.ts";
 import { runCommandTool } from "../../agent/tools/run-command.ts";
 import type { ToolDefinition } from "../../agent/tools/tool.ts";
 import { readingTools, writingTools } from "../../agent/tools/toolsets.ts";
@@ -12,11 +13,14 @@ import { type Objection, objection } from "../gates/objection.ts";
 import { instructionsFor } from "../project/instructions.ts";
 import { setupCommands } from "../project/setup.ts";
 import { bullets } from "../prompt-parts.ts";
+import type { Concluded } from "../run/models.ts";
 import { Interrupted } from "../run/outcome.ts";
 import { briefFor } from "./brief.ts";
 import { companionsOf } from "./companions.ts";
 import type { Job } from "./job.ts";
-import { Preparation } from "./preparation.ts";
+import { prepare } from "./preparation.ts";
+
+type Ask = (text: string, suggestions?: string[]) => Promise<string>;
 
 /** One Executor with a fresh context. Its files stay in the workspace, and its report is shelved. */
 export async function execute(job: Job): Promise<Report | Objection> {
@@ -50,9 +54,9 @@ export function commandTool({ loop, plan, tasks, site }: Job): ToolDefinition {
 }
 
 async function converse(job: Job, model: string): Promise<Report | Objection> {
-  const { run, roles } = job.loop;
+  const { run } = job.loop;
   const unanswered = new AbortController();
-  const ask = async (text: string, suggestions: string[] = []): Promise<string> => {
+  const ask: Ask = async (text, suggestions = []) => {
     const answer = await run.ask(
       { kind: "model", task: job.task.key, text: mask(text), suggestions },
       job.site.signal,
@@ -61,15 +65,10 @@ async function converse(job: Job, model: string): Promise<Report | Objection> {
     else await job.save({ guidance: [...job.work.guidance, `Asked "${text}", they said: ${answer}`] });
     return answer ?? "Nobody answered.";
   };
-  const speaker = { task: job.task.key, role: roles.executor.name };
   const signal = AbortSignal.any([job.site.signal, unanswered.signal]);
-  const preparation = new Preparation(job);
-  const conclusion = await run.models
-    .carryOut(await assignment(job, model, preparation, ask), speaker, signal)
-    .finally(() => preparation.ended())
-    .catch((error: unknown) => {
-      if (!(error instanceof Interrupted && unanswered.signal.aborted)) throw error;
-    });
+  const conclusion = await carryOut(job, model, ask, signal).catch((error: unknown) => {
+    if (!(error instanceof Interrupted && unanswered.signal.aborted)) throw error;
+  });
 
   // Whatever it went on to claim in the same reply, it did so without the answer.
   if (!conclusion || unanswered.signal.aborted) {
@@ -86,20 +85,26 @@ async function converse(job: Job, model: string): Promise<Report | Objection> {
   );
 }
 
-async function assignment(
-  job: Job,
-  model: string,
-  preparation: Preparation,
-  ask: (text: string, suggestions?: string[]) => Promise<string>,
-): Promise<Assignment<Report> & Briefing> {
-  const { run, roles, checkout, commands } = job.loop;
+/** The conversation opens beside the checkout. */
+async function carryOut(job: Job, model: string, ask: Ask, signal: AbortSignal): Promise<Concluded<Report>> {
+  const { run, roles } = job.loop;
   const { companions, folder } = await companionsOf(job);
+  const speaker = { task: job.task.key, role: roles.executor.name };
+  const executor = run.models.standBy(assignment(job, model, folder, ask), speaker, signal);
+  try {
+    const briefing = await prepare(job, (room) => briefFor(job, folder, companions, room));
+    return await executor.carryOut(briefing).finally(() => briefing.setup);
+  } finally {
+    await executor.close();
+  }
+}
+
+function assignment(job: Job, model: string, folder: Folder, ask: Ask): Assignment<Report> {
+  const { run, roles, checkout, commands } = job.loop;
   const created = new Set<string>();
   return {
     model,
     instructions: (room) => instructionsFor(roles.executor, checkout, room, job.plan),
-    brief: (room) => preparation.around(() => briefFor(job, folder, companions, room)),
-    beforeTools: () => preparation.ended(),
     tools: [
       ...readingTools(folder),
       ...writingTools({ ...folder, created }),

@@ -1,34 +1,45 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Briefing } from "../../agent/assignment.ts";
+import { isAmong, pathsAt } from "../../repo/contents.ts";
+import { pathWithin } from "../../shell/paths.ts";
 import type { Job } from "./job.ts";
 
-/** Readies an Executor's workspace. The brief needs only the files, so Setup runs while the model writes its first reply. */
-export class Preparation {
-  readonly #job: Job;
-  #settingUp: Promise<void> | undefined;
+/**
+ * Checks the task's work out and begins Setup, which then runs while the model writes its first reply. Setup may
+ * change the files for a while, so the first brief is written before it, and all else waits for its end.
+ */
+export async function prepare(
+  job: Job,
+  writeBrief: (room: number) => Promise<string>,
+): Promise<Briefing & { setup: Promise<void> }> {
+  const { loop, site, work } = job;
+  await site.workspace.checkout(work.change.base, work.change.commit);
+  job.takeHints();
+  const written = (await namesUntrackedFile(job)) ? [] : [await writeBrief(1)];
+  const setup = setUp(job);
+  setup.catch((error: unknown) => loop.run.fail(error));
+  return {
+    brief: (room) => written.pop() ?? setup.then(() => writeBrief(room)),
+    beforeTools: () => setup,
+    setup,
+  };
+}
 
-  constructor(job: Job) {
-    this.#job = job;
-  }
+async function setUp(job: Job): Promise<void> {
+  const { loop, site, plan, work } = job;
+  await loop.setup.afterCheckout(site, plan, work.change.base, work.change.commit);
+  // From here on, whatever is done to the files is the task's work.
+  await job.save({ workspace: site.root });
+}
 
-  /** The first brief is written between the checkout and Setup, which may change the files for a while. */
-  async around(writeBrief: () => Promise<string>): Promise<string> {
-    if (this.#settingUp) return writeBrief();
-    const { loop, site, work } = this.#job;
-    await site.workspace.checkout(work.change.base, work.change.commit);
-    this.#job.takeHints();
-    const brief = await writeBrief();
-    this.#settingUp = this.#setUp();
-    this.#settingUp.catch((error: unknown) => loop.run.fail(error));
-    return brief;
-  }
-
-  async ended(): Promise<void> {
-    await this.#settingUp;
-  }
-
-  async #setUp(): Promise<void> {
-    const { loop, site, plan, work } = this.#job;
-    await loop.setup.afterCheckout(site, plan, work.change.base, work.change.commit);
-    // From here on, whatever is done to the files is the task's work.
-    await this.#job.save({ workspace: site.root });
-  }
+/** Setup may build or remove a file that no commit holds, as one that is here or in the user's checkout. */
+async function namesUntrackedFile({ loop, site, tasks, work }: Job): Promise<boolean> {
+  const present = tasks
+    .flatMap(({ files }) => files)
+    .filter((file) => [site, loop.checkout].some(({ cwd }) => existsSync(resolve(cwd, file))))
+    .flatMap((file) => pathWithin(site.root, resolve(site.cwd, file)) ?? []);
+  if (present.length === 0) return false;
+  const tracked = await pathsAt(loop.repo, work.change.commit);
+  return present.some((path) => !isAmong(path, tracked));
 }

@@ -25,7 +25,7 @@ import type { Checked } from "./stacking.ts";
 export interface Summoned {
   /** Undefined when it gives none. */
   verdictOn(checked: Checked): Promise<Verdict | undefined>;
-  dismiss(): Promise<void>;
+  close(): Promise<void>;
 }
 
 export async function summon(reviewer: Role, job: Job): Promise<Summoned> {
@@ -47,7 +47,7 @@ export async function summon(reviewer: Role, job: Job): Promise<Summoned> {
       const conclusion = await standby.carryOut(briefingOn(checked, job, companions));
       return conclusion.kind === "finished" ? conclusion.result : undefined;
     },
-    dismiss: () => standby.dismiss(),
+    close: () => standby.close(),
   };
 }
 
