@@ -89,7 +89,7 @@ export class Supervisor<Result> {
     this.#assignment = assignment;
     this.#access = { ...access, signal: AbortSignal.any([access.signal, this.#limits.signal]) };
     this.#sender = new Sender(this.#access);
-    this.#toolbox = new Toolbox(assignment, this.#access, this.#limits, this.#log);
+    this.#toolbox = new Toolbox(assignment, this.#access, this.#sender, this.#limits, this.#log);
     this.#unused = this.#open(assignment.sessionId);
     // It is for `carryOut` to throw.
     this.#unused.catch(() => {});
@@ -174,7 +174,7 @@ export class Supervisor<Result> {
 
   #observe(event: ModelEvent): void {
     const { onEvent } = this.#access;
-    if (event.type === "retrying") return onEvent({ type: "waiting", failure: event.failure });
+    if (event.type === "retrying") return this.#sender.retrying(event.failure);
     onEvent(event);
     if (event.type === "text") return this.#log.said(event.text);
     this.#replies++;

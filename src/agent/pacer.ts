@@ -3,6 +3,9 @@ import type { Failure } from "./backend.ts";
 
 const MINUTE = 60_000;
 const ANSWERS_PER_JOB = 4;
+const LOOK_EVERY_MS = 100;
+/** Between two conversations that come back after a rate limit. After a short one it is less. */
+const MAX_GAP_MS = 5000;
 
 /** How long to wait after each failure in a row. When a list runs out, the run stops. */
 const WAITS: Partial<Record<Failure["kind"], readonly number[]>> = {
@@ -16,6 +19,12 @@ const WAITS: Partial<Record<Failure["kind"], readonly number[]>> = {
 /** Decides, for all of a run's conversations together, when the provider may be asked again. */
 export class Pacer {
   #pausedUntil = 0;
+  /** The conversations whose back end is waiting out a rate limit by itself, for a time that it does not tell. */
+  readonly #retrying = new Set<object>();
+  #limit: Failure | undefined;
+  #limitedAt = 0;
+  /** How many conversations have come back from the pause, or are about to. */
+  #returned = 0;
   #everAnswered = false;
   #jobs = Infinity;
 
@@ -38,14 +47,39 @@ export class Pacer {
     const wait = failure.retryAfterMs ?? usual;
     if (failure.kind === "rate-limit") {
       this.#pausedUntil = Math.max(this.#pausedUntil, Date.now() + wait);
-      this.#jobs = 1;
+      this.#meet(failure);
     }
     return wait;
   }
 
-  /** Resolves when no rate limit is in force, or when the signal fires. */
-  async clear(signal: AbortSignal): Promise<void> {
-    while (Date.now() < this.#pausedUntil && !signal.aborted)
-      await pause(this.#pausedUntil - Date.now(), signal);
+  /** Holds all other conversations until `retried` is called for this one. */
+  retrying(conversation: object, limit: Failure): void {
+    this.#retrying.add(conversation);
+    this.#meet(limit);
+  }
+
+  retried(conversation: object): void {
+    this.#retrying.delete(conversation);
+  }
+
+  /** Resolves when no rate limit is in force, or when the signal fires. Those that it holds come back one by one. */
+  async clear(signal: AbortSignal, onHeld: (limit: Failure) => void): Promise<void> {
+    while (this.#limit && this.#isPaused && !signal.aborted) {
+      onHeld(this.#limit);
+      while (this.#isPaused && !signal.aborted) await pause(LOOK_EVERY_MS, signal);
+      const gapMs = Math.min((Date.now() - this.#limitedAt) / 4, MAX_GAP_MS);
+      await pause(++this.#returned * gapMs, signal);
+    }
+  }
+
+  get #isPaused(): boolean {
+    return this.#retrying.size > 0 || Date.now() < this.#pausedUntil;
+  }
+
+  #meet(limit: Failure): void {
+    this.#limit = limit;
+    this.#limitedAt = Date.now();
+    this.#returned = 0;
+    this.#jobs = 1;
   }
 }

@@ -14,9 +14,10 @@ export class Sender {
 
   async send(conversation: Conversation, message: string): Promise<Ending> {
     const { pacer, signal, onEvent } = this.#access;
-    await pacer.clear(signal);
+    const retried = (): void => pacer.retried(this);
+    await this.ready();
     if (signal.aborted) return { kind: "aborted" };
-    let ending = await conversation.send(mask(message));
+    let ending = await conversation.send(mask(message)).finally(retried);
     while (ending.kind === "failed") {
       const { failure } = ending;
       const earlier = this.#failuresInARow.get(failure.kind) ?? 0;
@@ -24,14 +25,28 @@ export class Sender {
       const forMs = pacer.waitAfter(failure, earlier);
       if (forMs === undefined) break;
       onEvent({ type: "waiting", failure, forMs });
-      await pause(forMs, signal);
-      await pacer.clear(signal);
-      ending = await conversation.retry();
+      // A timer may fire a moment before the clock agrees.
+      await pause(forMs + 2, signal);
+      await this.ready();
+      ending = await conversation.retry().finally(retried);
     }
     return ending;
   }
 
+  /** Waits out any conversation's rate limit. */
+  ready(): Promise<void> {
+    const { pacer, signal, onEvent } = this.#access;
+    return pacer.clear(signal, (failure) => onEvent({ type: "waiting", failure }));
+  }
+
+  /** The back end is trying a failed request again by itself. */
+  retrying(failure: Failure): void {
+    if (failure.kind === "rate-limit") this.#access.pacer.retrying(this, failure);
+    this.#access.onEvent({ type: "waiting", failure });
+  }
+
   answered(): void {
+    this.#access.pacer.retried(this);
     this.#access.pacer.answered();
     this.#failuresInARow.clear();
   }

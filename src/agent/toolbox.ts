@@ -4,6 +4,7 @@ import { mask } from "../shell/secrets.ts";
 import { messageOf } from "../user-error.ts";
 import type { Assignment, Briefing, ModelAccess } from "./assignment.ts";
 import type { Tool, ToolResult } from "./backend.ts";
+import type { Sender } from "./sender.ts";
 import { defineTool, type TerminalTool, type ToolDefinition } from "./tools/tool.ts";
 import type { WorkLimits } from "./work-limits.ts";
 import type { WorkLog } from "./work-log.ts";
@@ -18,12 +19,20 @@ export class Toolbox<Result> {
   beforeTools: Briefing["beforeTools"];
   readonly #assignment: Assignment<Result>;
   readonly #access: ModelAccess;
+  readonly #sender: Sender;
   readonly #limits: WorkLimits;
   readonly #log: WorkLog;
 
-  constructor(assignment: Assignment<Result>, access: ModelAccess, limits: WorkLimits, log: WorkLog) {
+  constructor(
+    assignment: Assignment<Result>,
+    access: ModelAccess,
+    sender: Sender,
+    limits: WorkLimits,
+    log: WorkLog,
+  ) {
     this.#assignment = assignment;
     this.#access = access;
+    this.#sender = sender;
     this.#limits = limits;
     this.#log = log;
   }
@@ -91,7 +100,7 @@ export class Toolbox<Result> {
 
   /** A result sets off the next request, so this is where another conversation's rate limit is waited out. */
   async #handBack({ ok, text }: ToolResult): Promise<ToolResult> {
-    await this.#access.pacer.clear(this.#access.signal);
+    await this.#sender.ready();
     const parts = [text, this.#limits.circling && REPEAT_WARNING, this.#assignment.news?.()];
     return { ok, text: parts.filter(Boolean).join("\n\n") };
   }

@@ -101,8 +101,8 @@ describe("an assignment whose provider misbehaves", () => {
     );
     await until("both are asking", () => working.every(({ requests }) => requests.length > 0));
     const limited = assign([{ trouble: "rate-limit", retryAfterMs: 3_600_000 }], { pacer });
-    await until("their tools have run", () =>
-      working.every(({ events }) => events.at(-1)?.type === "tool-finished"),
+    await until("their tools have run, and they say that they wait", () =>
+      working.every(({ events }) => events.at(-1)?.type === "waiting"),
     );
     const all = [limited, ...working, assign([finish()], { pacer })];
     await outcomeOf([writeFile("a", ""), finish()]);
@@ -112,6 +112,23 @@ describe("an assignment whose provider misbehaves", () => {
     assert.deepEqual(
       all.map(({ requests }) => requests.length),
       [1, 1, 1, 0],
+    );
+  });
+
+  it("lets those that a rate limit held come back one by one", async () => {
+    const pacer = new Pacer();
+    const { signal } = new AbortController();
+    const limit: Failure = { kind: "rate-limit", message: "", retryAfterMs: 300 };
+    pacer.waitAfter(limit, 0);
+    const holds = [0, 0];
+    const waits = holds.map((_, at) => pacer.clear(signal, () => holds[at]++));
+    // The first one back meets the limit again, and so the second is spared it.
+    await Promise.race(waits);
+    pacer.waitAfter({ ...limit, retryAfterMs: 1000 }, 1);
+    await Promise.all(waits);
+    assert.deepEqual(
+      holds.toSorted((a, b) => a - b),
+      [1, 2],
     );
   });
 
