@@ -31,7 +31,7 @@ describe("a rate limit that the runtime waits out by itself", () => {
       backend,
       cwd: projectWith(["A-1", "B-1"].map((id) => ({ id, after: [] }))),
       sandbox: false,
-      onEvent: (event) => void (event.type === "waiting" && waiting.add(event.task)),
+      onEvent: (event) => event.type === "waiting" && waiting.add(event.task),
     }).finally(() => Promise.all([backend.close(), provider.close()]));
     assert.deepEqual([exitCode, ...asked.slice(2, 5)], [0, "A-1 asks", "A-1 is answered", "B-1 asks"]);
   });
