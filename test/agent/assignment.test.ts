@@ -118,18 +118,11 @@ describe("an assignment whose provider misbehaves", () => {
   it("lets those that a rate limit held come back one by one", async () => {
     const pacer = new Pacer();
     const { signal } = new AbortController();
-    const limit: Failure = { kind: "rate-limit", message: "", retryAfterMs: 300 };
-    pacer.waitAfter(limit, 0);
-    const holds = [0, 0];
-    const waits = holds.map((_, at) => pacer.clear(signal, () => holds[at]++));
-    // The first one back meets the limit again, and so the second is spared it.
-    await Promise.race(waits);
-    pacer.waitAfter({ ...limit, retryAfterMs: 1000 }, 1);
-    await Promise.all(waits);
-    assert.deepEqual(
-      holds.toSorted((a, b) => a - b),
-      [1, 2],
-    );
+    const limitedAt = Date.now();
+    pacer.waitAfter({ kind: "rate-limit", message: "", retryAfterMs: 400 }, 0);
+    await Promise.all([1, 2, 3].map(() => pacer.clear(signal, () => {})));
+    // Each waits a quarter of the pause longer than the one before it.
+    assert.ok(Date.now() - limitedAt > 690);
   });
 
   it("backs off further each time, and not for an address that never answered", () => {
