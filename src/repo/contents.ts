@@ -49,8 +49,8 @@ export async function treeWith(
   paths: readonly string[],
   entries: readonly Entry[],
 ): Promise<string> {
-  const isReplaced = (path: string): boolean =>
-    paths.includes(path) || entries.some((entry) => entry.path.startsWith(`${path}/`));
+  const written = entries.map(({ path }) => path);
+  const isReplaced = (path: string): boolean => paths.includes(path) || isAmong(path, written);
   const kept = (await entriesAround(repo, commit, paths)).filter(({ path }) => !isReplaced(path));
   return writeTree(repo, [...kept, ...entries]);
 }

@@ -1,6 +1,7 @@
 import { chmod, lstat, mkdir, readdir, realpath, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import * as l10n from "@vscode/l10n";
+import type * as Atomically from "atomically";
 import type * as z from "zod";
 import { codeOf, ifPresent, textOf } from "../shell/files.ts";
 import { messageOf, UserError } from "../user-error.ts";
@@ -29,19 +30,17 @@ export async function readRecord<T>(path: string, schema: z.ZodType<T>): Promise
 }
 
 export async function writeRecord(path: string, record: unknown): Promise<void> {
-  await import("atomically")
-    .then(({ writeFileSync }) => writeFileSync(path, JSON.stringify(record), { fsync: false }))
-    .catch(explainDiskError);
+  await atomically(({ writeFileSync }) => writeFileSync(path, JSON.stringify(record), { fsync: false }));
+}
+
+/** For a file of the user's, which must also survive a power cut. */
+export async function writeWhole(path: string, text: string): Promise<void> {
+  await atomically(({ writeFile }) => writeFile(path, text, { timeout: 1000 }));
 }
 
 /** Replaces a file whole or not at all. The library is loaded late, since `status` only reads. */
-export async function writeWhole(
-  path: string,
-  text: string,
-  options: { fsync?: boolean; timeout?: number },
-): Promise<void> {
-  const { writeFile } = await import("atomically");
-  await writeFile(path, text, options).catch(explainDiskError);
+function atomically(write: (library: typeof Atomically) => void | Promise<void>): Promise<void> {
+  return import("atomically").then(write).catch(explainDiskError);
 }
 
 /** For the temporary file that a kill in the middle of a write leaves: the path that it was meant for. */

@@ -58,7 +58,7 @@ async function readTemplate(repo: Repo): Promise<GitTemplate> {
   return template;
 }
 
-/** Replaces whatever is at `gitDir`. It has no index yet. Its few small files take a tenth as long without `await`. */
+/** Replaces whatever is at `gitDir`. It has no index yet. Its few small files are quicker to write without `await`. */
 export async function writeModelGit(
   gitDir: string,
   template: GitTemplate,

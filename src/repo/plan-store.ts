@@ -56,5 +56,5 @@ async function readText(path: string, name: string): Promise<string | undefined>
 }
 
 export async function writeIfChanged(path: string, text: string): Promise<void> {
-  if ((await textOf(path)) !== text) await writeWhole(path, text, { timeout: 1000 });
+  if ((await textOf(path)) !== text) await writeWhole(path, text);
 }

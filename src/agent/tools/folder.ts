@@ -42,8 +42,8 @@ export async function locateEntry(folder: Folder, path: string): Promise<string>
 
 /** Outside a workspace, every `.env` is the user's own. */
 export function isHidden({ root, hidden }: Folder, path: string): boolean {
-  const isUsers = !hidden || !isWithin(path, root);
-  return (isUsers && isEnvFile(basename(path))) || (hidden?.() ?? []).some((each) => isWithin(path, each));
+  const isUsersEnvFile = isEnvFile(basename(path)) && (!hidden || !isWithin(path, root));
+  return isUsersEnvFile || (hidden?.() ?? []).some((each) => isWithin(path, each));
 }
 
 /** A real path as a model should spell it. */
