@@ -37,6 +37,7 @@ export class Setup {
   readonly #decisions: Decisions;
   /** For each workspace that is set up, the commands whose results depend on the code. */
   readonly #builds = new Map<string, string[]>();
+  readonly #commands = new Map<string, readonly string[]>();
   /** As they were when first read: a landing changes the checkout's manifests, but not its `node_modules`. */
   readonly #usersDeclarations: Declarations = new Map();
   /** The lockfiles that Setup rewrites on the code that the run began with, which is no task's doing. */
@@ -56,6 +57,11 @@ export class Setup {
     this.#decisions = decisions;
   }
 
+  /** The commands that the workspace was last prepared with. What a model has written since does not add to them. */
+  commandsIn({ root }: ProjectFolder): readonly string[] {
+    return this.#commands.get(root) ?? [];
+  }
+
   /** Leaves HEAD at `base` and the files as in `work`. Gives the results of the commands that had to run. */
   async prepare(site: WorkspaceSite, plan: Plan, base: string, work = base): Promise<SetupResult[]> {
     await site.workspace.checkout(base, work);
@@ -68,6 +74,7 @@ export class Setup {
     await workspace.ignored.sweep();
     await mkdir(site.cwd, { recursive: true });
     const commands = setupCommands(plan, site);
+    this.#commands.set(site.root, commands);
     const declared: Declarations =
       commands.length > 0 ? declarationsIn(site, await pathsAt(this.#source.repo, work)) : new Map();
     const { copies } = this.#decisions.made;

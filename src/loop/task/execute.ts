@@ -11,7 +11,6 @@ import { mask } from "../../shell/secrets.ts";
 import { lostFiles } from "../gates/lost-files.ts";
 import { type Objection, objection } from "../gates/objection.ts";
 import { instructionsFor } from "../project/instructions.ts";
-import { setupCommands } from "../project/setup.ts";
 import { bullets } from "../prompt-parts.ts";
 import type { Concluded } from "../run/models.ts";
 import { Interrupted } from "../run/outcome.ts";
@@ -44,13 +43,12 @@ export async function execute(job: Job): Promise<Report | Objection> {
   return report;
 }
 
-/** The plan's own commands need no approval. */
+/** The plan's own commands need no approval, and nor do those that Setup has run here. */
 export function commandTool({ loop, plan, tasks, site }: Job): ToolDefinition {
-  const own = tasks.flatMap(({ checks }) => checks);
-  return runCommandTool((...call) => {
-    const planned = [...setupCommands(plan, site), ...loop.checks.standing.checks(plan), ...own];
-    return loop.commands.forModel(site, planned)(...call);
-  });
+  const checks = [...loop.checks.standing.checks(plan), ...tasks.flatMap((task) => task.checks)];
+  return runCommandTool((...call) =>
+    loop.commands.forModel(site, [...loop.setup.commandsIn(site), ...checks])(...call),
+  );
 }
 
 async function converse(job: Job, model: string): Promise<Report | Objection> {

@@ -45,6 +45,23 @@ describe("a model's commands without a sandbox", () => {
     assert.deepEqual([result.refused, read(cwd, "last"), readdirSync(outside)], [refused, "3\n", []]);
   });
 
+  it("do not include the install that a manifest of its own implies", async () => {
+    const install = "npm install --no-package-lock --no-audit --no-fund";
+    const script = withLenientReviewer(({ step }) =>
+      step > 0
+        ? [call("delete_file", { path: "package.json" }), writeFile("a", ""), finish()]
+        : [writeFile("package.json", '{ "dependencies": { "a": "file:a" } }'), runCommand(install)],
+    );
+    assert.deepEqual((await run(projectWith(["A-1"]), script)).refused, [install]);
+  });
+
+  it("include the install that the project implies", async () => {
+    const install = "npm install --no-package-lock --no-audit --no-fund";
+    const files = { "package.json": '{ "dependencies": { "a": "file:a" } }', "a/package.json": "{}" };
+    const { refused, requests } = await run(projectWith(["A-1"], files), running(install));
+    assert.deepEqual([refused, /up to date/.test(requests[1]?.results[0] ?? "")], [[], true]);
+  });
+
   it("are approved once, always or not at all, and the answers are remembered", async () => {
     const cwd = projectWith(["A-1", "A-2"]);
     const { ask, asked } = person({
