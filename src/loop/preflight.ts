@@ -24,7 +24,7 @@ export async function preflight(
   spares: Spares,
 ): Promise<void> {
   const { run, roles, checkout, decisions, checks, commands } = loop;
-  const models = open.length > 0 ? await pickModels(loop, open) : [];
+  const picked = open.length > 0 ? await pickModels(loop, open) : { models: [] };
   await inWorkspace(loop, async (site) => {
     const tip = await loop.tip();
     const [facts, tracked] = await Promise.all([
@@ -41,7 +41,7 @@ export async function preflight(
       await commands.settlePolicy([
         ...new Set([...setup, ...projectChecks, ...open.flatMap((task) => task.checks)]),
       ]);
-    const shown = { ...facts, commands: commands.policy, setup, checks: projectChecks, models };
+    const shown = { ...facts, ...picked, commands: commands.policy, setup, checks: projectChecks };
     run.emit({ type: "run.preflight", preflight: shown });
 
     await runSetup(loop, plan, site, tip);
@@ -58,15 +58,17 @@ export async function preflight(
   });
 }
 
-async function pickModels({ run, roles }: Loop, open: readonly Task[]): Promise<Preflight["models"]> {
+async function pickModels(
+  { run, roles }: Loop,
+  open: readonly Task[],
+): Promise<Pick<Preflight, "models" | "escalateModel">> {
   const models: Preflight["models"] = [];
   for (const role of [roles.executor, ...roles.reviewers])
     models.push({ role: role.name, model: await run.models.pick(role) });
   // A mistyped name is better met now than an hour into the run.
-  for (const name of [run.settings.escalateModel, ...open.map((task) => task.model)]) {
-    if (name) await run.models.pick(roles.executor, name);
-  }
-  return models;
+  for (const { model } of open) if (model) await run.models.pick(roles.executor, model);
+  const { escalateModel } = run.settings;
+  return { models, escalateModel: escalateModel && (await run.models.pick(roles.executor, escalateModel)) };
 }
 
 async function situation(

@@ -16,7 +16,7 @@ export interface Row {
 }
 
 export function wordPreflight(preflight: Preflight): Row[] {
-  const { plan, branch, tasks, setup, checks, models, jobs, commands, uncommitted, doubts } = preflight;
+  const { plan, branch, tasks, setup, checks, jobs, commands, uncommitted, doubts } = preflight;
   const unchecked =
     checks.length > 0 ? [] : tasks.filter((task) => task.checks.length === 0).map(({ id }) => id);
   return rows([
@@ -26,7 +26,7 @@ export function wordPreflight(preflight: Preflight): Row[] {
     },
     { label: l10n.t("Setup"), items: setup },
     { label: l10n.t("Checks"), items: checks },
-    { label: l10n.t("Models"), items: models.map(({ role, model }) => `${role}: ${model}`) },
+    { label: l10n.t("Models"), items: wordModels(preflight) },
     { label: l10n.t("Commands"), items: [wordPolicy(commands)] },
     warning(l10n.t("No checks"), unchecked, (ids) =>
       l10n.t("The project has no check yet, so only a model's review will judge {0}.", ids),
@@ -36,6 +36,11 @@ export function wordPreflight(preflight: Preflight): Row[] {
     ),
     { label: l10n.t("Unsure"), items: doubts, warning: true },
   ]);
+}
+
+function wordModels({ models, escalateModel }: Preflight): string[] {
+  const items = models.map(({ role, model }) => `${role}: ${model}`);
+  return escalateModel ? [...items, l10n.t("A task's last attempt: {0}", escalateModel)] : items;
 }
 
 /** All of a summary but its headline, which is `outcome.reason`. */

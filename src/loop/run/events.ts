@@ -100,6 +100,8 @@ export interface Preflight {
   setup: string[];
   checks: string[];
   models: { role: string; model: string }[];
+  /** The Executor's model for the last of several attempts. */
+  escalateModel?: string | undefined;
   jobs: number;
   commands: CommandPolicy;
   /** The user's changes that tasks will not see. */

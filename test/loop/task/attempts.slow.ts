@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { wordPreflight } from "../../../src/app/wording/summaries.ts";
 import { git, read } from "../../support/folders.ts";
 import {
   begin,
@@ -65,7 +66,7 @@ describe("attempts", () => {
     const cwd = projectWith([{ id: "A-1", fields: "**Model**: own" }, "A-2"]);
     const script: Script = (seen) =>
       seen.model === "own" ? [breakCode, finish()] : doing(writeFile("app.txt", `${seen.task}\n`))(seen);
-    const { requests } = await run(cwd, script, {
+    const { requests, events } = await run(cwd, script, {
       model: "any",
       executorModel: "role",
       escalateModel: "strong",
@@ -75,6 +76,12 @@ describe("attempts", () => {
       requests.map(({ model }) => model),
       ["own", "strong", "any", "role", "any"],
     );
+    const rows = eventsOf({ events }, "run.preflight").flatMap(({ preflight }) => wordPreflight(preflight));
+    assert.deepEqual(rows.find(({ label }) => label === "Models")?.items, [
+      "RalphExecutor: role",
+      "RalphReviewer: any",
+      "A task's last attempt: strong",
+    ]);
   });
 
   it("give way to work that a person finishes on the blocked branch, which is checked and reviewed", async () => {
