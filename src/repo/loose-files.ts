@@ -1,4 +1,5 @@
-// The files in a working folder that no commit holds.
+// The files in a working folder that no commit holds, or that git is told to ignore.
+import { join } from "node:path";
 import { coveredBy, lineageOf, withoutSlash } from "./disk.ts";
 import { gitList, type GitSite } from "./git.ts";
 import { scopeFor } from "./path-lists.ts";
@@ -19,6 +20,12 @@ export async function ignoredPaths(repo: Repo): Promise<string[]> {
   const paths = await untrackedMatching(repo, ["--exclude-standard"]);
   const isListed = coveredBy(paths);
   return paths.filter((path) => !isListed(lineageOf(path).at(-2) ?? ""));
+}
+
+/** By their full paths. An ignore rule has no say over a file that was added before it, or by force. */
+export async function ignoredYetTracked(site: GitSite): Promise<string[]> {
+  const paths = await gitList(site, ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"]);
+  return paths.map((path) => join(site.root, path));
 }
 
 /** Ignored paths and what `patterns` match, with no folder that holds another of them. */

@@ -17,7 +17,7 @@ import {
 import { hasHooks, hookFilesOf, type Hooks, litterAmong, prepareHooks, runHooks } from "./hooks.ts";
 import { IgnoredFiles } from "./ignored-files.ts";
 import { pin } from "./kept-work.ts";
-import { ignoredLeaves } from "./loose-files.ts";
+import { ignoredLeaves, ignoredYetTracked } from "./loose-files.ts";
 import type { PlanSource } from "./plan-source.ts";
 import { Submodules } from "./submodules.ts";
 import { indexEntries, treeOf } from "./trees.ts";
@@ -113,6 +113,10 @@ export class Workspace {
   /** The files as they are, less any edit to the plan files or inside a submodule. No hook runs. */
   async snapshot(base: string): Promise<Change> {
     return this.#tree.commit(await this.#stage(base), base, unfinished);
+  }
+
+  ignoredYetTracked(): Promise<string[]> {
+    return ignoredYetTracked(this.#tree.site);
   }
 
   /** What was done to a submodule, which no commit on `base` can hold. */

@@ -1,8 +1,11 @@
 import { existsSync, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import picomatch from "picomatch";
 import { type Folder, locate, spelled } from "./folder.ts";
 import { filesIn } from "./walk.ts";
+
+/** What projects commit so that an ignored folder exists. */
+const KEEPS_FOLDER = /^\.(gitignore|gitkeep|keep)$/;
 
 /**
  * The files that a path or a glob stands for. A glob with no slash matches at any depth. A file or a folder that
@@ -13,8 +16,10 @@ export async function filesMatching(folder: Folder, glob = ""): Promise<string[]
   const start = await locate(folder, base, "read");
   const prefix = spelled(folder, start);
   if (!statSync(start).isDirectory()) return [prefix];
-  let paths = await filesIn(start);
-  if (paths.length === 0 && prefix) paths = await filesIn(start, { gitignore: false });
+  const tracked = new Set(await folder.ignoredYetTracked?.());
+  let paths = await filesIn(start, { tracked });
+  const isIgnoredFolder = paths.every((path) => tracked.has(join(start, path)) || KEEPS_FOLDER.test(path));
+  if (prefix && isIgnoredFolder) paths = await filesIn(start, { gitignore: false });
   const matches = pattern ? picomatch([pattern, `${pattern}/**`], { dot: true }) : () => true;
   return paths.filter((path) => matches(path)).map((path) => (prefix ? `${prefix}/${path}` : path));
 }

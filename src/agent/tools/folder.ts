@@ -12,6 +12,8 @@ export interface Folder {
   readable?: readonly string[] | undefined;
   /** The user's ignored files that have been copied in by now, and their originals. Left out for the user's own folder. */
   hidden?: (() => readonly string[]) | undefined;
+  /** The files that are part of the project although a `.gitignore` covers them. */
+  ignoredYetTracked?: (() => Promise<readonly string[]>) | undefined;
   /** Gathers the paths at which the tools make new files. */
   created?: Set<string> | undefined;
 }

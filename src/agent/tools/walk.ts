@@ -1,4 +1,4 @@
-// Git itself is not asked: there may be no repository, and a workspace's `.git` is the model's.
+// Git does not do the walk: there may be no repository, and a workspace's `.git` is the model's.
 import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
@@ -13,9 +13,19 @@ interface Rules {
   prefix: string;
 }
 
+interface Options {
+  gitignore?: boolean;
+  /** Files that count although a rule ignores them, by their full paths. */
+  tracked?: Iterable<string> | undefined;
+}
+
 /** Sorted, relative paths, from a walk that follows no link and enters no ignored folder. */
-export async function filesIn(cwd: string, { gitignore = true } = {}): Promise<string[]> {
+export async function filesIn(
+  cwd: string,
+  { gitignore = true, tracked = [] }: Options = {},
+): Promise<string[]> {
   const top = (gitignore && rulesAbove(cwd)) || noRules();
+  const exempt = withFoldersAbove(tracked);
   const paths: string[] = [];
   const visit = async (folder: string, above: Rules): Promise<void> => {
     const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
@@ -24,7 +34,8 @@ export async function filesIn(cwd: string, { gitignore = true } = {}): Promise<s
     const visits = [];
     for (const entry of entries) {
       const path = `${prefix}${entry.name}${entry.isDirectory() ? "/" : ""}`;
-      if (NEVER_WALKED.has(entry.name) || matcher.ignores(path)) continue;
+      const isIgnored = matcher.ignores(path) && !exempt.has(join(folder, entry.name));
+      if (isIgnored || NEVER_WALKED.has(entry.name)) continue;
       if (entry.isFile()) paths.push(path.slice(top.prefix.length));
       if (entry.isDirectory()) visits.push(visit(join(folder, entry.name), { matcher, prefix: path }));
     }
@@ -32,6 +43,12 @@ export async function filesIn(cwd: string, { gitignore = true } = {}): Promise<s
   };
   await visit(cwd, top);
   return paths.sort();
+}
+
+function withFoldersAbove(files: Iterable<string>): Set<string> {
+  const paths = new Set(files);
+  for (const path of paths) paths.add(dirname(path));
+  return paths;
 }
 
 /** Undefined outside a repository. */

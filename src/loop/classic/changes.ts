@@ -3,27 +3,29 @@ import { type Stats, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Folder } from "../../agent/tools/folder.ts";
 import { filesIn } from "../../agent/tools/walk.ts";
 
 const MAX_HASHED_BYTES = 2 ** 21;
 /** Files are looked at several times faster without `await`, and this many do not hold up an editor. */
 const FILES_A_TURN = 500;
 
-/** Tells which files in a folder have changed, with no help from git. Once a file has been touched, writing the same bytes again is no change. */
+/** Tells which files in a folder have changed, with or without git. Once a file has been touched, writing the same bytes again is no change. */
 export class Changes {
-  readonly #cwd: string;
+  readonly #folder: Folder;
   #seen = new Map<string, { stamp: string; content: string }>();
   #hasLooked = false;
 
-  constructor(cwd: string) {
-    this.#cwd = cwd;
+  constructor(folder: Folder) {
+    this.#folder = folder;
   }
 
   /** The paths added, changed or removed since the last call. */
   async since(): Promise<string[]> {
     const before = this.#seen;
     const now: typeof before = new Map();
-    for (const path of await filesIn(this.#cwd)) {
+    const tracked = await this.#folder.ignoredYetTracked?.();
+    for (const path of await filesIn(this.#folder.cwd, { tracked })) {
       now.set(path, await this.#look(path));
       if (now.size % FILES_A_TURN === 0) await nextTurn();
     }
@@ -35,7 +37,7 @@ export class Changes {
 
   /** Only files that have been touched are read, so a large project costs one walk. */
   async #look(path: string): Promise<{ stamp: string; content: string }> {
-    const file = join(this.#cwd, path);
+    const file = join(this.#folder.cwd, path);
     const { size = 0, mtimeMs = 0 } = statOf(file) ?? {};
     const stamp = `${size} ${mtimeMs}`;
     const known = this.#seen.get(path);

@@ -2,9 +2,11 @@ import { mkdir, realpath, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import * as l10n from "@vscode/l10n";
 import { fetchUrlTool } from "../../agent/tools/fetch-url.ts";
+import type { Folder } from "../../agent/tools/folder.ts";
 import { runCommandTool } from "../../agent/tools/run-command.ts";
 import { readingTools, writingTools } from "../../agent/tools/toolsets.ts";
 import { joined } from "../../plan/markdown/pieces.ts";
+import { ignoredYetTracked } from "../../repo/loose-files.ts";
 import { findRepo } from "../../repo/repo.ts";
 import { findStateDir } from "../../repo/state-dir.ts";
 import { makeTempFolder } from "../../shell/temp-folder.ts";
@@ -25,17 +27,28 @@ export async function runPrompt(run: Run, prompt: string, systemPrompt: string |
   const { cwd, promise, check } = run.settings;
   run.emit({ type: "run.started", runId: run.id });
   const decisions = await Decisions.load(await findStateDir(cwd));
-  const commands = await Commands.open(run, decisions, await findRepo(cwd).catch(() => undefined));
+  const repo = await findRepo(cwd).catch(() => undefined);
+  const commands = await Commands.open(run, decisions, repo);
   await commands.settlePolicy(check);
   const site = await siteInPlace(run);
   const runner = new CheckRunner(run, commands, decisions);
-  const changes = new Changes(cwd);
+  const folder: Folder = {
+    root: cwd,
+    cwd,
+    readable: [site.logDir],
+    ignoredYetTracked: repo && (() => ignoredYetTracked(repo)),
+  };
+  const changes = new Changes(folder);
   await changes.since();
 
   let last: Iteration | undefined;
   for (let idle = 0; idle < MAX_IDLE_ITERATIONS;) {
     run.ending.throwIfAborted();
-    const said = await iterate(run, { commands, site, systemPrompt }, joined([prompt, recapOf(run, last)]));
+    const said = await iterate(
+      run,
+      { commands, site, folder, systemPrompt },
+      joined([prompt, recapOf(run, last)]),
+    );
     const changed = await changes.since();
     const promised = givesPromise(said.reply, promise);
     const red = promised ? await firstRed(check, runner, site) : undefined;
@@ -66,14 +79,13 @@ export async function runPrompt(run: Run, prompt: string, systemPrompt: string |
 
 async function iterate(
   run: Run,
-  parts: { commands: Commands; site: Site; systemPrompt: string | undefined },
+  parts: { commands: Commands; site: Site; folder: Folder; systemPrompt: string | undefined },
   brief: string,
 ): Promise<LastWords> {
-  const { commands, site, systemPrompt } = parts;
-  const { cwd, check, sessionId, streaming } = run.settings;
+  const { commands, site, folder, systemPrompt } = parts;
+  const { check, sessionId, streaming } = run.settings;
   const model = await run.models.pick({ kind: "executor", models: [] });
   run.models.beginIteration(model);
-  const folder = { root: cwd, cwd, readable: [site.logDir] };
   const conclusion = await run.models.carryOut(
     {
       model,

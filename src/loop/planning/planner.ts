@@ -7,6 +7,7 @@ import { type Submission, submitPlan } from "../../agent/tools/submit-plan.ts";
 import { readingTools } from "../../agent/tools/toolsets.ts";
 import { filesIn } from "../../agent/tools/walk.ts";
 import { fenced, joined } from "../../plan/markdown/pieces.ts";
+import { ignoredYetTracked } from "../../repo/loose-files.ts";
 import { findRepo } from "../../repo/repo.ts";
 import { clip } from "../../shell/clip.ts";
 import { textIfAny } from "../../shell/files.ts";
@@ -44,12 +45,12 @@ export async function askForPlan(run: Run, request: PlannerRequest): Promise<Sub
 export async function askPlanner(run: Run, request: PlannerRequest): Promise<Submission | string> {
   const { cwd } = run.settings;
   const repo = await findRepo(cwd).catch(() => undefined);
-  const place = { root: repo?.root ?? cwd, cwd };
+  const place = { root: repo?.root ?? cwd, cwd, ignoredYetTracked: repo && (() => ignoredYetTracked(repo)) };
   const planner = await chosenPlanner(run, place);
   const decisions = await Decisions.load(repo?.stateDir);
   await run.furtherTools.admit([planner], { checkout: place, place, decisions });
   const ask = questioner(run);
-  const paths = await filesIn(cwd);
+  const paths = await filesIn(cwd, { tracked: await place.ignoredYetTracked?.() });
   const conclusion = await run.models.carryOut(
     {
       model: await run.models.pick(planner),

@@ -39,7 +39,13 @@ export function folderOf(
     workspace.ignored.copied
       .filter((path) => !/node_modules\/?$/.test(path))
       .flatMap((path) => [join(root, path), join(checkoutRoot, path)]);
-  return { root, cwd, readable: [logDir, ...readable], hidden };
+  return {
+    root,
+    cwd,
+    readable: [logDir, ...readable],
+    hidden,
+    ignoredYetTracked: () => workspace.ignoredYetTracked(),
+  };
 }
 
 /** Lends a workspace to work that belongs to no task. */

@@ -57,6 +57,11 @@ describe("list_files", () => {
     assert.equal(await call("list_files", { glob: "src" }), git(root, ...others, "src"));
   });
 
+  it("lists an ignored folder that is named, although it holds a file that keeps it in git", async () => {
+    const { call } = workspaceWith({ "logs/.gitignore": "*\n!.gitignore\n", "logs/a.log": "" });
+    assert.equal(await call("list_files", { glob: "logs" }), "logs/.gitignore\nlogs/a.log");
+  });
+
   it("takes globs as models write them", async () => {
     const { root, call } = workspaceWith(files);
     const globs = {
