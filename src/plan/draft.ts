@@ -8,6 +8,7 @@ import { tidy, titled, writeBody, writeCommands, writeName, writeProse } from ".
 import { applyMarks } from "./marks.ts";
 import { describeCycle } from "./order.ts";
 import type { Plan, PlanFiles, Task } from "./plan.ts";
+import type { Size } from "./size.ts";
 import { stepOf } from "./steps/commands.ts";
 
 /** A plan as the Planner submits it. */
@@ -28,6 +29,7 @@ export interface DraftTask {
   /** Absent, the task waits for every task before it. Empty, it waits for none. */
   depends_on?: string[] | undefined;
   needs_approval?: boolean | undefined;
+  size?: Size | undefined;
 }
 
 /** What the Planner must mend before the draft can be written, worded for it. `existing` is the plan that it revises. */

@@ -1,9 +1,12 @@
 import { indexById } from "./ids.ts";
 import type { Plan, Task } from "./plan.ts";
+import type { Size } from "./size.ts";
 
 type Waiting = Pick<Task, "key" | "waitsFor" | "priority">;
 
-/** The open tasks that can start: the one with the longest chain behind it first, then by priority and file order. */
+const LENGTHS: Record<Size, number> = { small: 1, medium: 2, large: 3 };
+
+/** The open tasks that can start: the one that heads the longest chain first, then by priority and file order. */
 export function readyTasks(tasks: readonly Task[], closed: (task: Task) => boolean): Task[] {
   const ordered = inOrder(tasks);
   const settled = new Set<string>();
@@ -14,12 +17,17 @@ export function readyTasks(tasks: readonly Task[], closed: (task: Task) => boole
     else ready.add(task);
   }
   const behind = new Map<string, number>();
-  const chainOf = (task: Task): number => behind.get(task.key) ?? 0;
+  const chainOf = (task: Task): number => (closed(task) ? 0 : lengthOf(task)) + (behind.get(task.key) ?? 0);
   for (const task of ordered.toReversed()) {
-    const length = chainOf(task) + (closed(task) ? 0 : 1);
+    const length = chainOf(task);
     for (const key of task.waitsFor) behind.set(key, Math.max(behind.get(key) ?? 0, length));
   }
   return byPriority(tasks.filter((task) => ready.has(task))).toSorted((a, b) => chainOf(b) - chainOf(a));
+}
+
+/** A size is a guess, so it does not outrank a priority. */
+function lengthOf({ size = "medium", priority }: Task): number {
+  return LENGTHS[priority === undefined ? size : "medium"];
 }
 
 /** The task and all that it waits for, however indirectly, in file order. */

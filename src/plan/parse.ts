@@ -13,6 +13,7 @@ import { doubtsAboutProgress } from "./progress/doubts.ts";
 import type { Written } from "./reading.ts";
 import { remembered } from "./remembered.ts";
 import { statusOf } from "./signs.ts";
+import { sizeIn } from "./size.ts";
 import { Source } from "./source.ts";
 
 /** A plan and where it was read from, for those who edit its text. It is shared, so it is only to be read. */
@@ -137,6 +138,7 @@ function taskOf(written: Written, id: string, key: string): Task {
     files: pathsIn(written.text),
     group: written.group,
     priority: written.priority,
+    size: sizeIn(written.text),
     model: written.model,
     needsApproval: written.needsApproval,
     status: "pending",

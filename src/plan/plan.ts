@@ -1,3 +1,5 @@
+import type { Size } from "./size.ts";
+
 /** The two texts that hold a plan and its record, exactly as stored (a BOM and CRLF included). */
 export interface PlanFiles {
   /** The plan's path as shown to the user, such as `PRD.md` or `specs/001-export/tasks.md`. */
@@ -37,6 +39,7 @@ export interface Task {
   group?: string | undefined;
   /** Lower goes first. Only prd.json gives one. */
   priority?: number | undefined;
+  size?: Size | undefined;
   model?: string | undefined;
   /** A person must approve this task's result before the tasks that wait for it start. */
   needsApproval: boolean;

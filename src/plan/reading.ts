@@ -4,7 +4,7 @@ import type { Sign } from "./signs.ts";
 /** A task as one format's reader finds it, before ids, dependencies and PROGRESS.md are worked out. */
 export interface Written extends Omit<
   Task,
-  "id" | "key" | "dependsOn" | "waitsFor" | "files" | "status" | "blocker"
+  "id" | "key" | "dependsOn" | "waitsFor" | "files" | "size" | "status" | "blocker"
 > {
   id?: string | undefined;
   /** What its Depends on field says, piece by piece. Absent when it has none. */

@@ -98,7 +98,9 @@ function differs(drafted: DraftTask, { task, index }: Change, { reading }: OpenP
       )) ||
     (dependsOn !== undefined &&
       !(saysDependencies && sameSet(dependsOn.map(canonical), task.dependsOn.map(canonical)))) ||
-    (needsApproval !== undefined && needsApproval !== task.needsApproval)
+    (needsApproval !== undefined && needsApproval !== task.needsApproval) ||
+    // That a task states no size is no reason to write it anew.
+    (task.size !== undefined && (drafted.size ?? task.size) !== task.size)
   );
 }
 
@@ -180,6 +182,7 @@ function withUnsaidKept(change: Change): Change {
       description,
       verification,
       needs_approval: becomes.needs_approval ?? task.needsApproval,
+      size: becomes.size ?? task.size,
     },
   };
 }

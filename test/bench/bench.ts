@@ -6,7 +6,7 @@ import prettyMs from "pretty-ms";
 import { codeServer } from "../editor/harness/code-server.ts";
 import { measureCli } from "./cli.ts";
 import type { EditorPart } from "./editor.ts";
-import { checkedSchedules, landing, longerSchedules, schedules } from "./jobs.ts";
+import { checkedSchedules, landing, longerSchedules, schedules, sizedSchedules } from "./jobs.ts";
 import { longTask } from "./long-task.ts";
 import { overhead } from "./overhead.ts";
 import { scale } from "./scale.ts";
@@ -20,6 +20,7 @@ const sections: Record<string, [title: string, measure: () => Promise<string>]> 
   "long-task": ["Tokens for a 40-step task", longTask],
   schedules: ["Four jobs against the best schedule", schedules],
   "longer-schedules": ["The same, with tasks five times as long", longerSchedules],
+  "sized-schedules": ["Other mixes, without and with sizes in the plan", sizedSchedules],
   "checked-schedules": ["Other mixes, with a 2 s check", checkedSchedules],
   landing: ["Six tasks with a 1 s check", landing],
   overhead: ["The loop's own time", overhead],

@@ -1,20 +1,35 @@
 // Seeded mixes of tasks, and the time that they would take a loop that costs nothing.
+import type { Size } from "../../src/plan/size.ts";
 import { times } from "./table.ts";
 
 /** It may wait only for tasks before it, by their index. */
 export interface Piece {
   seconds: number;
   after: number[];
+  /** What its plan says. */
+  size?: Size;
 }
 
 /** Ten tasks of 2 to 8 s, most of them short. Each waits for each earlier one with the chance `density`. */
 export function mix(seed: number, density: number): Piece[] {
-  let state = seed * 7919;
-  const random = () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
+  const random = seeded(seed * 7919);
   return times(10).map((_, at) => ({
     seconds: 2 + Math.floor(random() ** 2 * 7),
     after: [...Array(at).keys()].filter(() => random() < density),
   }));
+}
+
+/** With the sizes of a Planner whose guess at each length is anywhere from half of it to twice it. */
+export function roughlySized(pieces: Piece[], seed: number): Piece[] {
+  const random = seeded(seed * 104_729);
+  return pieces.map((piece) => {
+    const guess = piece.seconds * 2 ** (2 * random() - 1);
+    return { ...piece, size: guess < 3 ? "small" : guess < 6 ? "medium" : "large" };
+  });
+}
+
+function seeded(state: number) {
+  return () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
 }
 
 /**

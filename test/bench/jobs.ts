@@ -1,8 +1,9 @@
 // How well several jobs are kept busy.
 import { setTimeout as sleep } from "node:timers/promises";
+import { sizeLine } from "../../src/plan/size.ts";
 import { diligent, projectWith } from "../support/project.ts";
 import type { Script } from "../support/script.ts";
-import { bestSeconds, blindSeconds, mix, type Piece } from "./best-schedule.ts";
+import { bestSeconds, blindSeconds, mix, type Piece, roughlySized } from "./best-schedule.ts";
 import { start } from "./program.ts";
 import { installRalphy, RALPHY } from "./ralphy.ts";
 import { figures, sum, table, times, verdict } from "./table.ts";
@@ -13,6 +14,9 @@ const REVIEWERS_SHARE = 0.2;
 /** Real tasks take minutes. This is as long as a benchmark can wait. */
 const LONGER = 5;
 const CHECK_SECONDS = 2;
+
+/** A mix's name, and its times in seconds. */
+type Row = [name: string, best: number, blind: number, ours: number, other: number];
 
 const mixesFrom = (firstSeed: number, densities: number[]) =>
   densities.map((density, at) => ({ seed: firstSeed + at, pieces: mix(firstSeed + at, density) }));
@@ -31,6 +35,52 @@ export const longerSchedules = () =>
 
 export const checkedSchedules = () => compared(mixesFrom(7, [0, 0.1, 0.2, 0.3]), { check: CHECK_SECONDS });
 
+/** Each mix is run twice: from a plan that gives no sizes, and from one that gives rough ones. */
+export async function sizedSchedules() {
+  const densities = times(3).flatMap(() => [0, 0.1, 0.2, 0.3]);
+  const rows: Row[] = [];
+  for (const { seed, pieces } of mixesFrom(11, densities)) {
+    rows.push([
+      nameOf(seed, pieces),
+      bestSeconds(pieces, JOBS),
+      blindSeconds(pieces, JOBS),
+      await ralph(pieces, 0),
+      await ralph(roughlySized(pieces, seed), 0),
+    ]);
+  }
+  return table(
+    [
+      "Ten tasks",
+      "Best (s)",
+      "Blind (s)",
+      "No sizes (s)",
+      "Of the best",
+      "Rough sizes (s)",
+      "Of the best",
+      "Within 15%",
+    ],
+    withTotal(rows).map(([name, best, blind, plain, sized]) => [
+      name,
+      best,
+      blind,
+      plain,
+      plain / best,
+      sized,
+      sized / best,
+      verdict(sized / best, TARGET),
+    ]),
+  );
+}
+
+function nameOf(seed: number, pieces: Piece[]) {
+  return `Seed ${seed}, dependencies: ${pieces.flatMap(({ after }) => after).length}`;
+}
+
+function withTotal(rows: Row[]): Row[] {
+  const total = (column: 1 | 2 | 3 | 4) => sum(rows.map((row) => row[column]));
+  return [...rows, ["All", total(1), total(2), total(3), total(4)]];
+}
+
 function lasting(pieces: Piece[], length: (seconds: number) => number) {
   return pieces.map((piece) => ({ ...piece, seconds: length(piece.seconds) }));
 }
@@ -40,23 +90,21 @@ async function compared(
   mixes: typeof MIXES,
   { check = 0, ralphy }: { check?: number; ralphy?: (pieces: Piece[]) => Promise<number> } = {},
 ) {
-  const rows: [name: string, best: number, blind: number, ours: number, theirs: number][] = [];
+  const rows: Row[] = [];
   for (const { seed, pieces } of mixes) {
     const checked = lasting(pieces, (seconds) => seconds + check);
     rows.push([
-      `Seed ${seed}, dependencies: ${pieces.flatMap(({ after }) => after).length}`,
+      nameOf(seed, pieces),
       check + bestSeconds(checked, JOBS),
       check + blindSeconds(checked, JOBS),
       await ralph(pieces, check),
       (await ralphy?.(pieces)) ?? 0,
     ]);
   }
-  const total = (column: 1 | 2 | 3 | 4) => sum(rows.map((row) => row[column]));
-  rows.push(["All", total(1), total(2), total(3), total(4)]);
   const head = ["Ten tasks", "Best (s)", "Blind (s)", "Ralph (s)", "Of the best", "Within 15%"];
   return table(
     [...head, ...(ralphy ? ["ralphy (s)", "Of ralphy's"] : [])],
-    rows.map(([name, best, blind, ours, theirs]) => [
+    withTotal(rows).map(([name, best, blind, ours, theirs]) => [
       name,
       best,
       blind,
@@ -70,7 +118,11 @@ async function compared(
 
 async function ralph(pieces: Piece[], check: number) {
   const cwd = projectWith(
-    pieces.map(({ after }, at) => ({ id: `T-${at}`, after: after.map((each) => `T-${each}`) })),
+    pieces.map(({ after, size }, at) => ({
+      id: `T-${at}`,
+      after: after.map((each) => `T-${each}`),
+      fields: size && sizeLine(size),
+    })),
     check > 0 ? { "check.sh": `sleep ${check}\n` } : {},
   );
   const slow: Script = async (seen) => {

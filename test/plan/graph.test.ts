@@ -31,6 +31,27 @@ describe("the order of tasks", () => {
     assert.equal(ready(planWith("none", "none", "T2")), "T2 T1");
   });
 
+  it("a chain is as long as its tasks' sizes, and a task with none is medium", () => {
+    const sized = (on, size) => `${on}\n**Size**: ${size}`;
+    assert.equal(ready(planWith(sized("none", "small"), "none", sized("none", "large"))), "T3 T2 T1");
+    const small = [sized("none", "small"), sized("T1", "small")];
+    assert.equal(ready(planWith(...small, sized("none", "large"))), "T3 T1");
+    assert.equal(ready(planWith(...small, "T2", sized("none", "large"))), "T1 T4");
+  });
+
+  it("a size does not outrank a priority", () => {
+    const story = (id, priority, size) => ({
+      id,
+      title: "Work",
+      dependsOn: [],
+      priority,
+      size,
+      passes: false,
+    });
+    const userStories = [story("T1", 2, "large"), story("T2", 1, "small")];
+    assert.equal(ready(parsePlan(JSON.stringify({ userStories }))), "T2 T1");
+  });
+
   it("dependencies may be ranges, numbers or titles", () => {
     const plan = planWith("none", "none", "none", "T1-T3", "Tasks 1 and 2", "`T1`、T4");
     assert.deepEqual(

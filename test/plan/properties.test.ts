@@ -7,6 +7,7 @@ import { oneLine } from "../../src/plan/markdown/inline.ts";
 import { applyMarks } from "../../src/plan/marks.ts";
 import { parsePlan, planOf } from "../../src/plan/parse.ts";
 import { revise } from "../../src/plan/revise.ts";
+import { SIZES } from "../../src/plan/size.ts";
 
 const runs = (numRuns) => ({ seed: 20_270_102, numRuns });
 
@@ -41,6 +42,7 @@ const drafts = fc
         criteria: fc.array(words, { minLength: 1, maxLength: 2 }),
         verification: fc.array(command, { maxLength: 3 }),
         needs_approval: fc.boolean(),
+        size: fc.constantFrom(undefined, ...SIZES),
       }),
       { minLength: 1, maxLength: 3 },
     ),
@@ -76,16 +78,18 @@ describe("for any text", () => {
           task.criteria,
           task.checks,
           task.needsApproval,
+          task.size,
           task.dependsOn,
           task.status,
         ]),
-        draft.tasks.map(({ id, title, description, criteria, verification, needs_approval }) => [
+        draft.tasks.map(({ id, title, description, criteria, verification, needs_approval, size }) => [
           id,
           oneLine(title),
           `${oneLine(title)}\n\n${description.trim()}`.trim(),
           criteria.map(oneLine),
           verification,
           needs_approval,
+          size,
           [],
           "pending",
         ]),

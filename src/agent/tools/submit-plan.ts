@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { SIZES } from "../../plan/size.ts";
 import type { TerminalTool } from "./tool.ts";
 
 const list = z.array(z.string());
@@ -16,6 +17,8 @@ const schema = z.object({
       criteria: list,
       verification: list.optional(),
       depends_on: list.optional(),
+      // Another word for it is not worth a second submission.
+      size: z.enum(SIZES).optional().catch(undefined),
       needs_approval: z.boolean().optional(),
     }),
   ),

@@ -1,6 +1,7 @@
 import { type Field, isYes } from "../labels.ts";
 import type { Written } from "../reading.ts";
 import { type Sign, whenAllTicked } from "../signs.ts";
+import { isSizeLine } from "../size.ts";
 import type { Source } from "../source.ts";
 import { sorted, type Step, stepsOfSentence } from "../steps/commands.ts";
 import { sentenceOf, stepsIn, wrappedLinesOf, writtenText } from "./blocks.ts";
@@ -50,7 +51,9 @@ type Wording = Pick<MarkdownTask, "title" | "prose" | "description" | "criteria"
 function wordingOf(found: Candidate, source: Source): Wording {
   const { block, head, parts } = found;
   const wrapped = block.kind === "item" ? wrappedLinesOf(block, parts.prose) : [];
-  const loose = parts.prose.slice(wrapped.length);
+  const loose = parts.prose
+    .slice(wrapped.length)
+    .filter(({ kind, text }) => kind !== "line" || !isSizeLine(text));
   const labelled = fieldsOf(found, "criteria");
   // With no label for them, the boxes inside a task are its criteria.
   const boxes = labelled[0] ? [] : withSubsections(loose).filter(hasBox);

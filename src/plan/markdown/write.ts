@@ -1,4 +1,5 @@
 import type { DraftTask } from "../draft.ts";
+import { isSizeLine, sizeLine } from "../size.ts";
 import { Source } from "../source.ts";
 import { stepsOfFence, WHOLE_SCRIPT } from "../steps/commands.ts";
 import { FINISHING_DATE, labelsOf } from "./fields.ts";
@@ -51,6 +52,7 @@ export function writeCommands(given: readonly string[]): string {
 export function writeBody(task: DraftTask, kept: readonly string[] = []): string {
   const fields = [
     ...(task.depends_on ? [`**Depends on**: ${writeInline(task.depends_on.join(", ")) || "none"}`] : []),
+    ...(task.size ? [sizeLine(task.size)] : []),
     ...(task.needs_approval ? ["**Approval**: required"] : []),
     ...kept,
   ];
@@ -72,7 +74,7 @@ export function titled(title: string, body: string): string {
 
 function isPlainLine(line: string): boolean {
   const unbolded = line.replaceAll(/(?<=^| )\*\*(\w[\w ]*\w)\*\*(?=$|[ :.,])/g, "$1");
-  const isField = labelsOf(lineOf(line)).length > 0 || FINISHING_DATE.test(line);
+  const isField = labelsOf(lineOf(line)).length > 0 || FINISHING_DATE.test(line) || isSizeLine(line);
   return line !== "" && writeInline(unbolded) === unbolded && !isField;
 }
 

@@ -26,6 +26,13 @@ describe("planning a feature", () => {
     assert.match(read(cwd, "PROGRESS.md"), /- \[ ] H-1: Build h-1\n- \[ ] H-2/);
   });
 
+  it("writes each task's size, and drops one that it cannot use without asking again", async () => {
+    const cwd = folderWith();
+    const tasks = [task("H-1", { size: "large" }), { ...task("H-2"), size: "3 points" }];
+    const { requests } = await plan(cwd, "A blog", [call("submit_plan", { title: "", overview: "", tasks })]);
+    assert.deepEqual([read(cwd, "PRD.md").match(/.*Size.*/g), requests.length], [["**Size**: large"], 1]);
+  });
+
   it("plans in an empty folder, into a folder that is not there yet", async () => {
     const cwd = folderWith();
     const { requests } = await plan(cwd, "A blog", [sound], { plan: "docs/blog/PRD.md" });
