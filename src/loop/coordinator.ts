@@ -99,7 +99,7 @@ export class Coordinator {
     slots.take(key);
     const signal = AbortSignal.any([run.signal, running.cancel.signal]);
     void this.#spares
-      .claim(this.#running.size)
+      .claim(key, this.#running.size)
       .then(() => takeTurn(this.#loop, plan, turn, running.hints, signal))
       .catch((error: unknown): Result => run.fail(error) ?? { kind: "interrupted" })
       .then((result) => {

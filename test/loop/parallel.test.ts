@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { folderWith, git, read, repoWith, write } from "../support/folders.ts";
 import {
   begin,
@@ -212,6 +214,19 @@ describe("parallel tasks", () => {
     );
     assert.equal((await running.finished).exitCode, 0);
     assert.equal(new Set(setups().map(({ output }) => output)).size, 2);
+  });
+
+  it("say so while they wait for a workspace whose Setup has begun", async () => {
+    const gate = folderWith();
+    const setup = `cd '${gate}'; mkdir first || ! mkdir second || until test -f told; do sleep 0.02; done`;
+    const tasks = ["Z-1", ...pair.map((task) => ({ ...task, after: ["Z-1"] }))];
+    const result = await run(
+      projectWith([], { "PRD.md": planText(tasks, { setup: [setup] }) }),
+      meanwhile(() => until("a spare is being set up", () => existsSync(join(gate, "second")))),
+      { onEvent: ({ type }) => type === "waiting" && write(gate, { told: "" }) },
+    );
+    const waits = eventsOf(result, "waiting").map(({ task, wait }) => [task, wait.kind]);
+    assert.deepEqual([result.exitCode, waits], [0, [["B-1", "workspace"]]]);
   });
 
   it("run a check again alone when it collided with another, and take turns from then on", async () => {

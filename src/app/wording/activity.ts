@@ -56,6 +56,11 @@ export function wordAction(tool: string, subject: string): string | undefined {
   }
 }
 
+/** A wait that comes all the time is worth showing, and not worth telling. */
+export function isRoutine({ kind }: Wait): boolean {
+  return kind === "other-checks" || kind === "workspace";
+}
+
 export function wordWait(wait: Wait): string {
   switch (wait.kind) {
     case "in-the-way":
@@ -68,6 +73,8 @@ export function wordWait(wait: Wait): string {
         : l10n.t("{0}: waiting for you to commit or undo your changes", wait.paths.join(", "));
     case "other-checks":
       return l10n.t("waiting for other checks, since one must run alone");
+    case "workspace":
+      return l10n.t("waiting for its workspace to be set up");
     case "broken-plan":
       return l10n.t("waiting for the plan to be mended: {0}", wait.problem);
     case "provider": {

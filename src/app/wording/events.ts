@@ -1,7 +1,7 @@
 import * as l10n from "@vscode/l10n";
 import type { RunEvent } from "../../loop/run/events.ts";
 import type { RunState } from "../../loop/run/state.ts";
-import { wordWait } from "./activity.ts";
+import { isRoutine, wordWait } from "./activity.ts";
 
 /** One plain line for an event that someone who follows a run should hear of. Undefined for the small steps. */
 export function wordMilestone(event: RunEvent, state: RunState): string | undefined {
@@ -26,8 +26,7 @@ export function wordMilestone(event: RunEvent, state: RunState): string | undefi
     case "task.hinted":
       return l10n.t("{0} was given a hint: {1}", id, event.text);
     case "waiting":
-      // Checks that take turns wait all the time, which is worth showing and not worth telling.
-      return event.wait.kind === "other-checks" ? undefined : `${id}: ${wordWait(event.wait)}`;
+      return isRoutine(event.wait) ? undefined : `${id}: ${wordWait(event.wait)}`;
     case "refused":
       return l10n.t("Refused: {0}", event.what);
     case "plan.written":

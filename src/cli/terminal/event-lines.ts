@@ -1,5 +1,5 @@
 import prettyMs from "pretty-ms";
-import { wordAction, wordState, wordTokens, wordWait } from "../../app/wording/activity.ts";
+import { isRoutine, wordAction, wordState, wordTokens, wordWait } from "../../app/wording/activity.ts";
 import { wordPreflight } from "../../app/wording/summaries.ts";
 import type { RunEvent } from "../../loop/run/events.ts";
 import type { RunState } from "../../loop/run/state.ts";
@@ -90,7 +90,7 @@ export function logEntryFor(event: RunEvent, state: RunState): LogEntry | undefi
     case "model.usage":
       return entry("debug", STEP, `${event.role} on ${event.model}: ${wordTokens(event.usage)}`);
     case "waiting":
-      return event.wait.kind === "other-checks"
+      return isRoutine(event.wait)
         ? entry("step", STEP, wordWait(event.wait))
         : entry("warn", WARNING, wordWait(event.wait));
     case "refused":

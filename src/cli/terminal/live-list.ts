@@ -69,7 +69,7 @@ function mostRelevant(tasks: TaskActivity[], count: number): TaskActivity[] {
 
 function taskLine(task: TaskActivity, widths: { id: number; title: number }, now: number): Span[] {
   const { state, startedAt, endedAt = now, usage, attempt } = task;
-  if (state === "pending" && !hasBegun(task))
+  if (state === "pending" && !hasBegun(task) && !task.wait)
     return [MARKS.pending, ` ${cell(task.id, widths.id)} ${oneLine(task.title)}`];
   const busy = isUnderWay(state);
   const time = startedAt === undefined ? "" : clock(endedAt - startedAt);

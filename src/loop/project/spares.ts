@@ -17,6 +17,7 @@ export class Spares {
   readonly #loop: Loop;
   readonly #over = new AbortController();
   readonly #unclaimed = new Set<Promise<void>>();
+  readonly #ready = new WeakSet<Promise<void>>();
   /** How many workspaces this run has used or is preparing. The first is preflight's. */
   #count = 1;
   #demand: Demand | undefined;
@@ -34,10 +35,11 @@ export class Spares {
   }
 
   /** For the task that makes this many under way. Waiting for a spare that is half ready beats beginning another. */
-  async claim(inUse: number): Promise<void> {
+  async claim(task: string, inUse: number): Promise<void> {
     const [spare] = this.#unclaimed;
     if (!spare || inUse + this.#unclaimed.size <= this.#count) return;
     this.#unclaimed.delete(spare);
+    if (!this.#ready.has(spare)) this.#loop.run.emit({ type: "waiting", task, wait: { kind: "workspace" } });
     await spare;
   }
 
@@ -51,9 +53,14 @@ export class Spares {
     const demand = this.#demand;
     this.#demand = undefined;
     if (!demand || this.#over.signal.aborted || demand.inUse + this.#unclaimed.size < this.#count) return;
-    // Whatever goes wrong here, the task that gets this workspace meets it again, and tells of it.
-    for (; this.#count < demand.wanted; this.#count++)
-      this.#unclaimed.add(this.#prepare(demand.plan).catch(() => {}));
+    for (; this.#count < demand.wanted; this.#count++) this.#add(demand.plan);
+  }
+
+  /** Whatever goes wrong here, the task that gets this workspace meets it again, and tells of it. */
+  #add(plan: Plan): void {
+    const markReady = (): void => void this.#ready.add(spare);
+    const spare = this.#prepare(plan).then(markReady, markReady);
+    this.#unclaimed.add(spare);
   }
 
   async #prepare(plan: Plan): Promise<void> {

@@ -90,6 +90,7 @@ export type Wait =
   /** `unsaved` when the edits are in an editor, where git does not see them. */
   | { kind: "in-the-way"; paths: string[]; unsaved?: boolean }
   | { kind: "other-checks" }
+  | { kind: "workspace" }
   | { kind: "broken-plan"; problem: string };
 
 /** What will happen, shown once before the first request. */

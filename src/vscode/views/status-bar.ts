@@ -11,6 +11,7 @@ const WAITS_FOR_USER: Record<Wait["kind"], boolean> = {
   "in-the-way": true,
   "broken-plan": true,
   "other-checks": false,
+  workspace: false,
   provider: false,
 };
 
