@@ -24,6 +24,7 @@ import { Standing } from "./gates/standing.ts";
 import { LandingQueue } from "./landing-queue.ts";
 import { LivePlan } from "./live-plan.ts";
 import type { Loop } from "./loop.ts";
+import { restoreTicks } from "./lost-ticks.ts";
 import { isBlank } from "./project/new-project.ts";
 import { Setup } from "./project/setup.ts";
 import { Commands } from "./run/commands.ts";
@@ -61,6 +62,7 @@ export async function openLoop(
   const tip = await watchTip(repo, branch);
 
   const source = await PlanSource.open(repo, branch, location.path, location.name);
+  await restoreTicks(source);
   const first = requireSound(planOf(await source.read()));
   const { title, tasks } = first;
   requireScope(first, run.settings);
