@@ -32,7 +32,7 @@ export interface DryRun {
   systemPrompt?: string | undefined;
   plan?: string;
   /** `runs`: it is open, and was asked for. `after`: the ids that it waits for, stated or by order. */
-  tasks: (Pick<Task, "id" | "title" | "status" | "model" | "criteria" | "checks" | "manual"> & {
+  tasks: (Pick<Task, "id" | "title" | "status" | "size" | "model" | "criteria" | "checks" | "manual"> & {
     runs: boolean;
     after: string[];
   })[];
@@ -107,12 +107,13 @@ function settingsInForce(settings: Settings, use: Use): DryRun["settings"] {
 
 function tasksOf({ tasks }: Plan, wanted: ReadonlySet<string> | undefined): DryRun["tasks"] {
   const ids = new Map(tasks.map(({ key, id }) => [key, id]));
-  return tasks.map(({ key, id, title, status, model, criteria, checks, manual, waitsFor }) => ({
+  return tasks.map(({ key, id, title, status, size, model, criteria, checks, manual, waitsFor }) => ({
     id,
     title,
     status,
     runs: !isClosed({ status }) && (wanted?.has(key) ?? true),
     after: waitsFor.map((each) => ids.get(each) ?? each),
+    size,
     model,
     criteria,
     checks,

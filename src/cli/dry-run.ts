@@ -41,6 +41,7 @@ function describeTask({
   status,
   runs,
   after,
+  size,
   model,
   criteria,
   checks,
@@ -49,6 +50,7 @@ function describeTask({
   if (!runs) return oneLine(`${id}: ${title} (${status === "pending" ? "not asked for" : status})`);
   const details = [
     ...(after.length > 0 ? [`after: ${after.join(", ")}`] : []),
+    ...(size ? [`size: ${size}`] : []),
     ...(model ? [`model: ${model}`] : []),
     ...criteria.map((criterion) => `criterion: ${criterion}`),
     ...checks.map((check) => `check: ${check}`),

@@ -17,17 +17,13 @@ export function readyTasks(tasks: readonly Task[], closed: (task: Task) => boole
     else ready.add(task);
   }
   const behind = new Map<string, number>();
-  const chainOf = (task: Task): number => (closed(task) ? 0 : lengthOf(task)) + (behind.get(task.key) ?? 0);
+  const chainOf = (task: Task): number =>
+    (closed(task) ? 0 : LENGTHS[task.size ?? "medium"]) + (behind.get(task.key) ?? 0);
   for (const task of ordered.toReversed()) {
     const length = chainOf(task);
     for (const key of task.waitsFor) behind.set(key, Math.max(behind.get(key) ?? 0, length));
   }
   return byPriority(tasks.filter((task) => ready.has(task))).toSorted((a, b) => chainOf(b) - chainOf(a));
-}
-
-/** A size is a guess, so it does not outrank a priority. */
-function lengthOf({ size = "medium", priority }: Task): number {
-  return LENGTHS[priority === undefined ? size : "medium"];
 }
 
 /** The task and all that it waits for, however indirectly, in file order. */

@@ -13,7 +13,7 @@ import { doubtsAboutProgress } from "./progress/doubts.ts";
 import type { Written } from "./reading.ts";
 import { remembered } from "./remembered.ts";
 import { statusOf } from "./signs.ts";
-import { sizeIn } from "./size.ts";
+import { sizeIn, statesPriority } from "./size.ts";
 import { Source } from "./source.ts";
 
 /** A plan and where it was read from, for those who edit its text. It is shared, so it is only to be read. */
@@ -95,9 +95,14 @@ const withProgress = remembered((own: Linked, name: string, record: string): Ope
 
 function linked(source: Source, reading: OpenPlan["reading"]): Linked {
   const keyOf = keyMaker(reading.tasks);
+  // A size is a guess, and does not reorder a plan whose author has ranked it.
+  const isRanked = reading.tasks.some(({ text }) => statesPriority(text));
   const pairs = reading.tasks.map((written, index) => ({
     written,
-    task: taskOf(written, written.id ?? String(index + 1), keyOf(written)),
+    task: {
+      ...taskOf(written, written.id ?? String(index + 1), keyOf(written)),
+      size: isRanked ? undefined : sizeIn(written.text),
+    },
   }));
   return { source, reading, tasks: pairs.map(({ task }) => task), ...linkTasks(pairs) };
 }
@@ -138,7 +143,6 @@ function taskOf(written: Written, id: string, key: string): Task {
     files: pathsIn(written.text),
     group: written.group,
     priority: written.priority,
-    size: sizeIn(written.text),
     model: written.model,
     needsApproval: written.needsApproval,
     status: "pending",

@@ -13,6 +13,7 @@ import type { Plan, PlanFiles, Task } from "./plan.ts";
 import { errorsOf, requireSound } from "./problems.ts";
 import type { Progress } from "./progress.ts";
 import type { Change, Revision } from "./revision.ts";
+import { sizeIn } from "./size.ts";
 
 /**
  * The Planner's revision of a plan. Finished tasks, tasks that the draft leaves out and the user's own sections
@@ -83,6 +84,7 @@ function unlessSame<T extends string | string[]>(given: T, current: T): T | unde
   return given.length === 0 || isDeepStrictEqual(given, current) ? undefined : given;
 }
 
+/** Another guess at its size is no reason to write a task anew. */
 function differs(drafted: DraftTask, { task, index }: Change, { reading }: OpenPlan): boolean {
   const written = reading.tasks[index];
   const sameSet = (a: string[], b: string[]): boolean => isDeepStrictEqual(new Set(a), new Set(b));
@@ -98,9 +100,7 @@ function differs(drafted: DraftTask, { task, index }: Change, { reading }: OpenP
       )) ||
     (dependsOn !== undefined &&
       !(saysDependencies && sameSet(dependsOn.map(canonical), task.dependsOn.map(canonical)))) ||
-    (needsApproval !== undefined && needsApproval !== task.needsApproval) ||
-    // That a task states no size is no reason to write it anew.
-    (task.size !== undefined && (drafted.size ?? task.size) !== task.size)
+    (needsApproval !== undefined && needsApproval !== task.needsApproval)
   );
 }
 
@@ -182,7 +182,7 @@ function withUnsaidKept(change: Change): Change {
       description,
       verification,
       needs_approval: becomes.needs_approval ?? task.needsApproval,
-      size: becomes.size ?? task.size,
+      size: sizeIn(`${becomes.title}\n${description}`) ? undefined : (becomes.size ?? task.size),
     },
   };
 }

@@ -8,18 +8,21 @@ const WORDS: Record<Size, string> = {
   medium: "m|medium|moderate|中等?",
   large: "x?l|large|high|hard|complex|大|高|复杂|複雜",
 };
-const LABEL = "(?:estimated |task )?(?:size|effort|complexity)|规模|規模|工作量|复杂度|複雜度";
 const VALUE = SIZES.map((size) => `(?<${size}>${WORDS[size]})`).join("|");
-/** The label is no part of a longer one, such as "Font size". */
-const STATEMENT = new RegExp(
-  `(?<!\\w[ _-]?)(?:${LABEL})[*_ ]{0,3}[:：][*_\` ]{0,6}(?:${VALUE})(?![\\w/])`,
-  "i",
+const SIZE = statement(
+  "(?:estimated[ _]?|task )?(?:size|effort|complexity)|规模|規模|工作量|复杂度|複雜度",
+  `(?:very |extra[ -]|[很较較])?(?:${VALUE})(?![\\p{L}\\p{N}/])`,
 );
+const PRIORITY = statement("priority|优先级|優先級", "");
 
 /** What a task's text says of its size, in whatever format. */
 export function sizeIn(text: string): Size | undefined {
-  const said = STATEMENT.exec(text)?.groups;
+  const said = SIZE.exec(text.replaceAll(/```[^]*?```/g, ""))?.groups;
   return SIZES.find((size) => said?.[size]);
+}
+
+export function statesPriority(text: string): boolean {
+  return PRIORITY.test(text);
 }
 
 export function sizeLine(size: Size): string {
@@ -29,4 +32,9 @@ export function sizeLine(size: Size): string {
 /** The line that we write is a field. Other wordings may be about something else, so they stay in the prose. */
 export function isSizeLine(line: string): boolean {
   return SIZES.some((size) => line === sizeLine(size));
+}
+
+/** `Label: value`, where the label is neither code nor part of a longer one, such as "Font size". */
+function statement(label: string, value: string): RegExp {
+  return new RegExp(`(?<!\\w[ _-]?|\`)(?:${label})[*_ ]{0,3}[:：][^\\p{L}\\p{N}\\n]{0,8}${value}`, "iu");
 }

@@ -48,8 +48,9 @@ describe("the order of tasks", () => {
       size,
       passes: false,
     });
-    const userStories = [story("T1", 2, "large"), story("T2", 1, "small")];
+    const userStories = [story("T1", undefined, "large"), story("T2", 1, "small")];
     assert.equal(ready(parsePlan(JSON.stringify({ userStories }))), "T2 T1");
+    assert.equal(ready(planWith("none\n**Priority**: P0", "none\n**Size**: large")), "T1 T2");
   });
 
   it("dependencies may be ranges, numbers or titles", () => {

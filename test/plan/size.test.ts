@@ -11,9 +11,14 @@ describe("a task's size", () => {
       "**Size**: large": "large",
       "**Size:** XL": "large",
       "- **Effort**: Low (an hour)": "small",
-      "**Priority**: High | **Complexity**: `M`": "medium",
+      "**Owner**: Ann | **Complexity**: `M`": "medium",
       "Estimated effort: hard": "large",
       "**复杂度**：高": "large",
+      "**Effort**: 🔴 Very High": "large",
+      "工作量：较小": "small",
+      "工作量：大约半天": undefined,
+      "Add the prop `size: small`.": undefined,
+      "```yaml\nsize: large\n```": undefined,
       "Font size: small": undefined,
       "Use `font-size: large`.": undefined,
       "Size: 10 MB": undefined,
@@ -41,13 +46,18 @@ describe("a task's size", () => {
     const sized = renderDraft(draft({ size: "large" }), "PRD.md");
     const sizeAfter = (more) => planOf(revise(sized, draft(more), [])).tasks[0].size;
 
-    it("is kept unless the Planner gives another", () => {
-      assert.deepEqual([sizeAfter({ title: "More" }), sizeAfter({ size: "small" })], ["large", "small"]);
+    it("is kept when its task is rewritten, unless the Planner gives another", () => {
+      const sizes = [sizeAfter({ title: "More" }), sizeAfter({ title: "Less", size: "small" })];
+      assert.deepEqual(sizes, ["large", "small"]);
     });
 
-    it("is no reason to rewrite a task that had none", () => {
-      const files = renderDraft(draft(), "PRD.md");
-      assert.deepEqual(revise(files, draft({ size: "small" }), []), files);
+    it("is no reason to rewrite a task", () => {
+      assert.deepEqual(revise(sized, draft({ size: "small" }), []), sized);
+    });
+
+    it("is not stated beside the user's own words for it", () => {
+      const { plan } = revise(sized, draft({ description: "Effort: low", size: "medium" }), []);
+      assert.deepEqual(plan.match(/.*(Size|Effort).*/g), ["Effort: low"]);
     });
   });
 });
