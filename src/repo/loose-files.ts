@@ -1,5 +1,6 @@
 // The files in a working folder that no commit holds, or that git is told to ignore.
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { isEnvFile } from "../shell/secrets.ts";
 import { coveredBy, lineageOf, withoutSlash } from "./disk.ts";
 import { gitList, type GitSite } from "./git.ts";
 import { scopeFor } from "./path-lists.ts";
@@ -22,10 +23,14 @@ export async function ignoredPaths(repo: Repo): Promise<string[]> {
   return paths.filter((path) => !isListed(lineageOf(path).at(-2) ?? ""));
 }
 
-/** By their full paths. An ignore rule has no say over a file that was added before it, or by force. */
+/**
+ * By their full paths: an ignore rule has no say over a file that was added before it, or by force. A `.env` among
+ * them was most likely committed by mistake, and is left out. Where git cannot tell, there are none.
+ */
 export async function ignoredYetTracked(site: GitSite): Promise<string[]> {
-  const paths = await gitList(site, ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"]);
-  return paths.map((path) => join(site.root, path));
+  const args = ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"];
+  const paths = await gitList(site, args).catch(() => []);
+  return paths.filter((path) => !isEnvFile(basename(path))).map((path) => join(site.root, path));
 }
 
 /** Ignored paths and what `patterns` match, with no folder that holds another of them. */

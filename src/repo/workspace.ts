@@ -7,6 +7,7 @@ import {
   emptyFolder,
   exists,
   explainDiskError,
+  isPlainFile,
   makeWayFor,
   namesIn,
   pathsAround,
@@ -117,6 +118,14 @@ export class Workspace {
 
   ignoredYetTracked(): Promise<string[]> {
     return ignoredYetTracked(this.#tree.site);
+  }
+
+  /** The new files that git ignores, and that were added to the workspace's own index all the same, as by `git mv`. */
+  async forcedIn(): Promise<string[]> {
+    const index = join(this.root, ".git", "index");
+    const staged = (await isPlainFile(index)) ? await ignoredYetTracked({ ...this.#tree.site, index }) : [];
+    const tracked = new Set(staged.length > 0 ? await this.ignoredYetTracked() : []);
+    return staged.filter((file) => !tracked.has(file));
   }
 
   /** What was done to a submodule, which no commit on `base` can hold. */

@@ -1,14 +1,19 @@
 import assert from "node:assert/strict";
-import { startPrompt } from "../../src/app/runs.ts";
+import { type startPlan, startPrompt } from "../../src/app/runs.ts";
 import { git, write } from "../support/folders.ts";
-import { begin, commitAll, diligent, projectWith, run } from "../support/project.ts";
+import { begin, commitAll, diligent, meanwhile, projectWith, run } from "../support/project.ts";
 import { call, type Script, type Seen } from "../support/script.ts";
 import { plan } from "./planning/planning.ts";
 
-/** `src/lib/kept.js` was committed before the rule that covers it. */
+/** `src/lib/kept.js` and `api/.env` were committed before the rules that cover them. */
 function project() {
-  const cwd = projectWith(["A-1"], { "src/lib/kept.js": "needle\n", "src/app.js": "needle\n" });
-  commitAll(cwd, { ".gitignore": "lib/\n" });
+  const cwd = projectWith(["A-1"], {
+    "src/lib/kept.js": "needle\n",
+    "src/app.js": "needle\n",
+    ".gitignore": "",
+    "api/.env": "WORD=needle\n",
+  });
+  commitAll(cwd, { ".gitignore": "lib/\n.env\n" });
   write(cwd, { "src/lib/built.js": "needle\n" });
   assert.equal(git(cwd, "status", "--short"), "");
   return cwd;
@@ -19,10 +24,12 @@ const searching =
   (seen) =>
     seen.step === 0 ? call("search", { pattern: "needle", glob }) : then(seen);
 
+const classic: typeof startPlan = (settings, host) => startPrompt(settings, host, "Mend it");
+
 const hits = (requests: Seen[]) =>
   requests.filter(({ step }) => step === 1).map(({ results }) => results[0]?.match(/^[^:]+/gm));
 
-describe("a tracked file that a .gitignore covers", () => {
+describe("a tracked file that a .gitignore covers, unless it is a .env", () => {
   const found = ["src/app.js", "src/lib/kept.js"];
 
   it("is found by an Executor and by a Reviewer", async () => {
@@ -49,10 +56,20 @@ describe("a tracked file that a .gitignore covers", () => {
         project(),
         searching(() => "Looked.", glob),
         options,
-        (settings, host) => startPrompt(settings, host, "Mend it"),
+        classic,
       );
       await finished;
       assert.deepEqual(hits(requests), [files]);
     });
   }
+
+  it("does not stop the classic loop when git fails", async () => {
+    const cwd = project();
+    const script = meanwhile(
+      () => write(cwd, { ".git/index": "damaged" }),
+      searching(() => "Looked."),
+    );
+    const { finished, requests } = begin(cwd, script, { maxIterations: 1 }, classic);
+    assert.deepEqual([(await finished).outcome, hits(requests)], ["limit-reached", [["src/app.js"]]]);
+  });
 });

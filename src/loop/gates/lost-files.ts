@@ -13,7 +13,8 @@ export async function lostFiles(
   site: WorkspaceSite,
 ): Promise<string[]> {
   if (status === "blocked") return [];
-  const meant = [...created].filter((file) => existsSync(file) && !isEnvFile(basename(file)));
+  const made = new Set([...created, ...(await site.workspace.forcedIn())]);
+  const meant = [...made].filter((file) => existsSync(file) && !isEnvFile(basename(file)));
   const ignored = await site.workspace.ignored.among(
     meant.flatMap((file) => pathWithin(site.root, file) ?? []),
   );
