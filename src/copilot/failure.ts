@@ -69,7 +69,10 @@ function remedyFor(kind: Failure["kind"], model: string, provider: Provider | un
             "Check the endpoint, the API version, and that {0} is the name of a deployment (--model).",
             model,
           )
-        : l10n.t("Check that the model {0} is on offer there, or choose another with --model.", model);
+        : l10n.t(
+            "Check that the model {0} is on offer there, or choose another with --model or wherever you named it.",
+            model,
+          );
     default:
       return "";
   }

@@ -22,7 +22,10 @@ export function pickCopilotModel(wanted: readonly string[], offered: readonly Of
   if (match) return match.id;
   const remedy =
     usable.length > 0
-      ? l10n.t("Choose one of these with --model: {0}.", usable.map(({ id }) => id).join(", "))
+      ? l10n.t(
+          "Choose one of these with --model, or wherever you named that one: {0}.",
+          usable.map(({ id }) => id).join(", "),
+        )
       : "It offers no model at all: check your subscription at https://github.com/settings/copilot.";
   throw new UserError(`GitHub Copilot does not offer ${names.join(" or ")} to this account. ${remedy}`);
 }

@@ -67,8 +67,12 @@ async function pickModels(
     models.push({ role: role.name, model: await run.models.pick(role) });
   // A mistyped name is better met now than an hour into the run.
   for (const { model } of open) if (model) await run.models.pick(roles.executor, model);
-  const { escalateModel } = run.settings;
-  return { models, escalateModel: escalateModel && (await run.models.pick(roles.executor, escalateModel)) };
+  const { escalateModel, attempts } = run.settings;
+  if (!escalateModel) return { models };
+  if (attempts > 1) return { models, escalateModel: await run.models.pick(roles.executor, escalateModel) };
+  const message = l10n.t("{0} will not be used, since each task has only one attempt.", escalateModel);
+  run.emit({ type: "run.notice", message });
+  return { models };
 }
 
 async function situation(

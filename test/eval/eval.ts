@@ -9,12 +9,16 @@ import { EXERCISES } from "./exercises.ts";
 /** For each exercise, so that a model that wanders cannot run up the bill. */
 const LIMITS = { maxTokens: 500_000, timeout: "15m" };
 
+const USAGE = `npm run eval -- [--model M] [--reviewer-model M] [--escalate-model M] [exercise...]
+It spends real tokens. The exercises: ${EXERCISES.map(({ name }) => name).join(", ")}`;
+
 async function main() {
   const text = { type: "string" } as const;
   const { values, positionals } = parseArgs({
-    options: { model: text, "reviewer-model": text, "escalate-model": text },
+    options: { model: text, "reviewer-model": text, "escalate-model": text, help: { type: "boolean" } },
     allowPositionals: true,
   });
+  if (values.help) return console.log(USAGE);
   const models = {
     model: values.model,
     reviewerModel: values["reviewer-model"],

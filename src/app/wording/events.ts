@@ -12,6 +12,8 @@ export function wordMilestone(event: RunEvent, state: RunState): string | undefi
       return event.message;
     case "iteration.started":
       if (!task) return l10n.t("Iteration {0} has begun.", event.iteration);
+      if (event.model === state.preflight?.escalateModel && (event.attempt ?? 1) > 1)
+        return l10n.t("{0} is on attempt {1}, with {2}.", id, event.attempt ?? 1, event.model);
       return (event.attempt ?? 1) > 1
         ? l10n.t("{0} is on attempt {1}.", id, event.attempt ?? 1)
         : l10n.t("{0} has begun: {1}", id, task.title);

@@ -10,7 +10,7 @@ const FREE_CONFLICTS = 3;
 
 /** Attempts a task until it lands, or until another attempt is not worth its tokens. */
 export async function attempts(job: Job): Promise<Result> {
-  const { attempts: allowed, escalateModel } = job.loop.run.settings;
+  const { escalateModel } = job.loop.run.settings;
   const met = new Set<string>();
   let conflicts = 0;
   for (;;) {
@@ -24,7 +24,7 @@ export async function attempts(job: Job): Promise<Result> {
     await job.sendBack(result);
     const isFree = result.gate === "person" || (result.gate === "conflict" && ++conflicts <= FREE_CONFLICTS);
     if (isFree || !job.executed) continue;
-    if (job.attempt >= allowed) return blocked(job, afterAttempts(job.attempt, result));
+    if (job.attempt >= job.lastAttempt) return blocked(job, afterAttempts(job.attempt, result));
 
     const meeting = `${result.gate} ${signatureOf((await job.candidate()).diff)}`;
     if (met.has(meeting) && !escalateModel)
@@ -32,7 +32,8 @@ export async function attempts(job: Job): Promise<Result> {
         job,
         `${result.summary} Another attempt made the same change and met the same objection.`,
       );
-    job.attempt = met.has(meeting) ? allowed : job.attempt + 1;
+    job.attempt++;
+    if (met.has(meeting)) job.lastAttempt = job.attempt;
     met.add(meeting);
   }
 }

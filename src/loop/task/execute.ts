@@ -25,7 +25,7 @@ type Ask = (text: string, suggestions?: string[]) => Promise<string>;
 export async function execute(job: Job): Promise<Report | Objection> {
   const { loop, task } = job;
   const { run, roles } = loop;
-  const isLastOfSeveral = job.attempt > 1 && job.attempt >= run.settings.attempts;
+  const isLastOfSeveral = job.attempt > 1 && job.attempt === job.lastAttempt;
   const model = await run.models.pick(
     roles.executor,
     (isLastOfSeveral && run.settings.escalateModel) || task.model,

@@ -40,6 +40,8 @@ export class Job {
   readonly hints: string[];
   work: Work;
   attempt = 1;
+  /** It comes sooner when the ordinary model repeats itself, and there is a stronger one to try. */
+  lastAttempt: number;
   /** False while all the work is from an earlier turn. An objection to that spends no attempt. */
   executed = false;
   #latest: Plan;
@@ -51,6 +53,7 @@ export class Job {
     this.site = start.site;
     this.hints = start.hints;
     this.work = start.work;
+    this.lastAttempt = start.loop.run.settings.attempts;
   }
 
   get task(): Task {

@@ -17,7 +17,8 @@ export const EDITOR_REMEDIES: Record<string, string> = {
     "{0} is there already, and is not a plan. Move it, or replace it with Ralph: Plan a Feature, which keeps a copy.",
   "An issue makes a plan of its own, and cannot revise {0}. Replace that with --force, or name another file with --plan.":
     "An issue makes a plan of its own, and cannot revise {0}. Replace that with Ralph: Plan a Feature.",
-  "Choose one of these with --model: {0}.": "Set ralph.model to one of these: {0}.",
+  "Choose one of these with --model, or wherever you named that one: {0}.":
+    "Choose one of these in ralph.model, or wherever you named that one: {0}.",
   "{0} is a display name, and your provider needs a model's id. Give one with --model.":
     "{0} is a display name, and your provider needs a model's id. Give one in ralph.model.",
   "Run `copilot login` or `gh auth login`, set COPILOT_GITHUB_TOKEN, or set a provider of your own with --base-url.":
@@ -30,8 +31,8 @@ export const EDITOR_REMEDIES: Record<string, string> = {
     "No key was sent. Give one with Ralph: Set Provider Key.",
   "Check the endpoint, the API version, and that {0} is the name of a deployment (--model).":
     "Check the endpoint, the API version, and that {0} is the name of a deployment (ralph.model).",
-  "Check that the model {0} is on offer there, or choose another with --model.":
-    "Check that the model {0} is on offer there, or choose another in ralph.model.",
+  "Check that the model {0} is on offer there, or choose another with --model or wherever you named it.":
+    "Check that the model {0} is on offer there, or choose another in ralph.model or wherever you named it.",
   "COPILOT_OFFLINE is set, so GitHub Copilot is out of reach. Unset it and sign in, or set a provider with --base-url or COPILOT_PROVIDER_BASE_URL.":
     "COPILOT_OFFLINE is set, so GitHub Copilot is out of reach. Unset it and sign in, or set a provider in ralph.provider.baseUrl.",
 };

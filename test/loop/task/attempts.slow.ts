@@ -84,6 +84,26 @@ describe("attempts", () => {
     ]);
   });
 
+  it("escalate at once when the ordinary model repeats itself, and are counted truly", async () => {
+    const options = { model: "weak", escalateModel: "strong", attempts: 9 };
+    const result = await run(projectWith(["A-1"]), doing(breakCode), options);
+    assert.deepEqual(
+      eventsOf(result, "iteration.started").map(({ attempt, model }) => `${attempt} ${model}`),
+      ["1 weak", "2 weak", "3 strong"],
+    );
+    assert.match(result.blocked[0]?.reason ?? "", /\(3 attempts\)/);
+  });
+
+  it("do not escalate when there is only one, and say so", async () => {
+    const options = { model: "weak", escalateModel: "strong", attempts: 1 };
+    const result = await run(projectWith(["A-1"]), diligent, options);
+    assert.deepEqual(
+      [result.requests[0]?.model, eventsOf(result, "run.preflight")[0]?.preflight.escalateModel],
+      ["weak", undefined],
+    );
+    assert.match(eventsOf(result, "run.notice")[0]?.message ?? "", /^strong will not be used/);
+  });
+
   it("give way to work that a person finishes on the blocked branch, which is checked and reviewed", async () => {
     const cwd = projectWith(["A-1"]);
     await run(cwd, doing(breakCode, writeFile("kept", "")), { attempts: 1 });
