@@ -13,12 +13,16 @@ export async function lostFiles(
   site: WorkspaceSite,
 ): Promise<string[]> {
   if (status === "blocked") return [];
-  const made = new Set([...created, ...(await site.workspace.forcedIn())]);
-  const meant = [...made].filter((file) => existsSync(file) && !isEnvFile(basename(file)));
-  const ignored = await site.workspace.ignored.among(
-    meant.flatMap((file) => pathWithin(site.root, file) ?? []),
-  );
-  return ignored.map(
+  const meant = (files: Iterable<string>): string[] =>
+    [...files]
+      .filter((file) => existsSync(file) && !isEnvFile(basename(file)))
+      .flatMap((file) => pathWithin(site.root, file) ?? []);
+  const { workspace } = site;
+  const ignored = await Promise.all([
+    workspace.ignored.among(meant(created)),
+    workspace.forcedIn().then(meant),
+  ]);
+  return [...new Set(ignored.flat())].map(
     (path) =>
       `git ignores ${spelled(site, join(site.root, path))}, so it will not land. Move it or mend .gitignore, or delete it if nothing needs it.`,
   );

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { openSandbox } from "../../../src/shell/sandbox.ts";
 import { withVariables } from "../../shell/commands.ts";
 import { folderWith, git, read } from "../../support/folders.ts";
-import { diligent, person, projectWith, run } from "../../support/project.ts";
+import { diligent, eventsOf, person, projectWith, run } from "../../support/project.ts";
 import { startProvider } from "../../support/provider-server.ts";
 import { call, finish, runCommand, withLenientReviewer, writeFile } from "../../support/script.ts";
 
@@ -58,8 +58,8 @@ describe("a model's commands without a sandbox", () => {
   it("include the install that the project implies", async () => {
     const install = "npm install --no-package-lock --no-audit --no-fund";
     const files = { "package.json": '{ "dependencies": { "a": "file:a" } }', "a/package.json": "{}" };
-    const { refused, requests } = await run(projectWith(["A-1"], files), running(install));
-    assert.deepEqual([refused, /up to date/.test(requests[1]?.results[0] ?? "")], [[], true]);
+    const [ran] = eventsOf(await run(projectWith(["A-1"], files), running(install)), "tool.finished");
+    assert.deepEqual([ran?.subject, ran?.ok], [install, true]);
   });
 
   it("are approved once, always or not at all, and the answers are remembered", async () => {
