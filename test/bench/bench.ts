@@ -20,7 +20,7 @@ const sections: Record<string, [title: string, measure: () => Promise<string>]> 
   "long-task": ["Tokens for a 40-step task", longTask],
   schedules: ["Four jobs against the best schedule", schedules],
   "longer-schedules": ["The same, with tasks five times as long", longerSchedules],
-  "sized-schedules": ["Other mixes, without and with sizes in the plan", sizedSchedules],
+  "sized-schedules": ["32 more mixes, without and with sizes in the plan", sizedSchedules],
   "checked-schedules": ["Other mixes, with a 2 s check", checkedSchedules],
   landing: ["Six tasks with a 1 s check", landing],
   overhead: ["The loop's own time", overhead],

@@ -14,9 +14,8 @@ const REVIEWERS_SHARE = 0.2;
 /** Real tasks take minutes. This is as long as a benchmark can wait. */
 const LONGER = 5;
 const CHECK_SECONDS = 2;
-
-/** A mix's name, and its times in seconds. */
-type Row = [name: string, best: number, blind: number, ours: number, other: number];
+const DENSITIES = [0, 0.1, 0.2, 0.3];
+const MIXES_PER_DENSITY = 8;
 
 const mixesFrom = (firstSeed: number, densities: number[]) =>
   densities.map((density, at) => ({ seed: firstSeed + at, pieces: mix(firstSeed + at, density) }));
@@ -33,52 +32,56 @@ export const longerSchedules = () =>
     MIXES.map(({ seed, pieces }) => ({ seed, pieces: lasting(pieces, (seconds) => seconds * LONGER) })),
   );
 
-export const checkedSchedules = () => compared(mixesFrom(7, [0, 0.1, 0.2, 0.3]), { check: CHECK_SECONDS });
+export const checkedSchedules = () => compared(mixesFrom(7, DENSITIES), { check: CHECK_SECONDS });
 
 /** Each mix is run twice: from a plan that gives no sizes, and from one that gives rough ones. */
 export async function sizedSchedules() {
-  const densities = times(3).flatMap(() => [0, 0.1, 0.2, 0.3]);
-  const rows: Row[] = [];
-  for (const { seed, pieces } of mixesFrom(11, densities)) {
-    rows.push([
-      nameOf(seed, pieces),
-      bestSeconds(pieces, JOBS),
-      blindSeconds(pieces, JOBS),
-      await ralph(pieces, 0),
-      await ralph(roughlySized(pieces, seed), 0),
-    ]);
+  const runs: { density: number; best: number; blind: number; plain: number; sized: number }[] = [];
+  const densities = times(MIXES_PER_DENSITY).flatMap(() => DENSITIES);
+  for (const [at, { seed, pieces }] of mixesFrom(11, densities).entries()) {
+    runs.push({
+      density: densities[at],
+      best: bestSeconds(pieces, JOBS),
+      blind: blindSeconds(pieces, JOBS),
+      plain: await ralph(pieces, 0),
+      sized: await ralph(roughlySized(pieces, seed), 0),
+    });
   }
+  const row = (name: string, some: typeof runs) => {
+    const total = (column: "best" | "blind" | "plain" | "sized") => sum(some.map((run) => run[column]));
+    const ratios = (["blind", "plain", "sized"] as const).map((column) => total(column) / total("best"));
+    const each = some.map(({ sized, best }) => sized / best);
+    const within = `${each.filter((ratio) => ratio <= TARGET).length} of ${each.length}`;
+    return [
+      name,
+      total("best"),
+      ...ratios.map((ratio) => ratio.toFixed(3)),
+      verdict(ratios[2], TARGET),
+      within,
+      Math.max(...each),
+    ];
+  };
   return table(
     [
-      "Ten tasks",
+      "Chance of a dependency",
       "Best (s)",
-      "Blind (s)",
-      "No sizes (s)",
-      "Of the best",
-      "Rough sizes (s)",
-      "Of the best",
+      "Blind",
+      "No sizes",
+      "Rough sizes",
       "Within 15%",
+      "Mixes within",
+      "Worst mix",
     ],
-    withTotal(rows).map(([name, best, blind, plain, sized]) => [
-      name,
-      best,
-      blind,
-      plain,
-      plain / best,
-      sized,
-      sized / best,
-      verdict(sized / best, TARGET),
-    ]),
+    [
+      ...DENSITIES.map((chance) =>
+        row(
+          String(chance),
+          runs.filter(({ density }) => density === chance),
+        ),
+      ),
+      row("All", runs),
+    ],
   );
-}
-
-function nameOf(seed: number, pieces: Piece[]) {
-  return `Seed ${seed}, dependencies: ${pieces.flatMap(({ after }) => after).length}`;
-}
-
-function withTotal(rows: Row[]): Row[] {
-  const total = (column: 1 | 2 | 3 | 4) => sum(rows.map((row) => row[column]));
-  return [...rows, ["All", total(1), total(2), total(3), total(4)]];
 }
 
 function lasting(pieces: Piece[], length: (seconds: number) => number) {
@@ -90,21 +93,23 @@ async function compared(
   mixes: typeof MIXES,
   { check = 0, ralphy }: { check?: number; ralphy?: (pieces: Piece[]) => Promise<number> } = {},
 ) {
-  const rows: Row[] = [];
+  const rows: [name: string, best: number, blind: number, ours: number, theirs: number][] = [];
   for (const { seed, pieces } of mixes) {
     const checked = lasting(pieces, (seconds) => seconds + check);
     rows.push([
-      nameOf(seed, pieces),
+      `Seed ${seed}, dependencies: ${pieces.flatMap(({ after }) => after).length}`,
       check + bestSeconds(checked, JOBS),
       check + blindSeconds(checked, JOBS),
       await ralph(pieces, check),
       (await ralphy?.(pieces)) ?? 0,
     ]);
   }
+  const total = (column: 1 | 2 | 3 | 4) => sum(rows.map((row) => row[column]));
+  rows.push(["All", total(1), total(2), total(3), total(4)]);
   const head = ["Ten tasks", "Best (s)", "Blind (s)", "Ralph (s)", "Of the best", "Within 15%"];
   return table(
     [...head, ...(ralphy ? ["ralphy (s)", "Of ralphy's"] : [])],
-    withTotal(rows).map(([name, best, blind, ours, theirs]) => [
+    rows.map(([name, best, blind, ours, theirs]) => [
       name,
       best,
       blind,
