@@ -172,11 +172,13 @@ async function spawnGit(
   if (child.pid !== undefined) detached?.onSpawn(child.pid);
   // When git stops reading early, its exit code says why.
   child.stdin?.on("error", () => undefined).end(input);
-  const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
-  child.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
-  child.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));
+  const work = Promise.all([
+    child.stdout?.toArray() ?? [],
+    child.stderr?.toArray() ?? [],
+    once(child, "close"),
+  ]);
   const bounds = { limitMs, signal: detached ? undefined : site.signal };
-  await withinBounds(once(child, "close"), { child, mark, command }, bounds);
+  const [stdout, stderr] = await withinBounds(work, { child, mark, command }, bounds);
   if (child.signalCode && !detached)
     throw new GitCutShort(`git ${command} was ended by ${child.signalCode}. Start again to carry on.`);
   return {
