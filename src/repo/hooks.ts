@@ -8,6 +8,7 @@ import type { Reach, Shell } from "../shell/shell.ts";
 import { isPlainFile, makeWayFor, namesIn } from "./disk.ts";
 import { settingsOf } from "./git-settings.ts";
 import { gitAnswer, gitList, type GitSite } from "./git.ts";
+import { withModelIndex } from "./model-git.ts";
 import type { Repo } from "./repo.ts";
 import { messageText } from "./trees.ts";
 
@@ -107,9 +108,9 @@ export async function runHooks(
 
 /** Those of these new files that the hooks left lying about, and did not stage. */
 export async function litterAmong(site: GitSite, created: string[]): Promise<string[]> {
-  const index = join(site.root, ".git", "index");
-  if (created.length === 0 || !(await isPlainFile(index))) return created;
-  const staged = new Set(await gitList({ ...site, index }, ["ls-files", "-z"]).catch(() => []));
+  const theirs = created.length > 0 && (await withModelIndex(site));
+  if (!theirs) return created;
+  const staged = new Set(await gitList(theirs, ["ls-files", "-z"]).catch(() => []));
   return created.filter((path) => !staged.has(path));
 }
 

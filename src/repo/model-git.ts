@@ -1,9 +1,9 @@
 import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { textOf } from "../shell/files.ts";
-import { remove } from "./disk.ts";
+import { isPlainFile, remove } from "./disk.ts";
 import { settingsOf } from "./git-settings.ts";
-import { git } from "./git.ts";
+import { git, type GitSite } from "./git.ts";
 import { oncePerRun } from "./remembering.ts";
 import type { Repo } from "./repo.ts";
 
@@ -77,6 +77,12 @@ export async function writeModelGit(
     mkdirSync(dirname(join(gitDir, path)), { recursive: true });
     writeFileSync(join(gitDir, path), text);
   }
+}
+
+/** The site with the index that a model and the hooks stage into. Undefined unless that is still an ordinary file. */
+export async function withModelIndex(site: GitSite): Promise<GitSite | undefined> {
+  const index = join(site.root, ".git", "index");
+  return (await isPlainFile(index)) ? { ...site, index } : undefined;
 }
 
 /** An index keeps its time, by which git knows which of its entries may be out of date. */

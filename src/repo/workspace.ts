@@ -7,7 +7,6 @@ import {
   emptyFolder,
   exists,
   explainDiskError,
-  isPlainFile,
   makeWayFor,
   namesIn,
   pathsAround,
@@ -19,6 +18,7 @@ import { hasHooks, hookFilesOf, type Hooks, litterAmong, prepareHooks, runHooks 
 import { IgnoredFiles } from "./ignored-files.ts";
 import { pin } from "./kept-work.ts";
 import { ignoredLeaves, ignoredYetTracked } from "./loose-files.ts";
+import { withModelIndex } from "./model-git.ts";
 import type { PlanSource } from "./plan-source.ts";
 import { Submodules } from "./submodules.ts";
 import { indexEntries, treeOf } from "./trees.ts";
@@ -122,8 +122,8 @@ export class Workspace {
 
   /** The new files that git ignores, and that were added to the workspace's own index all the same, as by `git mv`. */
   async forcedIn(): Promise<string[]> {
-    const index = join(this.root, ".git", "index");
-    const staged = (await isPlainFile(index)) ? await ignoredYetTracked({ ...this.#tree.site, index }) : [];
+    const theirs = await withModelIndex(this.#tree.site);
+    const staged = theirs ? await ignoredYetTracked(theirs) : [];
     const tracked = new Set(staged.length > 0 ? await this.ignoredYetTracked() : []);
     return staged.filter((file) => !tracked.has(file));
   }

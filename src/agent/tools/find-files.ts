@@ -7,6 +7,11 @@ import { filesIn } from "./walk.ts";
 /** What projects commit so that an ignored folder exists. */
 const KEEPS_FOLDER = /^\.(gitignore|gitkeep|keep)$/;
 
+/** The project's files below the working folder, by their paths from it. */
+export async function projectFiles({ cwd, ignoredYetTracked }: Folder): Promise<string[]> {
+  return filesIn(cwd, { tracked: await ignoredYetTracked?.() });
+}
+
 /**
  * The files that a path or a glob stands for. A glob with no slash matches at any depth. A file or a folder that
  * is named outright counts even when git ignores it, so that a log or a dependency can be searched.

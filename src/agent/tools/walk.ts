@@ -19,7 +19,7 @@ interface Options {
   tracked?: Iterable<string> | undefined;
 }
 
-/** Sorted, relative paths, from a walk that follows no link and enters no ignored folder. */
+/** Sorted, relative paths, from a walk that follows no link, and enters an ignored folder only for what is tracked. */
 export async function filesIn(
   cwd: string,
   { gitignore = true, tracked = [] }: Options = {},

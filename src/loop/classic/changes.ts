@@ -3,8 +3,8 @@ import { type Stats, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { projectFiles } from "../../agent/tools/find-files.ts";
 import type { Folder } from "../../agent/tools/folder.ts";
-import { filesIn } from "../../agent/tools/walk.ts";
 
 const MAX_HASHED_BYTES = 2 ** 21;
 /** Files are looked at several times faster without `await`, and this many do not hold up an editor. */
@@ -24,8 +24,7 @@ export class Changes {
   async since(): Promise<string[]> {
     const before = this.#seen;
     const now: typeof before = new Map();
-    const tracked = await this.#folder.ignoredYetTracked?.();
-    for (const path of await filesIn(this.#folder.cwd, { tracked })) {
+    for (const path of await projectFiles(this.#folder)) {
       now.set(path, await this.#look(path));
       if (now.size % FILES_A_TURN === 0) await nextTurn();
     }

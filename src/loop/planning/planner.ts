@@ -2,10 +2,10 @@ import { join } from "node:path";
 import { isSameName, loadRoles, type Role } from "../../agent/roles.ts";
 import { askUserTool } from "../../agent/tools/ask-user.ts";
 import { fetchUrlTool } from "../../agent/tools/fetch-url.ts";
+import { projectFiles } from "../../agent/tools/find-files.ts";
 import { outline } from "../../agent/tools/list-files.ts";
 import { type Submission, submitPlan } from "../../agent/tools/submit-plan.ts";
 import { readingTools } from "../../agent/tools/toolsets.ts";
-import { filesIn } from "../../agent/tools/walk.ts";
 import { fenced, joined } from "../../plan/markdown/pieces.ts";
 import { ignoredYetTracked } from "../../repo/loose-files.ts";
 import { findRepo } from "../../repo/repo.ts";
@@ -50,7 +50,7 @@ export async function askPlanner(run: Run, request: PlannerRequest): Promise<Sub
   const decisions = await Decisions.load(repo?.stateDir);
   await run.furtherTools.admit([planner], { checkout: place, place, decisions });
   const ask = questioner(run);
-  const paths = await filesIn(cwd, { tracked: await place.ignoredYetTracked?.() });
+  const paths = await projectFiles(place);
   const conclusion = await run.models.carryOut(
     {
       model: await run.models.pick(planner),
