@@ -18,7 +18,8 @@ describe("picking a model", () => {
   });
 
   it("lists what is on offer when nothing matches", () => {
-    const message = /does not offer gone.*--model.*: gpt-5-mini, claude-sonnet-4.5, gemini-3-pro\.$/;
+    const message =
+      /does not offer gone.*--model, or wherever you named that one: gpt-5-mini, claude-sonnet-4.5, gemini-3-pro\.$/;
     assert.throws(() => pickCopilotModel(["gone"], offered), { name: "UserError", message });
   });
 

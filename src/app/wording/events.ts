@@ -10,13 +10,14 @@ export function wordMilestone(event: RunEvent, state: RunState): string | undefi
   switch (event.type) {
     case "run.notice":
       return event.message;
-    case "iteration.started":
-      if (!task) return l10n.t("Iteration {0} has begun.", event.iteration);
-      if (event.model === state.preflight?.escalateModel && (event.attempt ?? 1) > 1)
-        return l10n.t("{0} is on attempt {1}, with {2}.", id, event.attempt ?? 1, event.model);
-      return (event.attempt ?? 1) > 1
-        ? l10n.t("{0} is on attempt {1}.", id, event.attempt ?? 1)
-        : l10n.t("{0} has begun: {1}", id, task.title);
+    case "iteration.started": {
+      const { iteration, attempt = 1, model } = event;
+      if (!task) return l10n.t("Iteration {0} has begun.", iteration);
+      if (attempt === 1) return l10n.t("{0} has begun: {1}", id, task.title);
+      return model === state.preflight?.escalateModel
+        ? l10n.t("{0} is on attempt {1}, with {2}.", id, attempt, model)
+        : l10n.t("{0} is on attempt {1}.", id, attempt);
+    }
     case "task.sent-back":
       return l10n.t("{0} was sent back: {1}", id, event.summary);
     case "task.landed":
