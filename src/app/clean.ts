@@ -42,8 +42,8 @@ async function inventory(repo: Repo): Promise<string[]> {
     counted("Workspaces", await refsUnder(repo, `${ourRefs}workspaces/`)),
     counted(`Refs under ${ourRefs}`, await refsUnder(repo, ourRefs)),
     counted("Runs in the journal", await recordedRuns(stateDir)),
-    counted("Pieces of unfinished work, and hints", await namesIn(shelfFolder(stateDir))),
-    (await exists(decisionsPath(stateDir))) && "Remembered answers and approvals",
+    counted("Pieces of unfinished work, and hints", namesIn(shelfFolder(stateDir))),
+    exists(decisionsPath(stateDir)) && "Remembered answers and approvals",
   ].filter((phrase) => phrase !== false);
 }
 

@@ -52,7 +52,7 @@ async function examinePlan(cwd: string, named: string | undefined): Promise<Seen
   // Having no plan yet, or several, is no fault.
   const location = await choosePlan(cwd, named).catch(messageOf);
   if (typeof location === "string") return { warning: true, detail: location };
-  const { name, tasks, problems } = requireSound(await readPlan(location));
+  const { name, tasks, problems } = requireSound(readPlan(location));
   const doubts = problems.map((problem) => describeProblem(name, problem));
   const open = tasks.filter((task) => !isClosed(task)).length;
   return {

@@ -43,7 +43,7 @@ export interface DryRun {
 
 export async function dryRunOfPlan(settings: Settings, source: ModelSource, named?: string): Promise<DryRun> {
   const { cwd } = settings;
-  const plan = requireSound(await readPlan(await choosePlan(cwd, named)));
+  const plan = requireSound(readPlan(await choosePlan(cwd, named)));
   const place = { cwd, root: (await findRepo(cwd))?.root ?? cwd };
   const { executor, reviewers } = await loadRoles([cwd, place.root]);
   return {

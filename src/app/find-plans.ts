@@ -38,8 +38,17 @@ export function planAt(cwd: string, plan: string): PlanLocation {
 }
 
 /** The plan as it stands on disk. It may have problems. */
-export async function readPlan({ path, name }: PlanLocation): Promise<Plan> {
-  return planOf(await readPlanFiles(path, name));
+export function readPlan({ path, name }: PlanLocation): Plan {
+  return planOf(readPlanFiles(path, name));
+}
+
+/** Undefined if it cannot be read. */
+export function planIfAny(location: PlanLocation): Plan | undefined {
+  try {
+    return readPlan(location);
+  } catch {
+    return undefined;
+  }
 }
 
 export function isUsualPlace(name: string): boolean {
@@ -47,22 +56,14 @@ export function isUsualPlace(name: string): boolean {
 }
 
 /** Every plan in the usual places, PRD.md first. Of the others, only files in which tasks are found count. */
-export async function findPlans(cwd: string): Promise<PlanLocation[]> {
-  const paths = (await Promise.all(USUAL_PLACES.map((place) => matching(cwd, place.split("/"))))).flat();
+export function findPlans(cwd: string): PlanLocation[] {
+  const paths = USUAL_PLACES.flatMap((place) => matching(cwd, place.split("/")));
   const plans = paths.map((path) => planAt(cwd, path));
   const others = plans.filter(({ name }) => name !== DEFAULT_PLAN);
-  const counts = await Promise.all(others.map(async (plan) => plans.length === 1 || hasTasks(plan)));
   return [
     ...plans.filter(({ name }) => name === DEFAULT_PLAN),
-    ...others.filter((_, index) => counts[index]),
+    ...others.filter((plan) => plans.length === 1 || planIfAny(plan)?.tasks.length),
   ];
-}
-
-function hasTasks(location: PlanLocation): Promise<boolean> {
-  return readPlan(location).then(
-    ({ tasks }) => tasks.length > 0,
-    () => false,
-  );
 }
 
 /** The plan that was named, else PRD.md, else the only one found, else the one that `choose` gives. */
@@ -74,9 +75,9 @@ export async function choosePlan(
   const folder = resolve(cwd, named ?? ".");
   if (named !== undefined && !(await stat(folder).catch(() => undefined))?.isDirectory())
     return planAt(cwd, named);
-  if ((await namesIn(folder)).includes(DEFAULT_PLAN)) return planAt(cwd, join(folder, DEFAULT_PLAN));
+  if (namesIn(folder).includes(DEFAULT_PLAN)) return planAt(cwd, join(folder, DEFAULT_PLAN));
 
-  const plans = (await findPlans(folder)).map(({ path }) => planAt(cwd, path));
+  const plans = findPlans(folder).map(({ path }) => planAt(cwd, path));
   const chosen = plans.length > 1 ? await choose?.(plans) : plans[0];
   if (chosen) return chosen;
   if (plans.length > 1)
@@ -98,11 +99,13 @@ async function folderWithPlanAbove(folder: string): Promise<string | undefined> 
   return existsSync(join(parent, DEFAULT_PLAN)) ? parent : folderWithPlanAbove(parent);
 }
 
-async function matching(folder: string, [first, ...rest]: string[]): Promise<string[]> {
+function matching(folder: string, [first, ...rest]: string[]): string[] {
   if (first === undefined) return [folder];
   const pattern = patternOf(first);
-  const names = (await namesIn(folder)).filter((name) => pattern.test(name)).sort();
-  return (await Promise.all(names.map((name) => matching(join(folder, name), rest)))).flat();
+  const names = namesIn(folder)
+    .filter((name) => pattern.test(name))
+    .sort();
+  return names.flatMap((name) => matching(join(folder, name), rest));
 }
 
 function patternOf(place: string): RegExp {

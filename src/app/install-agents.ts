@@ -24,7 +24,7 @@ export async function installAgents(
   for (const name of (await readdir(builtInAgents)).sort()) {
     const path = join(folder, name);
     const ours = withChecksum(withPlainLineEnds(await readFile(join(builtInAgents, name), "utf8")));
-    const found = await textOf(path);
+    const found = textOf(path);
     const theirs = found === undefined ? undefined : withPlainLineEnds(found);
     const isCurrent = theirs === ours;
     const isReplaced = !isCurrent && (!theirs || isUntouched(theirs) || (await mayOverwrite(path)));

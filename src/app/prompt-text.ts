@@ -1,8 +1,8 @@
+import { existsSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { userText } from "../agent/user-text.ts";
 import type { Settings } from "../loop/run/settings.ts";
-import { exists } from "../repo/disk.ts";
 import { UserError } from "../user-error.ts";
 
 const MAX_BYTES = 2 ** 20;
@@ -16,7 +16,7 @@ export async function textOrFile(given: string, what: string, cwd: string): Prom
   const file = isName ? await fileNamed(given, cwd) : undefined;
   if (file === undefined && isName && !/\s|[^\x20-\x7e].*[\x20-\x7e]\.|^https?:/.test(given))
     throw missing(given);
-  if (!isName && /^\S{1,1000}$/.test(given) && (await exists(resolve(cwd, given)).catch(() => false)))
+  if (!isName && /^\S{1,1000}$/.test(given) && existsSync(resolve(cwd, given)))
     throw new UserError(`${given} is not a .md or .txt file. Name one, or give the ${what} as a sentence.`);
   return required(file ?? given, file === undefined ? `The ${what}` : given, what);
 }

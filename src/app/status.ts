@@ -53,7 +53,8 @@ export function statusOf(plan: Plan, run?: RunState, unapproved: readonly Task[]
 
 /** Needs no git, model or network, and writes nothing. The plan may have problems. */
 export async function readStatus(cwd: string, location: PlanLocation): Promise<PlanStatus> {
-  const [plan, run] = await Promise.all([readPlan(location), liveRun(cwd, location.path)]);
+  const plan = readPlan(location);
+  const run = await liveRun(cwd, location.path);
   return statusOf(plan, run, await unapprovedIn(cwd, plan));
 }
 
@@ -83,13 +84,13 @@ async function unapprovedIn(cwd: string, plan: Plan): Promise<Task[]> {
   if (!plan.tasks.some(({ needsApproval }) => needsApproval)) return [];
   const { Decisions } = await import("../loop/run/decisions.ts");
   const { awaitingApproval } = await import("../loop/scope.ts");
-  return awaitingApproval(plan, (await Decisions.load(await findStateDir(cwd))).made.approved);
+  return awaitingApproval(plan, Decisions.load(await findStateDir(cwd)).made.approved);
 }
 
 async function liveRun(cwd: string, planPath: string): Promise<RunState | undefined> {
   const stateDir = await findStateDir(cwd);
   // Reading a lock loads the schema library, which would slow every `status` between runs.
-  if (!stateDir || !(await exists(join(stateDir, "lock")))) return undefined;
+  if (!stateDir || !exists(join(stateDir, "lock"))) return undefined;
   const { lockHolder } = await import("../repo/lock.ts");
   if ((await lockHolder(stateDir))?.plan !== planPath) return undefined;
   const { Follower } = await import("./follow.ts");

@@ -56,7 +56,7 @@ export async function hintTasks(
 
 /** Skips a task, whether or not its plan is being run. */
 export async function skipTask(cwd: string, location: PlanLocation, id: string): Promise<Task> {
-  const files = await readPlanFiles(location.path, location.name);
+  const files = readPlanFiles(location.path, location.name);
   const task = requireOpen(requireTask(requireSound(planOf(files)), id));
   if (!(await sendOrder(cwd, { type: "skip", task: task.key }, location))) {
     await writePlanFiles(location.path, applyMarks(files, [{ key: task.key, status: "skipped" }]));

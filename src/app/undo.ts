@@ -28,7 +28,7 @@ export interface Undoing {
 }
 
 export async function previewUndo(cwd: string, location: PlanLocation, id: string): Promise<Undoing> {
-  const plan = requireSound(await readPlan(location));
+  const plan = requireSound(readPlan(location));
   const task = requireTask(plan, id);
   if (task.status !== "done")
     throw new UserError(`Task ${task.id} is ${task.status}, so there is nothing to undo.`);

@@ -12,16 +12,16 @@ export async function placeFor(repo: Repo, branch: string): Promise<string> {
   for (let number = 1; ; number++) {
     const name = branch.replaceAll("/", "-") + (number > 1 ? `-${number}` : "");
     const place = join(`${repo.root}.worktrees`, name);
-    if (!(await exists(place))) return place;
+    if (!exists(place)) return place;
   }
 }
 
 /** Checks the branch out at `place` unless it is there, and gives the folder in it that matches `cwd`. */
 export async function checkOut(repo: Repo, branch: string, place: string, cwd: string): Promise<string> {
   // Git remembers a worktree whose folder was deleted, and makes it again only by force.
-  if (!(await exists(place))) await git(repo, ["worktree", "add", "--quiet", "--force", place, branch]);
+  if (!exists(place)) await git(repo, ["worktree", "add", "--quiet", "--force", place, branch]);
   const folder = join(place, relative(repo.root, cwd));
-  return (await exists(folder)) ? folder : place;
+  return exists(folder) ? folder : place;
 }
 
 /** Hooks run later, on the task's one commit. */

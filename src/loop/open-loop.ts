@@ -55,7 +55,7 @@ export async function openLoop(
   await recoverLanding(repo);
   if (enterBranch) await enterBranch();
   else if (wantedBranch !== undefined) await switchBranch(repo, wantedBranch);
-  const decisions = await Decisions.load(repo.stateDir);
+  const decisions = Decisions.load(repo.stateDir);
   // The sandbox is tried out while the plan is read.
   const opening = Commands.open(run, decisions, repo);
   const branch = await requireReady(repo);
@@ -107,7 +107,7 @@ export async function openLoop(
 
 async function offerGitInit(run: Run, { path, name }: PlanLocation): Promise<Repo> {
   const folder = run.settings.cwd;
-  requireSound(planOf(await readPlanFiles(path, name)));
+  requireSound(planOf(readPlanFiles(path, name)));
   const answer = await run.ask({ kind: "git-init", folder });
   run.signal.throwIfAborted();
   if (answer === "yes" || (!run.attended && isBlank(folder))) return initRepo(folder);

@@ -1,5 +1,6 @@
+import { readFile } from "node:fs/promises";
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { textOf } from "../shell/files.ts";
+import { ifPresent } from "../shell/files.ts";
 import { messageOf, UserError } from "../user-error.ts";
 
 /** A file that names MCP servers: JSON, in which comments and trailing commas are allowed. */
@@ -21,9 +22,9 @@ export async function readConfigFile(path: string): Promise<ConfigFile> {
   );
 }
 
-/** Undefined when there is no such file. */
+/** Undefined when there is no such file. It may be a pipe that a password manager is slow to fill. */
 export function readConfigText(path: string): Promise<string | undefined> {
-  return textOf(path).catch((error: unknown) => {
+  return ifPresent(readFile(path, "utf8")).catch((error: unknown) => {
     throw new UserError(`${path} cannot be read: ${messageOf(error)}`);
   });
 }

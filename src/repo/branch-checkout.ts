@@ -8,7 +8,7 @@ import { gitDirOf } from "./state-dir.ts";
 /** The checkout that is on the branch or is rebasing it: this one, or another worktree. */
 export async function checkoutOf(repo: Repo, branch: string): Promise<Repo | undefined> {
   if (await isOn(repo, branch)) return repo;
-  for (const root of await worktreeRoots(repo)) {
+  for (const root of worktreeRoots(repo)) {
     const gitDir = await gitDirOf(root);
     const other = gitDir && (await repoAt(root, gitDir));
     if (other && other.commonDir === repo.commonDir && (await isOn(other, branch))) return other;
@@ -20,18 +20,20 @@ export async function checkoutOf(repo: Repo, branch: string): Promise<Repo | und
 async function isOn(checkout: Repo, branch: string): Promise<boolean> {
   const ref = `refs/heads/${branch}`;
   for (const file of ["HEAD", "rebase-merge/head-name", "rebase-apply/head-name"]) {
-    const named = (await textOf(join(checkout.gitDir, file)))?.trimEnd().replace(/^ref: /, "");
+    const named = textOf(join(checkout.gitDir, file))
+      ?.trimEnd()
+      .replace(/^ref: /, "");
     const isReftable = named === "refs/heads/.invalid";
     if ((isReftable ? await gitAnswer(checkout, ["symbolic-ref", "HEAD"]) : named) === ref) return true;
   }
   return false;
 }
 
-async function worktreeRoots({ commonDir }: Repo): Promise<string[]> {
+function worktreeRoots({ commonDir }: Repo): string[] {
   const roots = [dirname(commonDir)];
-  for (const name of await namesIn(join(commonDir, "worktrees"))) {
+  for (const name of namesIn(join(commonDir, "worktrees"))) {
     const folder = join(commonDir, "worktrees", name);
-    const dotGit = await textOf(join(folder, "gitdir"));
+    const dotGit = textOf(join(folder, "gitdir"));
     if (dotGit) roots.push(dirname(resolve(folder, dotGit.trimEnd())));
   }
   return roots;

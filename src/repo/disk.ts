@@ -1,27 +1,37 @@
-import { chmod, lstat, mkdir, readdir, realpath, rm } from "node:fs/promises";
+import { lstatSync, mkdirSync, readdirSync, realpathSync, type Stats, unlinkSync } from "node:fs";
+import { chmod, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import * as l10n from "@vscode/l10n";
 import type * as Atomically from "atomically";
 import type * as z from "zod";
-import { codeOf, ifPresent, textOf } from "../shell/files.ts";
+import { codeOf, ifPresent, ifPresentSync, textOf } from "../shell/files.ts";
 import { messageOf, UserError } from "../user-error.ts";
 
-export async function exists(path: string): Promise<boolean> {
-  return (await ifPresent(lstat(path))) !== undefined;
+/** What is at the path, if anything. A link is not followed. */
+function statsOf(path: string): Stats | undefined {
+  return ifPresentSync(() => lstatSync(path, { throwIfNoEntry: false }));
+}
+
+export function exists(path: string): boolean {
+  return statsOf(path) !== undefined;
 }
 
 /** Whether it is an ordinary file, with no link on the way that could lead elsewhere. */
-export async function isPlainFile(path: string): Promise<boolean> {
-  return (await realpath(path).catch(() => undefined)) === path && (await lstat(path)).isFile();
+export function isPlainFile(path: string): boolean {
+  try {
+    return statsOf(path)?.isFile() === true && realpathSync.native(path) === path;
+  } catch {
+    return false;
+  }
 }
 
-export async function namesIn(folder: string): Promise<string[]> {
-  return (await ifPresent(readdir(folder))) ?? [];
+export function namesIn(folder: string): string[] {
+  return ifPresentSync(() => readdirSync(folder)) ?? [];
 }
 
 /** A record that is missing or damaged reads as none. */
-export async function readRecord<T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> {
-  const text = await textOf(path);
+export function readRecord<T>(path: string, schema: z.ZodType<T>): T | undefined {
+  const text = textOf(path);
   try {
     return schema.parse(JSON.parse(text ?? ""));
   } catch {
@@ -50,7 +60,7 @@ export function targetOfDraft(path: string): string | undefined {
 
 /** Removes such files from a folder: all, or those for one name. */
 export async function removeDrafts(folder: string, only?: string): Promise<void> {
-  for (const name of await namesIn(folder)) {
+  for (const name of namesIn(folder)) {
     const target = targetOfDraft(name);
     if (target && target === (only ?? target)) await remove(join(folder, name));
   }
@@ -79,18 +89,24 @@ export function explainDiskError(error: unknown): never {
 /** Removes a file or a folder, even one that was made read-only. Links are not followed. */
 export async function remove(path: string): Promise<void> {
   const attempt = (): Promise<void> => ifPresent(rm(path, { recursive: true, force: true, maxRetries: 2 }));
-  await attempt().catch(() => makeWritable(path).then(attempt).catch(explainDiskError));
+  try {
+    const stats = statsOf(path);
+    if (stats?.isDirectory()) await attempt();
+    else if (stats) unlinkSync(path);
+  } catch {
+    await makeWritable(path).then(attempt).catch(explainDiskError);
+  }
 }
 
 async function makeWritable(path: string): Promise<void> {
-  if (!(await ifPresent(lstat(path)))?.isDirectory()) return;
+  if (!statsOf(path)?.isDirectory()) return;
   await ifPresent(chmod(path, 0o700));
-  await Promise.all((await namesIn(path)).map((name) => makeWritable(join(path, name))));
+  await Promise.all(namesIn(path).map((name) => makeWritable(join(path, name))));
 }
 
 export async function emptyFolder(path: string): Promise<void> {
   await remove(path);
-  await mkdir(path, { recursive: true });
+  mkdirSync(path, { recursive: true });
 }
 
 /** Makes `path` under `root` a real folder, so that no link left on the way can lead a write elsewhere. */
@@ -98,7 +114,7 @@ export async function realFolder(root: string, path: string): Promise<string> {
   let folder = root;
   for (const name of path.split("/").filter((part) => part && part !== ".")) {
     folder = join(folder, name);
-    if (!(await ifPresent(lstat(folder)))?.isDirectory()) await emptyFolder(folder);
+    if (!statsOf(folder)?.isDirectory()) await emptyFolder(folder);
   }
   return folder;
 }
@@ -111,19 +127,18 @@ export async function makeWayFor(root: string, path: string): Promise<string> {
 }
 
 /** These paths less the `holes`. A folder with a hole in it is replaced by the rest of what it holds. */
-export async function pathsAround(root: string, paths: string[], holes: string[]): Promise<string[]> {
+export function pathsAround(root: string, paths: string[], holes: string[]): string[] {
   const opened = new Set(holes.flatMap(lineageOf));
-  const lists = paths.map(async (path) => {
+  return paths.flatMap((path) => {
     if (!opened.has(path)) return [path];
     if (holes.includes(path)) return [];
-    if (!(await lstat(join(root, path))).isDirectory()) return [path];
+    if (!statsOf(join(root, path))?.isDirectory()) return [path];
     return pathsAround(
       root,
-      (await namesIn(join(root, path))).map((name) => `${path}/${name}`),
+      namesIn(join(root, path)).map((name) => `${path}/${name}`),
       holes,
     );
   });
-  return (await Promise.all(lists)).flat();
 }
 
 /** `a/b/c` gives `a`, `a/b` and `a/b/c`. */

@@ -50,7 +50,7 @@ export async function hooksOf(repo: Repo): Promise<Hooks> {
   }
   if (setting !== undefined && folder === undefined)
     return { folder: source.replaceAll(sep, "/"), copies: [] };
-  const names = (await namesIn(source)).filter((name) => !name.endsWith(".sample"));
+  const names = namesIn(source).filter((name) => !name.endsWith(".sample"));
   return {
     folder: ownFolder,
     copies: names.map((name) => ({ from: join(source, name), to: `${ownFolder}/${name}` })),
@@ -101,14 +101,14 @@ export async function runHooks(
       result.ending === "exited" ? `exited with code ${result.exitCode}` : result.ending.replace("-", " ");
     return { message, rejection: result.output.trim() || `A commit hook ${ending}, and printed nothing.` };
   }
-  const edited = (await isPlainFile(file)) ? await readFile(file, "utf8") : "";
+  const edited = isPlainFile(file) ? await readFile(file, "utf8") : "";
   if (!edited.trim()) return { message, rejection: "A commit hook left the commit message empty." };
   return { message: edited === messageText(message) ? message : edited.trimEnd() };
 }
 
 /** Those of these new files that the hooks left lying about, and did not stage. */
 export async function litterAmong(site: GitSite, created: string[]): Promise<string[]> {
-  const theirs = created.length > 0 && (await withModelIndex(site));
+  const theirs = created.length > 0 && withModelIndex(site);
   if (!theirs) return created;
   const staged = new Set(await gitList(theirs, ["ls-files", "-z"]).catch(() => []));
   return created.filter((path) => !staged.has(path));

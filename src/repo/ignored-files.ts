@@ -58,9 +58,9 @@ export class IgnoredFiles {
   }
 
   async load(): Promise<void> {
-    this.#copies = new Map(await readRecord(this.#records.copies, copiesSchema));
-    this.#seal = (await readRecord(this.#records.seal, sealSchema)) ?? { paths: [] };
-    if (await exists(this.#records.seal)) await this.#sealed.heal();
+    this.#copies = new Map(readRecord(this.#records.copies, copiesSchema));
+    this.#seal = readRecord(this.#records.seal, sealSchema) ?? { paths: [] };
+    if (exists(this.#records.seal)) await this.#sealed.heal();
   }
 
   /** The stamp of the last `seal`, for as long as the copies and installations that it sealed are intact. */

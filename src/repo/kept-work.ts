@@ -67,7 +67,7 @@ export async function unpinAll(repo: Repo): Promise<void> {
 
 /** The lock files that a kill in one of these functions may have left. */
 export async function locksOnOurRefs(repo: Repo): Promise<string[]> {
-  const wasDeleting = (await namesIn(scratchDirOf(repo))).some((name) => name.endsWith(transactionSuffix));
+  const wasDeleting = namesIn(scratchDirOf(repo)).some((name) => name.endsWith(transactionSuffix));
   const locks = wasDeleting ? ["packed-refs.lock", "packed-refs.new"] : [];
   for (const folder of [ourRefs, `refs/heads/${blockedBranches}`]) {
     const names = (await ifPresent(readdir(join(repo.commonDir, folder), { recursive: true }))) ?? [];

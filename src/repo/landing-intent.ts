@@ -42,7 +42,7 @@ export function landingFiles({ stateDir }: Repo): { intent: string; mergePid: st
   return { intent: `${stem}.json`, mergePid: `${stem}.pid`, mergeLog: `${stem}.log` };
 }
 
-export function readIntent(repo: Repo): Promise<Intent | undefined> {
+export function readIntent(repo: Repo): Intent | undefined {
   return readRecord(landingFiles(repo).intent, intentSchema);
 }
 

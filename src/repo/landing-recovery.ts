@@ -38,7 +38,7 @@ const pageSize = 4096;
 export async function recoverLanding(repo: Repo): Promise<void> {
   await clearLocks(await locksOnOurRefs(repo));
   await Promise.all([remove(scratchDirOf(repo)), removeDrafts(repo.stateDir)]);
-  const intent = await readIntent(repo);
+  const intent = readIntent(repo);
   if (!intent) return;
   await mergeEnded(repo);
   await clearLocks(await locksOfLanding(repo, intent));
@@ -95,7 +95,7 @@ async function isOurWriting(checkout: Repo, commit: string, path: string): Promi
   const stats = await ifPresent(lstat(file));
   if (!stats) return true;
 
-  if (stats.isDirectory()) return (await namesIn(file)).length === 0;
+  if (stats.isDirectory()) return namesIn(file).length === 0;
   const written = stats.isSymbolicLink() ? await readlink(file, "buffer") : await readFile(file);
   const { ok, stdout: whole } = await tryGit(checkout, ["cat-file", "--filters", `${commit}:${path}`]);
   return ok && written.equals(written.length % pageSize === 0 ? whole.subarray(0, written.length) : whole);
@@ -109,15 +109,15 @@ async function removeWithEmptyFolders(root: string, path: string): Promise<void>
 
 async function tickOnDisk(repo: Repo, intent: Intent): Promise<void> {
   const { plan, planPaths, marks } = intent;
-  if (!plan || !(await exists(plan.path))) return;
+  if (!plan || !exists(plan.path)) return;
   if (planPaths.length > 0 && (await hasSwitched(repo, intent))) return;
-  await writePlanFiles(plan.path, applyMarks(await readPlanFiles(plan.path, plan.name), marks));
+  await writePlanFiles(plan.path, applyMarks(readPlanFiles(plan.path, plan.name), marks));
 }
 
 /** The merge is detached, so it may outlive the run. An old pid may be another program's by now. */
 async function mergeEnded(repo: Repo): Promise<void> {
   const { mergePid } = landingFiles(repo);
-  const pid = Number(await textOf(mergePid));
+  const pid = Number(textOf(mergePid));
   const deadline = (await modifiedAt(mergePid)) + landingWindowMs;
   while (pid > 0 && Date.now() < deadline && (await platform.startOf(pid))) await sleep(pollMs);
 }

@@ -50,11 +50,11 @@ export async function acquireLock(stateDir: string, holder: Holder): Promise<Loc
 /** The run that holds the lock, if it is alive. */
 export async function lockHolder(stateDir: string): Promise<(Holder & { pid: number }) | undefined> {
   const lock = join(stateDir, "lock");
-  return liveHolder(lock, await namesIn(lock));
+  return liveHolder(lock, namesIn(lock));
 }
 
 async function removeDeadDrafts(stateDir: string): Promise<void> {
-  for (const name of await namesIn(stateDir)) {
+  for (const name of namesIn(stateDir)) {
     const pid = /^lock-(\d+)-/.exec(name)?.[1];
     if (pid && !(await platform.startOf(Number(pid)))) await remove(join(stateDir, name));
   }
@@ -62,7 +62,7 @@ async function removeDeadDrafts(stateDir: string): Promise<void> {
 
 async function putInPlace(draft: string, lock: string): Promise<void> {
   for (let tries = 1; ; tries++) {
-    const claims = await namesIn(lock);
+    const claims = namesIn(lock);
     const first = await liveHolder(lock, claims);
     if (first) {
       throw new UserError(
@@ -81,7 +81,7 @@ async function putInPlace(draft: string, lock: string): Promise<void> {
 
 async function liveHolder(lock: string, claims: string[]): Promise<(Holder & { pid: number }) | undefined> {
   for (const name of claims) {
-    const claim = await readRecord(join(lock, name), claimSchema);
+    const claim = readRecord(join(lock, name), claimSchema);
     if (claim && (await isAlive(claim))) {
       return { face: claim.face, plan: claim.plan, runId: claim.runId, pid: claim.pid };
     }

@@ -52,7 +52,7 @@ async function readTemplate(repo: Repo): Promise<GitTemplate> {
     "objects/info/alternates": `${join(repo.commonDir, "objects")}\n`,
   };
   for (const path of ["shallow", "info/exclude", "info/attributes"]) {
-    const text = await textOf(join(repo.commonDir, path));
+    const text = textOf(join(repo.commonDir, path));
     if (text !== undefined) template[path] = text;
   }
   return template;
@@ -80,9 +80,9 @@ export async function writeModelGit(
 }
 
 /** The site with the index that a model and the hooks stage into. Undefined unless that is still an ordinary file. */
-export async function withModelIndex(site: GitSite): Promise<GitSite | undefined> {
+export function withModelIndex(site: GitSite): GitSite | undefined {
   const index = join(site.root, ".git", "index");
-  return (await isPlainFile(index)) ? { ...site, index } : undefined;
+  return isPlainFile(index) ? { ...site, index } : undefined;
 }
 
 /** An index keeps its time, by which git knows which of its entries may be out of date. */

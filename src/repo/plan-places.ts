@@ -17,7 +17,7 @@ export interface PlanPlace {
 }
 
 export async function placesOf(repo: Repo, planPath: string): Promise<PlanPlace[]> {
-  const progressPath = await progressPathOf(planPath);
+  const progressPath = progressPathOf(planPath);
   const places = await Promise.all([
     placeOf(repo, "plan", planPath),
     placeOf(repo, "progress", progressPath),

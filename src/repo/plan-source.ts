@@ -32,7 +32,7 @@ export class PlanSource {
   #unwritten: Mark[] = [];
 
   static async open(repo: Repo, branch: string, planPath: string, name: string): Promise<PlanSource> {
-    const files = await readPlanFiles(planPath, name);
+    const files = readPlanFiles(planPath, name);
     const places = await placesOf(repo, planPath);
     for (const { path } of places) await removeDrafts(join(repo.root, dirname(path)), basename(path));
     const source = new PlanSource(repo, branch, planPath, files, places);
@@ -79,7 +79,7 @@ export class PlanSource {
     const path = this.#isUnsettled(checkout) ? undefined : this.pathOnDisk(checkout);
     if (!path) return this.#readBranch();
     if (this.#unwritten.length > 0) await this.markOnDisk(checkout, []);
-    this.#lastRead = await readPlanFiles(path, this.name);
+    this.#lastRead = readPlanFiles(path, this.name);
     return this.#lastRead;
   }
 
@@ -94,7 +94,7 @@ export class PlanSource {
   async markOnDisk(checkout: Repo | undefined, marks: Mark[]): Promise<void> {
     const path = this.pathOnDisk(checkout);
     if (!path) return this.#markIgnored(marks);
-    this.#lastRead = applyMarks(await readPlanFiles(path, this.name), [...this.#unwritten, ...marks]);
+    this.#lastRead = applyMarks(readPlanFiles(path, this.name), [...this.#unwritten, ...marks]);
     await writePlanFiles(path, this.#lastRead);
     this.#unwritten = [];
   }
@@ -144,7 +144,7 @@ export class PlanSource {
     const ids = await this.#idsAt(tip);
     const files = { ...this.#lastRead };
     for (const { part, path } of this.#ignored) {
-      const text = await textOf(join(this.repo.root, path));
+      const text = textOf(join(this.repo.root, path));
       if (text !== undefined) files[part] = text;
     }
     if (ids !== this.#seenOnBranch) {

@@ -31,7 +31,7 @@ export async function provisionsOf(repo: Repo, extra: readonly string[]): Promis
   for (const path of new Set(wanted)) {
     const source = join(repo.root, path);
     // A copy of a virtual environment would go on running the checkout's code.
-    const isCopyable = (await ifPresent(stat(source))) && !(await exists(join(source, "pyvenv.cfg")));
+    const isCopyable = (await ifPresent(stat(source))) && !exists(join(source, "pyvenv.cfg"));
     if (isCopyable && !isWanted(posix.dirname(path))) paths.push(path);
   }
   return paths.sort();
@@ -88,5 +88,5 @@ async function copyLink(from: string, to: string, relink: Relink): Promise<void>
 
 async function includedPaths(repo: Repo): Promise<string[]> {
   const list = join(repo.root, ".worktreeinclude");
-  return (await exists(list)) ? untrackedMatching(repo, [`--exclude-from=${list}`]) : [];
+  return exists(list) ? untrackedMatching(repo, [`--exclude-from=${list}`]) : [];
 }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
 import * as l10n from "@vscode/l10n";
-import { textOf } from "../shell/files.ts";
+import { textIfAny } from "../shell/files.ts";
 import { UserError } from "../user-error.ts";
 import { git, gitAnswer, gitFailure, gitList, tryGit } from "./git.ts";
 import { commonDirOf, stateDirIn } from "./state-dir.ts";
@@ -107,7 +107,7 @@ export async function switchBranch(repo: Repo, name: string): Promise<void> {
 /** The branch's newest commit, if it has one. Each task asks often, so a loose ref is read without a spawn. */
 export async function headOf(repo: Repo, branch: string): Promise<string | undefined> {
   const ref = `refs/heads/${branch}`;
-  const loose = await textOf(join(repo.commonDir, ref)).catch(() => undefined);
+  const loose = textIfAny(join(repo.commonDir, ref));
   return (
     loose?.match(/^[\da-f]{40,64}(?=\n$)/)?.[0] ?? gitAnswer(repo, ["rev-parse", "--quiet", "--verify", ref])
   );

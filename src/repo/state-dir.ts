@@ -38,12 +38,12 @@ export async function findStateDir(cwd: string): Promise<string | undefined> {
 export async function gitDirOf(folder: string): Promise<string | undefined> {
   const dotGit = join(folder, ".git");
   const isPointer = (await ifPresent(stat(dotGit)))?.isFile();
-  const target = isPointer ? /^gitdir: (.+)/.exec((await textOf(dotGit)) ?? "")?.[1] : undefined;
+  const target = isPointer ? /^gitdir: (.+)/.exec(textOf(dotGit) ?? "")?.[1] : undefined;
   const gitDir = target ? resolve(folder, target) : dotGit;
-  return (await exists(join(gitDir, "HEAD"))) ? realpath(gitDir) : undefined;
+  return exists(join(gitDir, "HEAD")) ? realpath(gitDir) : undefined;
 }
 
 export async function commonDirOf(gitDir: string): Promise<string> {
-  const target = await textOf(join(gitDir, "commondir"));
+  const target = textOf(join(gitDir, "commondir"));
   return realpath(resolve(gitDir, target?.trimEnd() ?? "."));
 }

@@ -46,7 +46,7 @@ export class Submodules {
   async ignored(): Promise<string[]> {
     const paths = [];
     for (const [path, tree] of this.#trees) {
-      if (!(await exists(join(tree.root, ".git")))) continue;
+      if (!exists(join(tree.root, ".git"))) continue;
       paths.push(...(await ignoredLeaves(tree.site, alwaysIgnored)).map((inner) => `${path}/${inner}`));
     }
     return paths;
@@ -54,7 +54,7 @@ export class Submodules {
 
   async #addition(base: string): Promise<string | undefined> {
     const file = join(this.#parent.root, ".gitmodules");
-    if (!(await isPlainFile(file))) return undefined;
+    if (!isPlainFile(file)) return undefined;
     const [now, before] = await Promise.all([
       declaredPaths(this.#repo, `--file=${file}`),
       declaredPaths(this.#repo, `--blob=${base}:.gitmodules`),
@@ -66,8 +66,8 @@ export class Submodules {
   async #edit(base: string): Promise<string | undefined> {
     for (const { path, commit, tree } of await this.#at(base)) {
       const folder = join(this.#parent.root, path);
-      if (!(await exists(folder))) return `The submodule ${path} was removed`;
-      const names = tree ? await tree.editsSince(commit, alwaysIgnored) : await namesIn(folder);
+      if (!exists(folder)) return `The submodule ${path} was removed`;
+      const names = tree ? await tree.editsSince(commit, alwaysIgnored) : namesIn(folder);
       // A submodule that the checkout lacks may have been fetched here.
       if (names.length > 0 && !names.includes(".git"))
         return `${path}/${names[0]} was changed inside a submodule`;
@@ -76,7 +76,7 @@ export class Submodules {
   }
 
   async #at(commit: string): Promise<Submodule[]> {
-    const hasAny = (await exists(join(this.#parent.root, ".gitmodules"))) || this.#trees.size > 0;
+    const hasAny = exists(join(this.#parent.root, ".gitmodules")) || this.#trees.size > 0;
     return hasAny ? this.#within(this.#repo, commit, "") : [];
   }
 

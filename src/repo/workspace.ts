@@ -1,4 +1,5 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { writeFileSync } from "node:fs";
+import { mkdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { textOf } from "../shell/files.ts";
 import type { Reach, Shell } from "../shell/shell.ts";
@@ -82,10 +83,10 @@ export class Workspace {
 
   /** Takes up what an earlier run left, however that run ended. */
   async open(): Promise<void> {
-    const locks = (await namesIn(this.#folder)).filter((name) => name.endsWith(".lock"));
+    const locks = namesIn(this.#folder).filter((name) => name.endsWith(".lock"));
     await Promise.all(locks.map((name) => remove(join(this.#folder, name))));
     await removeDrafts(this.#folder);
-    if (!(await exists(this.root))) await remove(this.#folder);
+    if (!exists(this.root)) await remove(this.#folder);
     await mkdir(this.root, { recursive: true });
     await this.ignored.load();
   }
@@ -108,7 +109,7 @@ export class Workspace {
       await Promise.all([this.#renewGit(base, "head"), this.#submodules.fill(work), this.#showPlan()]);
     };
     await Promise.all([files().catch(explainDiskError), this.#pin(base)]);
-    await writeFile(this.#baseFile, base);
+    writeFileSync(this.#baseFile, base);
   }
 
   /** The files as they are, less any edit to the plan files or inside a submodule. No hook runs. */
@@ -122,7 +123,7 @@ export class Workspace {
 
   /** The new files that git ignores, and that were added to the workspace's own index all the same, as by `git mv`. */
   async forcedIn(): Promise<string[]> {
-    const theirs = await withModelIndex(this.#tree.site);
+    const theirs = withModelIndex(this.#tree.site);
     const staged = theirs ? await ignoredYetTracked(theirs) : [];
     const tracked = new Set(staged.length > 0 ? await this.ignoredYetTracked() : []);
     return staged.filter((file) => !tracked.has(file));
@@ -135,7 +136,7 @@ export class Workspace {
 
   /** The work on `base` that a killed run left here. A checkout or a write that was cut short is not work. */
   async leftovers(base: string, drafts: string[] = []): Promise<Change | undefined> {
-    if ((await textOf(this.#baseFile)) !== base) return undefined;
+    if (textOf(this.#baseFile) !== base) return undefined;
     const change = await this.#tree.commit(await this.#stage(base, drafts), base, unfinished);
     const paths = await codePaths(this.#shared.source.repo, change, []);
     if (paths.some(targetOfDraft)) return this.leftovers(base, paths.filter(targetOfDraft));
@@ -237,7 +238,7 @@ export class Workspace {
     const { source } = this.#shared;
     for (const { path, text } of source.textsOf(source.latest, "all")) {
       const file = await makeWayFor(this.root, path);
-      if (text !== undefined) await writeFile(file, text);
+      if (text !== undefined) writeFileSync(file, text);
     }
   }
 }

@@ -96,10 +96,10 @@ async function openPool(repo: Repo): Promise<string> {
 }
 
 async function dropAbandonedPools(): Promise<void> {
-  for (const name of await namesIn(poolsFolder())) {
+  for (const name of namesIn(poolsFolder())) {
     const folder = join(poolsFolder(), name);
-    const pool = await readRecord(join(folder, "pool.json"), poolSchema);
-    if (pool && (Date.now() - pool.usedAt > maxIdleMs || !(await exists(pool.gitDir)))) await remove(folder);
+    const pool = readRecord(join(folder, "pool.json"), poolSchema);
+    if (pool && (Date.now() - pool.usedAt > maxIdleMs || !exists(pool.gitDir))) await remove(folder);
   }
 }
 

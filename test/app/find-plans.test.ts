@@ -8,8 +8,8 @@ const PLAN = "- [ ] Do it\n";
 describe("finding plans", () => {
   const several = { "specs/001/tasks.md": PLAN, ".kiro/specs/x/tasks.md": PLAN, "tasks.md": "Only prose." };
 
-  it("lists PRD.md first, and leaves out files with no task", async () => {
-    const plans = await findPlans(folderWith({ ...several, "PRD.md": PLAN }));
+  it("lists PRD.md first, and leaves out files with no task", () => {
+    const plans = findPlans(folderWith({ ...several, "PRD.md": PLAN }));
     assert.deepEqual(
       plans.map(({ name }) => name),
       ["PRD.md", "specs/001/tasks.md", ".kiro/specs/x/tasks.md"],

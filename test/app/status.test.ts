@@ -38,7 +38,7 @@ describe("status", () => {
       [true, false],
     );
 
-    const decisions = await Decisions.load(join(cwd, ".git", "ralph"));
+    const decisions = Decisions.load(join(cwd, ".git", "ralph"));
     await decisions.add("approved", [approvalOf(plan, plan.tasks[0])]);
     assert.equal((await read()).tasks[0].awaitsApproval, false);
   });

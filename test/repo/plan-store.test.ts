@@ -11,7 +11,7 @@ describe("plan files on disk", () => {
     chmodSync(join(root, "progress.md"), 0o600);
     const inode = statSync(path).ino;
 
-    const files = await readPlanFiles(path, "PRD.md");
+    const files = readPlanFiles(path, "PRD.md");
     assert.deepEqual(files, { name: "PRD.md", plan: "\uFEFF# 计划\r\n", progress: "old" });
     await writePlanFiles(path, { ...files, progress: "new" });
 
@@ -19,7 +19,7 @@ describe("plan files on disk", () => {
     assert.deepEqual([statSync(path).ino, statSync(join(root, "progress.md")).mode & 0o777], [inode, 0o600]);
   });
 
-  it("are refused when missing, a folder, not UTF-8 or huge", async () => {
+  it("are refused when missing, a folder, not UTF-8 or huge", () => {
     const root = folderWith({ "folder/x": "", "latin.md": Uint8Array.of(0xe9, 0x20), "huge.md": "" });
     truncateSync(join(root, "huge.md"), 2 ** 25);
     const expected = {
@@ -29,7 +29,7 @@ describe("plan files on disk", () => {
       "huge.md": /larger/,
     };
     for (const [name, message] of Object.entries(expected)) {
-      await assert.rejects(readPlanFiles(join(root, name), name), { name: "UserError", message });
+      assert.throws(() => readPlanFiles(join(root, name), name), { name: "UserError", message });
     }
   });
 

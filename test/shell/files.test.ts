@@ -5,11 +5,11 @@ import { textIfAny, textOf } from "../../src/shell/files.ts";
 import { folderWith } from "../support/folders.ts";
 
 describe("a file's text", () => {
-  it("is undefined for a missing file, and an error for what cannot be read", async () => {
+  it("is undefined for a missing file, and an error for what cannot be read", () => {
     const folder = folderWith({ a: "text" });
-    const texts = await Promise.all(["a", "b", "a/b"].map((name) => textOf(join(folder, name))));
+    const texts = ["a", "b", "a/b"].map((name) => textOf(join(folder, name)));
     assert.deepEqual(texts, ["text", undefined, undefined]);
-    await assert.rejects(textOf(folder), /EISDIR/);
+    assert.throws(() => textOf(folder), /EISDIR/);
   });
 
   it("is not waited for when a pipe stands in a manifest's place", function () {

@@ -27,7 +27,9 @@ const schema = z.object({
 
 export type Submission = z.infer<typeof schema>;
 
-export function submitPlan(faults: (submission: Submission) => Promise<string[]>): TerminalTool<Submission> {
+export function submitPlan(
+  faults: (submission: Submission) => string[] | Promise<string[]>,
+): TerminalTool<Submission> {
   return {
     name: "submit_plan",
     description:

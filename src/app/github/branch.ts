@@ -31,7 +31,7 @@ export async function chooseBranch(
   }
   const branch = named ?? (await currentBranch(repo));
   if (branch !== undefined && branch !== defaultBranch) return branch;
-  return branchFor(requireSound(await readPlan(location)));
+  return branchFor(requireSound(readPlan(location)));
 }
 
 /** The same in every clone, which is how one finds another's work. */
@@ -65,7 +65,7 @@ async function requireUnmerged(
 ): Promise<void> {
   const pulls = await repository.pullRequestsOf(branch);
   const merged = pulls.find(({ state, headRefOid }) => state === "MERGED" && headRefOid === theirs);
-  if (!merged || !(await exists(location.path)) || (await readPlan(location)).tasks.every(isClosed)) return;
+  if (!merged || !exists(location.path) || readPlan(location).tasks.every(isClosed)) return;
   throw new UserError(
     `${branch} has been merged in ${merged.url}, and ${location.name} has open tasks. Pull the merge, then delete that branch here and on ${remote.name}, or name another with --branch.`,
   );

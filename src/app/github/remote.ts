@@ -83,7 +83,7 @@ export class Remote {
 
   async #hasLfsObjects(): Promise<boolean> {
     const storage = await gitAnswer(this.#repo, ["config", "--get", "lfs.storage"]);
-    return (await namesIn(resolve(this.#repo.commonDir, storage ?? "lfs", "objects"))).length > 0;
+    return namesIn(resolve(this.#repo.commonDir, storage ?? "lfs", "objects")).length > 0;
   }
 
   /** Gives what git said if it failed. Detached, it can ask the terminal nothing, and can be ended with its ssh. */

@@ -66,7 +66,7 @@ export async function changedFiles(
 ): Promise<FileChange[]> {
   const repo = await findRepo(cwd);
   if (!repo) return [];
-  const planPaths = [path, await progressPathOf(path)].map((file) => pathWithin(repo.root, file));
+  const planPaths = [path, progressPathOf(path)].map((file) => pathWithin(repo.root, file));
   return (await diffOf(repo, change)).filter((file) => !planPaths.includes(file.path));
 }
 

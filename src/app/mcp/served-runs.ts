@@ -64,7 +64,7 @@ export class ServedRuns {
 
   async statuses(plan: string | undefined): Promise<PlanStatus[]> {
     this.#requireInside(plan);
-    const plans = plan ? [await choosePlan(this.cwd, plan)] : await findPlans(this.cwd);
+    const plans = plan ? [await choosePlan(this.cwd, plan)] : findPlans(this.cwd);
     const started = this.#own.flatMap(({ state }) =>
       state.plan && !plan ? [planAt(this.cwd, state.plan)] : [],
     );

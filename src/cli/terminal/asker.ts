@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { planAt, readPlan } from "../../app/find-plans.ts";
+import { planAt, planIfAny } from "../../app/find-plans.ts";
 import { changedFiles, landedChange } from "../../app/history/commits.ts";
 import { wordQuestion } from "../../app/wording/questions.ts";
 import type { Ask, Question } from "../../loop/run/questions.ts";
@@ -46,7 +46,7 @@ async function landedPatchOf(cwd: string, key: string, { planPath }: RunState): 
   if (!planPath) return undefined;
   const location = planAt(cwd, planPath);
   // A plan that can no longer be read must not cost the user the question.
-  const plan = await readPlan(location).catch(() => undefined);
+  const plan = planIfAny(location);
   const task = plan?.tasks.find((each) => each.key === key);
   const change = plan && task && (await landedChange(cwd, location, plan, task));
   return change && shortened(await changedFiles(cwd, location, change), change);

@@ -26,7 +26,7 @@ const MAX_IDLE_ITERATIONS = 5;
 export async function runPrompt(run: Run, prompt: string, systemPrompt: string | undefined): Promise<End> {
   const { cwd, promise, check } = run.settings;
   run.emit({ type: "run.started", runId: run.id });
-  const decisions = await Decisions.load(await findStateDir(cwd));
+  const decisions = Decisions.load(await findStateDir(cwd));
   const repo = await findRepo(cwd).catch(() => undefined);
   const commands = await Commands.open(run, decisions, repo);
   await commands.settlePolicy(check);

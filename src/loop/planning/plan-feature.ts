@@ -25,7 +25,7 @@ import { runUnderWay } from "./running.ts";
 /** Writes a plan for the goal, or revises the one that is there. */
 export async function planFeature(run: Run, location: PlanLocation, goal: string): Promise<End> {
   run.emit({ type: "run.started", runId: run.id, plan: location.name });
-  const existing = await existingPlan(location);
+  const existing = existingPlan(location);
   const intent = existing ? await intentFor(run, existing) : "replace";
   if (existing && intent === "revise") return followUp(run, location, existing, goal);
 
@@ -67,8 +67,8 @@ async function followUp(run: Run, location: PlanLocation, files: PlanFiles, text
   };
 }
 
-async function existingPlan({ path, name }: PlanLocation): Promise<PlanFiles | undefined> {
-  return (await exists(path)) ? readPlanFiles(path, name) : undefined;
+function existingPlan({ path, name }: PlanLocation): PlanFiles | undefined {
+  return exists(path) ? readPlanFiles(path, name) : undefined;
 }
 
 async function intentFor(run: Run, files: PlanFiles): Promise<"replace" | "revise"> {
@@ -105,8 +105,8 @@ async function requireIdle({ settings }: Run, { path, name }: PlanLocation): Pro
 /** The old plan is archived. What else PROGRESS.md holds is the user's own or another plan's, and is added to. */
 async function replacePlan(run: Run, location: PlanLocation, files: PlanFiles): Promise<number> {
   await mkdir(dirname(location.path), { recursive: true });
-  const old = await existingPlan(location);
-  const theirs = old ? progressWithout(old) : await textOf(await progressPathOf(location.path));
+  const old = existingPlan(location);
+  const theirs = old ? progressWithout(old) : textOf(progressPathOf(location.path));
   const reopened = planOf(files).tasks.map(({ key }) => ({ key, status: "pending" as const }));
   const whole = applyMarks({ ...files, progress: theirs }, reopened);
   await savePlan(run, location.path, whole, old && (await archive(location.path, old, run.id)));

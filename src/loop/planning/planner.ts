@@ -47,7 +47,7 @@ export async function askPlanner(run: Run, request: PlannerRequest): Promise<Sub
   const repo = await findRepo(cwd).catch(() => undefined);
   const place = { root: repo?.root ?? cwd, cwd, ignoredYetTracked: repo && (() => ignoredYetTracked(repo)) };
   const planner = await chosenPlanner(run, place);
-  const decisions = await Decisions.load(repo?.stateDir);
+  const decisions = Decisions.load(repo?.stateDir);
   await run.furtherTools.admit([planner], { checkout: place, place, decisions });
   const ask = questioner(run);
   const paths = await projectFiles(place);

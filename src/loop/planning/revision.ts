@@ -41,8 +41,8 @@ export function revisionOf({ path, name }: PlanLocation, files: PlanFiles, chang
         section("The change that is wanted", change),
         "Submit only new and changed tasks, in order. To place a new task, list the task before it too, with all but its id empty. Leave title and overview empty to keep them.",
       ]),
-    async faults(submission) {
-      const current = await readPlanFiles(path, name);
+    faults(submission) {
+      const current = readPlanFiles(path, name);
       const { draft } = rebased(submission, planOf(files), planOf(current));
       const faults = draft.tasks.length > 0 ? faultsOf(draft, planOf(current)) : [];
       if (faults.length === 0) revise(current, draft, draft.remove ?? []);
@@ -72,13 +72,13 @@ export async function applyEdit(
   { path, name }: PlanLocation,
   edit: Edit,
 ): Promise<Plan | undefined> {
-  const current = await readPlanFiles(path, name);
+  const current = readPlanFiles(path, name);
   const edited = edit(current);
   if (edited.plan === current.plan) return undefined;
   const consents = await consentsFor(run, path, current, edited);
   if (consents.length === 0) return savePlan(run, path, edited);
   for (const consent of consents) await requireConsent(run, consent);
-  return savePlan(run, path, edit(await readPlanFiles(path, name)));
+  return savePlan(run, path, edit(readPlanFiles(path, name)));
 }
 
 export async function savePlan(run: Run, path: string, files: PlanFiles, archived?: string): Promise<Plan> {

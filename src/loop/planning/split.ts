@@ -28,7 +28,7 @@ const MAX_TROUBLE_CHARS = 8000;
 /** Puts smaller tasks before one that is too big. It stays, runs last, and must still meet every criterion. */
 export async function splitTask(run: Run, location: PlanLocation, id: string): Promise<End> {
   run.emit({ type: "run.started", runId: run.id, plan: location.name });
-  const files = await readPlanFiles(location.path, location.name);
+  const files = readPlanFiles(location.path, location.name);
   const plan = requireSound(planOf(files));
   const task = requireTask(plan, id);
   if (task.status === "done") throw new UserError(`${task.id} is done, so there is nothing to split.`);

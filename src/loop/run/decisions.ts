@@ -35,9 +35,9 @@ export class Decisions {
   readonly #path: string | undefined;
   readonly made: Decided;
 
-  static async load(stateDir: string | undefined): Promise<Decisions> {
+  static load(stateDir: string | undefined): Decisions {
     const path = stateDir && decisionsPath(stateDir);
-    return new Decisions(path, (path ? await readStored(path, schema) : undefined) ?? schema.parse({}));
+    return new Decisions(path, (path ? readStored(path, schema) : undefined) ?? schema.parse({}));
   }
 
   private constructor(path: string | undefined, made: Decided) {

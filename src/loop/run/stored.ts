@@ -6,8 +6,8 @@ const FORMAT = 1;
 const envelope = z.looseObject({ format: z.number() });
 
 /** A small record of ours. One that is missing or damaged reads as undefined: each can be made again. */
-export async function readStored<T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> {
-  const record = await readRecord(path, envelope);
+export function readStored<T>(path: string, schema: z.ZodType<T>): T | undefined {
+  const record = readRecord(path, envelope);
   if (record && record.format > FORMAT) {
     throw new UserError(`${path} was written by a newer copilot-ralph. Upgrade, or delete the file.`);
   }

@@ -22,7 +22,9 @@ export async function companionsOf({
   const isCompanion = (name: string): boolean =>
     name !== basename(planPath) &&
     (DOCUMENT.test(name) || (home !== loop.checkout.cwd && DOCUMENT_FOLDER.test(name)));
-  const found = (await namesIn(home)).filter(isCompanion).map((name) => join(home, name));
+  const found = namesIn(home)
+    .filter(isCompanion)
+    .map((name) => join(home, name));
   const tracked = found.length > 0 ? await pathsAt(loop.repo, work.change.commit) : [];
   const companions = found.map((file) => {
     const path = pathWithin(loop.repo.root, file);

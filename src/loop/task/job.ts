@@ -144,8 +144,8 @@ export class Job {
   }
 
   /** Takes up the hints that were given before this turn, and that no Executor has been told of. */
-  async recallHints(): Promise<void> {
-    const shelved = await this.loop.shelf.hintsFor(this.task.key);
+  recallHints(): void {
+    const shelved = this.loop.shelf.hintsFor(this.task.key);
     const known = new Set([...this.work.guidance, ...this.hints]);
     this.hints.unshift(...shelved.filter((hint) => !known.has(hint)));
   }

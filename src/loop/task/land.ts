@@ -68,7 +68,7 @@ async function arrive(job: Job, { candidate, findings }: Checked): Promise<Resul
     onto: candidate.change.base,
     commit: candidate.change.commit,
     message: withEvidence(job.work.message ?? "", current, passed, job.work.passedBy),
-    marks: await marksFor(job),
+    marks: marksFor(job),
   });
   if (landing.kind !== "landed") return landing.kind === "moved" ? "moved" : landing;
 
@@ -91,14 +91,8 @@ async function requireTicked({ loop, task }: Job): Promise<void> {
   loop.run.windDown({ outcome: "failed", reason });
 }
 
-function marksFor({ tasks, loop }: Job): Promise<Mark[]> {
-  return Promise.all(
-    tasks.map(async ({ key }): Promise<Mark> => ({
-      key,
-      status: "done",
-      note: await loop.shelf.noteOf(key),
-    })),
-  );
+function marksFor({ tasks, loop }: Job): Mark[] {
+  return tasks.map(({ key }) => ({ key, status: "done", note: loop.shelf.noteOf(key) }));
 }
 
 function onceCombined(objected: Objection): Objection {

@@ -65,7 +65,7 @@ export class Shelf {
     const folder = shelfFolder(this.#repo.stateDir);
     await removeDrafts(folder);
     for (const name of await readdir(folder).catch(() => [])) {
-      const work = await readStored(join(folder, name), workSchema);
+      const work = readStored(join(folder, name), workSchema);
       const isOld = Date.now() - (await stat(join(folder, name))).mtimeMs > MAX_AGE_MS;
       if (isOld) await this.#drop(join(folder, name), work);
       if (isOld || !work?.workspace) continue;
@@ -75,13 +75,13 @@ export class Shelf {
   }
 
   async take(key: string): Promise<Work | undefined> {
-    const work = await readStored(this.#pathOf(key), workSchema);
+    const work = readStored(this.#pathOf(key), workSchema);
     return work && (await hasCommit(this.#repo, work.change.commit)) ? work : undefined;
   }
 
   /** What the task's Executor wanted later tasks to know. */
-  async noteOf(key: string): Promise<string | undefined> {
-    return (await readStored(this.#pathOf(key), workSchema))?.report?.notes;
+  noteOf(key: string): string | undefined {
+    return readStored(this.#pathOf(key), workSchema)?.report?.notes;
   }
 
   put(key: string, work: Work): Promise<void> {
@@ -90,11 +90,11 @@ export class Shelf {
 
   /** Hints lie beside the work, since a task may be given one before it has any. Await one before the next. */
   async addHint(key: string, text: string): Promise<void> {
-    await writeStored(this.#hintsPathOf(key), { hints: [...(await this.hintsFor(key)), text] });
+    await writeStored(this.#hintsPathOf(key), { hints: [...this.hintsFor(key), text] });
   }
 
-  async hintsFor(key: string): Promise<string[]> {
-    return (await readStored(this.#hintsPathOf(key), hintsSchema))?.hints ?? [];
+  hintsFor(key: string): string[] {
+    return readStored(this.#hintsPathOf(key), hintsSchema)?.hints ?? [];
   }
 
   /** For work that may lie long enough for git to collect it. */
@@ -105,7 +105,7 @@ export class Shelf {
 
   /** For a task that has landed. */
   async discard({ key, id }: Pick<Task, "key" | "id">): Promise<void> {
-    const work = await readStored(this.#pathOf(key), workSchema);
+    const work = readStored(this.#pathOf(key), workSchema);
     if (work?.pinned) await dropBlockedWork(this.#repo, id);
     await rm(this.#hintsPathOf(key), { force: true });
     await this.#drop(this.#pathOf(key), work);

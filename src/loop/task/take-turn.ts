@@ -21,7 +21,7 @@ export async function takeTurn(
   try {
     const site = siteIn(workspace, { repo, cwd: checkout.cwd, signal, task: turn.task.key });
     const job = new Job({ loop, plan, turn, site, hints, work: await workToResume(loop, turn, workspace) });
-    await job.recallHints();
+    job.recallHints();
     const result = await attempts(job).catch(
       (error: unknown): Result => run.fail(error) ?? { kind: "interrupted" },
     );

@@ -112,7 +112,7 @@ export class Project {
     const { readPlans } = await import("./read-plans.ts");
     const unsaved = this.unsavedDocuments();
     const unsavedText = (path: string): string | undefined => unsaved.get(path)?.getText();
-    this.#plans = await readPlans({ cwd: this.cwd, named: this.named, known: this.#plans, unsavedText });
+    this.#plans = readPlans({ cwd: this.cwd, named: this.named, known: this.#plans, unsavedText });
   }
 
   /** Looks for a run of another process, and tells whether anything has changed. Await one look before the next. */

@@ -24,18 +24,18 @@ interface Search {
 }
 
 /** Every plan in a folder, as it stands in its editor. One that cannot be read has that as its problem. */
-export async function readPlans(search: Search): Promise<ReadPlan[]> {
-  const paths = new Set((await findPlans(search.cwd)).map(({ path }) => path));
+export function readPlans(search: Search): ReadPlan[] {
+  const paths = new Set(findPlans(search.cwd).map(({ path }) => path));
   // A plan must not vanish from under someone who is retyping its only task.
   for (const path of [...search.named, ...search.known.map(({ location }) => location.path)])
-    if (await exists(path)) paths.add(path);
-  return Promise.all([...paths].map((path) => read(planAt(search.cwd, path), search)));
+    if (exists(path)) paths.add(path);
+  return [...paths].map((path) => read(planAt(search.cwd, path), search));
 }
 
-async function read(location: PlanLocation, search: Search): Promise<ReadPlan> {
+function read(location: PlanLocation, search: Search): ReadPlan {
   const { path, name } = location;
   try {
-    const saved = await readPlanFiles(path, name);
+    const saved = readPlanFiles(path, name);
     const files = { ...saved, plan: search.unsavedText(path) ?? saved.plan };
     const known = search.known.find((each) => each.location.path === path);
     if (known?.files?.plan === files.plan && known.files.progress === files.progress) return known;
