@@ -1,12 +1,9 @@
 import { devNull } from "node:os";
-import { join, posix } from "node:path";
-import { lineageOf } from "./disk.ts";
+import { join } from "node:path";
 import { git, gitList } from "./git.ts";
-import { nulSeparated } from "./path-lists.ts";
 import { remembering } from "./remembering.ts";
 import type { Repo } from "./repo.ts";
 import { scratchDirOf } from "./state-dir.ts";
-import { type Entry, setEntries, withIndexOf } from "./trees.ts";
 
 /** One commit on `base`, in the checkout's object store. Its plan files are as in `base`. */
 export interface Change {
@@ -19,19 +16,12 @@ export interface FileChange {
   status: "added" | "modified" | "deleted" | "renamed";
   from?: string;
   binary: boolean;
-  /** A lockfile, a minified file, or one that the project marks `linguist-generated`. */
-  generated: boolean;
   added: number;
   removed: number;
   patch: string;
 }
 
 const statuses: Record<string, FileChange["status"]> = { A: "added", D: "deleted", R: "renamed" };
-
-const generatedName =
-  /^(package-lock\.json|npm-shrinkwrap\.json|packages\.lock\.json|pnpm-lock\.yaml|bun\.lockb|go(\.work)?\.sum|Package\.resolved|gradle\.lockfile|(yarn|bun|deno|Cargo|poetry|uv|pdm|Pipfile|Gemfile|composer|Podfile|pubspec|mix|flake)\.lock|.+\.min\.(m?js|css)|.+\.(m?js|css)\.map)$/;
-
-const minifiedLineLength = 1000;
 
 export function diffOf(repo: Repo, { base, commit }: Change): Promise<readonly FileChange[]> {
   return diffBetween(repo, base, commit);
@@ -42,11 +32,9 @@ export function pathsIn(diff: readonly FileChange[]): string[] {
   return diff.flatMap(({ path, from }) => (from === undefined ? [path] : [from, path]));
 }
 
-const diffBetween = remembering(8, async (repo, base: string, commit: string) => {
-  const files = parseDiff(await plainDiff(repo, { base, commit }));
-  const marked = await markedGenerated(repo, base, files);
-  return files.map((file) => ({ ...file, generated: marked.has(file.path) || looksGenerated(file) }));
-});
+const diffBetween = remembering(8, async (repo, base: string, commit: string) =>
+  parseDiff(await plainDiff(repo, { base, commit })),
+);
 
 /** The paths that differ between the two commits, less the plan files. */
 export async function codePaths(
@@ -85,7 +73,7 @@ function plainDiff(repo: Repo, { base, commit }: Change): Promise<string> {
 }
 
 /** Git prints a raw record for each file, then a count for each, an empty field, and the patches. */
-function parseDiff(output: string): Omit<FileChange, "generated">[] {
+function parseDiff(output: string): FileChange[] {
   const end = output.indexOf("\0\0");
   if (end < 0) return [];
   const fields = output.slice(0, end).split("\0").reverse();
@@ -107,39 +95,4 @@ function parseDiff(output: string): Omit<FileChange, "generated">[] {
     const counts = { added: Number(added) || 0, removed: Number(removed) || 0 };
     return { ...paths, status: statuses[letter] ?? "modified", binary: added === "-", ...counts, patch };
   });
-}
-
-/** Only what `base` marks counts, so that a change cannot excuse itself from review. */
-async function markedGenerated(repo: Repo, base: string, files: { path: string }[]): Promise<Set<string>> {
-  const entries = await attributeFiles(repo, base, files);
-  if (entries.length === 0) return new Set();
-  const fields = await withIndexOf(repo, undefined, async (site) => {
-    await setEntries(site, { paths: entries.map(({ path }) => path), entries, like: base });
-    const input = nulSeparated(files.map(({ path }) => path));
-    return gitList(site, ["check-attr", "--cached", "-z", "--stdin", "linguist-generated"], { input });
-  });
-  const isSet = (index: number): boolean => ["set", "true"].includes(fields[index * 3 + 2] ?? "");
-  return new Set(files.filter((_, index) => isSet(index)).map((file) => file.path));
-}
-
-/** The commit's `.gitattributes` files that bear on these files. */
-async function attributeFiles(repo: Repo, commit: string, files: { path: string }[]): Promise<Entry[]> {
-  const folders = new Set([".", ...files.flatMap(({ path }) => lineageOf(path).slice(0, -1))]);
-  const paths = [...folders]
-    .map((folder) => posix.join(folder, ".gitattributes"))
-    .filter((path) => !path.includes("\n"));
-  const input = paths.map((path) => `${commit}:${path}\n`).join("");
-  const answers = (
-    await git(repo, ["cat-file", "--batch-check=%(objecttype) %(objectname)"], { input })
-  ).split("\n");
-  return paths.flatMap((path, at) => {
-    const id = /^blob (\w+)$/.exec(answers[at] ?? "")?.[1];
-    return id ? [{ mode: "100644", id, path }] : [];
-  });
-}
-
-function looksGenerated({ path, status, added, patch }: Omit<FileChange, "generated">): boolean {
-  const isMinified =
-    status === "added" && /\.([cm]?js|css)$/.test(path) && patch.length > added * minifiedLineLength;
-  return generatedName.test(posix.basename(path)) || (added > 0 && isMinified);
 }

@@ -3,6 +3,7 @@ import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { diffOf } from "../../src/repo/change.ts";
 import { codeId } from "../../src/repo/contents.ts";
+import { generatedAmong } from "../../src/repo/generated.ts";
 import { git, repoWith, write } from "../support/folders.ts";
 import { commitFiles, repoOf } from "./project.ts";
 
@@ -51,9 +52,10 @@ describe("a change", () => {
       "hidden.js": "steal()\n",
       "web/yarn.lock": "1\n",
     });
-    const files = await diffOf(await repoOf(root), { base, commit });
+    const repo = await repoOf(root);
+    const files = await diffOf(repo, { base, commit });
     assert.deepEqual(
-      files.filter((file) => file.generated).map((file) => file.path),
+      (await generatedAmong(repo, base, files)).map((file) => file.path),
       ["api.js", "web/yarn.lock"],
     );
     assert.match(files[2].patch, /\+steal\(\)/);

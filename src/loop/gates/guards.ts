@@ -1,6 +1,7 @@
 import type { Report } from "../../agent/tools/finish-task.ts";
 import type { FileChange } from "../../repo/change.ts";
 import { pathsAt } from "../../repo/contents.ts";
+import { generatedAmong } from "../../repo/generated.ts";
 import { type Repo } from "../../repo/repo.ts";
 import { digest } from "../digest.ts";
 import { bullets } from "../prompt-parts.ts";
@@ -92,9 +93,11 @@ async function bulk(repo: Repo, { diff, change, tasks }: Candidate): Promise<Obj
   const isAskedFor = (path: string): boolean => tasks.some(({ description }) => description.includes(path));
   const folders = outputFolders(added).filter((folder) => !isAskedFor(folder));
   const tracked = folders.length > 0 ? await pathsAt(repo, change.base) : [];
+  const bulky = added.filter((file) => isBulky(file) && !isAskedFor(file.path));
+  const generated = await generatedAmong(repo, change.base, bulky);
   const suspects = [
     ...folders.filter((folder) => !tracked.some((path) => path.startsWith(folder))),
-    ...added.filter((file) => isBulky(file) && !isAskedFor(file.path)).map(({ path }) => path),
+    ...bulky.filter((file) => file.binary || !generated.includes(file)).map(({ path }) => path),
     ...(added.length > MAX_NEW_FILES ? [`${added.length} new files`] : []),
   ];
   if (suspects.length === 0) return undefined;
@@ -112,8 +115,6 @@ function outputFolders(added: readonly FileChange[]): string[] {
   return [...counts].flatMap(([folder, weight]) => (weight >= MANY_FILES ? [folder] : []));
 }
 
-function isBulky({ path, patch, generated, binary }: FileChange): boolean {
-  return binary
-    ? /\.(o|a|so|pyc|class|exe|dll|dylib)$/.test(path)
-    : !generated && patch.length > MAX_NEW_FILE_CHARS;
+function isBulky({ path, patch, binary }: FileChange): boolean {
+  return binary ? /\.(o|a|so|pyc|class|exe|dll|dylib)$/.test(path) : patch.length > MAX_NEW_FILE_CHARS;
 }

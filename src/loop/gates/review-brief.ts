@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { fenced, joined } from "../../plan/markdown/pieces.ts";
 import type { Task } from "../../plan/plan.ts";
 import type { FileChange } from "../../repo/change.ts";
+import { generatedAmong } from "../../repo/generated.ts";
+import type { Repo } from "../../repo/repo.ts";
 import { clip } from "../../shell/clip.ts";
 import { excerpt } from "../../shell/excerpt.ts";
 import { bullets, section } from "../prompt-parts.ts";
@@ -64,11 +66,14 @@ export function testsSection(diff: readonly FileChange[]): string {
 
 /** The diff within the model's room, shortest files first, and an honest list of what was left out. */
 export async function diffSection(
-  diff: readonly FileChange[],
+  repo: Repo,
+  { base, diff }: { base: string; diff: readonly FileChange[] },
   logDir: string,
   room: number,
 ): Promise<string> {
-  const readable = diff.filter((file) => !file.generated && !file.binary);
+  const generated = new Set(await generatedAmong(repo, base, diff));
+  const isOpaque = (file: FileChange): boolean => file.binary || generated.has(file);
+  const readable = diff.filter((file) => !isOpaque(file));
   const shown = new Map<FileChange, string>();
   let left = MAX_DIFF_CHARS * room;
   for (const file of readable.toSorted((a, b) => a.patch.length - b.patch.length)) {
@@ -84,10 +89,7 @@ export async function diffSection(
     "The change",
     joined([
       patches && fenced(patches, "diff"),
-      listed(
-        "Generated or binary:",
-        diff.filter((file) => file.generated || file.binary),
-      ),
+      listed("Generated or binary:", diff.filter(isOpaque)),
       listed(`You have not been shown all of these. Read them, or ${whole}, before you pass:`, unseen),
     ]),
   );

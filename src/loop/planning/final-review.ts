@@ -64,7 +64,7 @@ async function judge(loop: Loop, plan: Plan, site: WorkspaceSite): Promise<Verdi
   const { run, roles, checkout, decisions, checks, commands } = loop;
   const [reviewer] = roles.reviewers;
   const tip = await tipOf(loop.repo, loop.branch);
-  const diff = await featureDiff(loop, plan, tip);
+  const feature = await featureDiff(loop, plan, tip);
   await loop.setup.prepare(site, plan, tip);
   await run.furtherTools.admit([reviewer], { checkout, place: site, decisions });
   const folder = folderOf(site);
@@ -81,7 +81,7 @@ async function judge(loop: Loop, plan: Plan, site: WorkspaceSite): Promise<Verdi
           ),
           section("What the user asked for", plan.request ?? plan.title),
           section("Still to come, and so no gaps", listOf(plan.tasks.filter((task) => !isClosed(task)))),
-          await diffSection(diff, site.logDir, room),
+          await diffSection(loop.repo, feature, site.logDir, room),
           "Give exactly 1 entry in criteria: the feature works as asked. On a fail, list each gap in feedback.",
         ]),
       tools: [
@@ -100,7 +100,11 @@ async function judge(loop: Loop, plan: Plan, site: WorkspaceSite): Promise<Verdi
 }
 
 /** From before the plan's first commit to now. An earlier plan may have used the same ids, so each id counts once. */
-async function featureDiff({ repo, branch, source }: Loop, plan: Plan, tip: string): Promise<FileChange[]> {
+async function featureDiff(
+  { repo, branch, source }: Loop,
+  plan: Plan,
+  tip: string,
+): Promise<{ base: string; diff: FileChange[] }> {
   const landed = await landedCommits(repo, branch, TASK_TRAILER);
   const done = plan.tasks.filter(({ status }) => status === "done");
   const first =
@@ -110,5 +114,6 @@ async function featureDiff({ repo, branch, source }: Loop, plan: Plan, tip: stri
       `No task of ${plan.name} has a commit on ${branch}, so there is nothing to review. Run the plan first.`,
     );
   const base = await parentOf(repo, first.commit);
-  return (await diffOf(repo, { base, commit: tip })).filter(({ path }) => !source.paths.includes(path));
+  const diff = await diffOf(repo, { base, commit: tip });
+  return { base, diff: diff.filter(({ path }) => !source.paths.includes(path)) };
 }

@@ -4,6 +4,7 @@ import { outline } from "../../agent/tools/list-files.ts";
 import { readForShowing } from "../../agent/tools/text-file.ts";
 import { fenced, joined } from "../../plan/markdown/pieces.ts";
 import { pathsAt } from "../../repo/contents.ts";
+import { generatedAmong } from "../../repo/generated.ts";
 import { clip } from "../../shell/clip.ts";
 import { excerpt } from "../../shell/excerpt.ts";
 import { pathWithin } from "../../shell/paths.ts";
@@ -79,9 +80,10 @@ export async function filesSection(paths: readonly string[], folder: Folder, roo
 }
 
 async function changedFiles(job: Job): Promise<string[]> {
-  const { diff } = await job.candidate();
+  const { diff, change } = await job.candidate();
+  const generated = new Set(await generatedAmong(job.loop.repo, change.base, diff));
   const { root, cwd } = job.site;
-  return diff.filter(({ generated }) => !generated).map(({ path }) => relative(cwd, join(root, path)));
+  return diff.filter((file) => !generated.has(file)).map(({ path }) => relative(cwd, join(root, path)));
 }
 
 async function projectOutline({ loop, work, site }: Job): Promise<string> {

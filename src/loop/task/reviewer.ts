@@ -82,8 +82,12 @@ async function restoreFiles({ loop, site, plan, work }: Job, { stacked }: Checke
     : loop.setup.prepare(site, plan, commit));
 }
 
-async function evidence({ work, tasks, site }: Job, { diff }: Candidate, room: number): Promise<string> {
-  if (diff.length > 0) return diffSection(diff, site.logDir, room);
+async function evidence(
+  { loop, work, tasks, site }: Job,
+  { change, diff }: Candidate,
+  room: number,
+): Promise<string> {
+  if (diff.length > 0) return diffSection(loop.repo, { base: change.base, diff }, site.logDir, room);
   return joined([
     section("No change", `The Executor claims that the code already does this: ${work.report?.summary}`),
     await filesSection(

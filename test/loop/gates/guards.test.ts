@@ -18,7 +18,7 @@ describe("the guards", () => {
   async function objectionTo(files: Record<string, string>, description = "") {
     const diff = Object.entries(files).map(([path, text]): FileChange => {
       const patch = `@@\n${text.replaceAll(/^/gm, "+")}`;
-      return { path, patch, status: "added", binary: text === "\0", generated: false, added: 1, removed: 0 };
+      return { path, patch, status: "added", binary: text === "\0", added: 1, removed: 0 };
     });
     const candidate = { diff, change: { base: "HEAD" }, tasks: [{ description, text: description }] };
     const repo = await findRepo(cwd);
@@ -61,6 +61,7 @@ describe("the guards", () => {
     ["output that the task asks for", { "dist/index.js": "x" }, "Commit dist/index.js."],
     ["markers that the task is about", { "a.txt": "<<<<<<< ours" }, "Parse `<<<<<<<` lines."],
     ["a documented example key", { "a.md": "AKIAIOSFODNN7EXAMPLE" }, ""],
+    ["a huge lockfile", { "package-lock.json": "x".repeat(1_100_000) }, ""],
     ["an image", { "logo.png": "\0" }, ""],
   ] as const) {
     it(`let through ${what}`, async () => assert.equal(await objectionTo(files, description), undefined));

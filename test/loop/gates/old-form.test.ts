@@ -18,8 +18,7 @@ function rewritten(check: string, edits: Edits, root = folderWith()) {
   for (const [path, [old, current]] of Object.entries(edits)) {
     if (current !== undefined) write(root, { [path]: current });
     const status = old === undefined ? "added" : current === undefined ? "deleted" : "modified";
-    if (old !== current)
-      diff.push({ path, status, binary: false, generated: false, added: 1, removed: 1, patch: "" });
+    if (old !== current) diff.push({ path, status, binary: false, added: 1, removed: 1, patch: "" });
   }
   return rewrittenScripts(check, {
     site: { root, cwd: root },
