@@ -1,5 +1,7 @@
+import { hash } from "node:crypto";
 import { entriesAround, treeWith } from "./contents.ts";
 import { git, gitAnswer, type GitResult, tryGit } from "./git.ts";
+import { oncePerRun } from "./remembering.ts";
 import type { Repo } from "./repo.ts";
 import { type Entry, messageText } from "./trees.ts";
 
@@ -14,6 +16,8 @@ interface Draft {
   parent: string | undefined;
   /** The commit whose tree it takes, apart from the plan files. */
   code: string;
+  /** A commit whose plan files are those of the parent. */
+  planAsIn: string;
   texts: PlanText[];
   message: string;
 }
@@ -21,16 +25,15 @@ interface Draft {
 /** Time for a person to type a passphrase or touch a key. */
 const signingLimitMs = 5 * 60_000;
 
+const signingOf = oncePerRun((repo) => gitAnswer(repo, ["config", "--type=bool", "commit.gpgSign"]));
+
 /** Makes the commit that the user would have made, signed if they sign. No branch moves. */
 export async function buildCommit(
   repo: Repo,
   draft: Draft,
 ): Promise<{ commit: string; planEntries: Entry[] }> {
-  const { parent, code, texts, message } = draft;
-  const [planEntries, signs] = await Promise.all([
-    storePlanFiles(repo, parent ?? code, texts),
-    gitAnswer(repo, ["config", "--type=bool", "commit.gpgSign"]),
-  ]);
+  const { parent, code, planAsIn, texts, message } = draft;
+  const [planEntries, signs] = await Promise.all([storePlanFiles(repo, planAsIn, texts), signingOf(repo)]);
   const tree = await treeWith(
     repo,
     code,
@@ -52,20 +55,26 @@ export function advanceBranch(
 }
 
 async function storePlanFiles(repo: Repo, before: string, texts: PlanText[]): Promise<Entry[]> {
-  const present = texts.filter(({ text }) => text !== undefined);
-  const [old, ...stored] = await Promise.all([
-    entriesAround(
-      repo,
-      before,
-      present.map(({ path }) => path),
-    ),
-    // With the path, line endings and filters are treated as `git add` would treat them.
-    ...present.map(async ({ path, text }) => ({
-      path,
-      id: await git(repo, ["hash-object", "-w", "--stdin", `--path=${path}`], { input: text }),
-    })),
-  ]);
-  const isExecutable = (path: string): boolean =>
-    old.some((entry) => entry.path === path && entry.mode === "100755");
-  return stored.map(({ path, id }) => ({ path, id, mode: isExecutable(path) ? "100755" : "100644" }));
+  const present = texts.flatMap(({ path, text }) => (text === undefined ? [] : [{ path, text }]));
+  const entries = await entriesAround(
+    repo,
+    before,
+    present.map(({ path }) => path),
+  );
+  return Promise.all(
+    present.map(async ({ path, text }) => {
+      const old = entries.find((entry) => entry.path === path);
+      const id = old && isBlobOf(text, old.id) ? old.id : await storeBlob(repo, path, text);
+      return { path, id, mode: old?.mode === "100755" ? old.mode : "100644" };
+    }),
+  );
+}
+
+/** With the path, line endings and filters are treated as `git add` would treat them. */
+function storeBlob(repo: Repo, path: string, text: string): Promise<string> {
+  return git(repo, ["hash-object", "-w", "--stdin", `--path=${path}`], { input: text });
+}
+
+function isBlobOf(text: string, id: string): boolean {
+  return id === hash(id.length === 40 ? "sha1" : "sha256", `blob ${Buffer.byteLength(text)}\0${text}`);
 }

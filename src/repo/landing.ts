@@ -59,8 +59,10 @@ async function tryLanding(
   const files = applyMarks(await source.readIn(checkout), marks);
   const texts = source.textsOf(files, "committed");
   const planPaths = texts.map(({ path }) => path);
+  // The code's own folders have been listed already, and it has the plan files of `onto`.
+  const planAsIn = tip === onto ? code : tip;
   const [{ commit, planEntries }, inTheWay, staged] = await Promise.all([
-    buildCommit(repo, { parent, code, texts, message }),
+    buildCommit(repo, { parent, code, planAsIn, texts, message }),
     checkout ? editsInTheWay(repo, checkout, { base: onto, commit: code }) : [],
     checkout ? indexEntries(checkout, planPaths) : [],
   ]);

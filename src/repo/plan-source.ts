@@ -168,6 +168,7 @@ export class PlanSource {
     const { commit } = await buildCommit(repo, {
       parent,
       code: tip,
+      planAsIn: tip,
       texts,
       message: "chore: update the plan's progress",
     });

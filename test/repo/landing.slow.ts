@@ -92,6 +92,19 @@ describe("landing", () => {
     assert.deepEqual(await run.land(change, "T-2"), { kind: "moved" });
   });
 
+  it("commits an edit to the plan as it is on disk, with the mode that the branch has for it", async () => {
+    const root = projectWith();
+    const run = await begin(root);
+    const change = await run.change({ "a.txt": "new\n" });
+    git(root, "update-index", "--chmod=+x", "PRD.md");
+    git(root, "commit", "--quiet", "--message", "Change its mode");
+    const edited = planFiles["PRD.md"].replace("Add two.", "Add 二.");
+    write(root, { "PRD.md": edited });
+    assert.equal((await run.land(change)).kind, "landed");
+    assert.equal(git(root, "show", "HEAD:PRD.md"), edited.trimEnd());
+    assert.match(git(root, "ls-tree", "HEAD", "PRD.md"), /^100755/);
+  });
+
   it("commits plan files that were untracked, with a task that needed no change", async () => {
     const root = repoWith({ "a.txt": "a\n" });
     write(root, { "docs/PRD.md": planFiles["PRD.md"] });
