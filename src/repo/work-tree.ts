@@ -1,12 +1,12 @@
 import { basename, dirname, join } from "node:path";
 import type { Change } from "./change.ts";
-import { coveredBy, emptyFolder, makeWayFor, realFolder, remove } from "./disk.ts";
+import { coveredBy, emptyFolder, makeWayFor, realFolder, remove, statsOf } from "./disk.ts";
 import { workspaceSite } from "./drivers.ts";
 import { GitCutShort } from "./git-watch.ts";
 import { git, gitList, type GitSite, tryGit } from "./git.ts";
 import { excluding } from "./loose-files.ts";
 import { mergeFully, mergeTrivially } from "./merge.ts";
-import { copyIndex, gitTemplateOf, writeModelGit } from "./model-git.ts";
+import { copyIndex, gitTemplateOf, withModelIndex, writeModelGit } from "./model-git.ts";
 import { nulSeparated } from "./path-lists.ts";
 import type { Repo } from "./repo.ts";
 import { messageText, treeEntries, updateIndex, withIndexOf } from "./trees.ts";
@@ -32,6 +32,8 @@ export class WorkTree {
   /** The commit whose tree the index holds, when that is known. */
   #indexed: string | undefined;
   #keptHead: string | undefined;
+  /** When the index in the folder's `.git` was last changed by us. */
+  #givenAt: number | undefined;
   /** Where the files may differ from what was last staged. A removal or a new folder may leave an empty folder. */
   #inDoubt: string[] = [];
 
@@ -72,6 +74,11 @@ export class WorkTree {
   async #reset(commit: string, spared: readonly string[]): Promise<void> {
     await realFolder(dirname(this.root), basename(this.root));
     await git(this.site, ["read-tree", "--reset", "-u", commit]);
+    await this.clean(spared);
+  }
+
+  /** Removes what is neither staged nor ignored. */
+  async clean(spared: readonly string[]): Promise<void> {
     let removed;
     // What only a removed `.gitignore` covered is in plain sight afterwards.
     do removed = await git(this.site, ["clean", "-ffd", ...excluding(spared)]);
@@ -85,7 +92,15 @@ export class WorkTree {
   ): Promise<void> {
     const gitDir = join(this.root, ".git");
     await writeModelGit(gitDir, await gitTemplateOf(this.#repo), head);
-    copyIndex(staged === "all" ? this.site.index : await this.#indexAt(head.commit), join(gitDir, "index"));
+    const index = join(gitDir, "index");
+    copyIndex(staged === "all" ? this.site.index : await this.#indexAt(head.commit), index);
+    this.#givenAt = statsOf(index)?.ctimeMs;
+  }
+
+  /** The site with the index in the folder's `.git`, if something else has written to that since it was renewed. */
+  withTouchedIndex(): GitSite | undefined {
+    const theirs = withModelIndex(this.site);
+    return theirs && statsOf(theirs.index)?.ctimeMs !== this.#givenAt ? theirs : undefined;
   }
 
   /** A task is checked out on one base many times, so that base's index is kept. */

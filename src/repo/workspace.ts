@@ -19,7 +19,6 @@ import { hasHooks, hookFilesOf, type Hooks, litterAmong, prepareHooks, runHooks 
 import { IgnoredFiles } from "./ignored-files.ts";
 import { pin } from "./kept-work.ts";
 import { ignoredLeaves, ignoredYetTracked } from "./loose-files.ts";
-import { withModelIndex } from "./model-git.ts";
 import type { PlanSource } from "./plan-source.ts";
 import { Submodules } from "./submodules.ts";
 import { indexEntries, treeOf } from "./trees.ts";
@@ -97,12 +96,11 @@ export class Workspace {
 
   /**
    * HEAD at `base`, with the files of `work` as uncommitted changes. Ignored files are left to `ignored.sweep`.
-   * After a `commit`, this must come before any command or tool has the files.
+   * After a `commit` or a `rebase`, this must come before any command or tool has the files.
    */
   async checkout(base: string, work: string = base): Promise<void> {
     const { paths } = this.#shared.source;
-    const isReady = this.#isJustScanned && this.#tree.wasExactly(work, paths);
-    this.#isJustScanned = false;
+    const isReady = this.#takeScan(work);
     await remove(this.#baseFile);
     const files = async (): Promise<void> => {
       if (!isReady) await this.#tree.reset(work, this.#spared, paths);
@@ -123,7 +121,7 @@ export class Workspace {
 
   /** The new files that git ignores, and that were added to the workspace's own index all the same, as by `git mv`. */
   async forcedIn(): Promise<string[]> {
-    const theirs = withModelIndex(this.#tree.site);
+    const theirs = this.#tree.withTouchedIndex();
     const staged = theirs ? await ignoredYetTracked(theirs) : [];
     const tracked = new Set(staged.length > 0 ? await this.ignoredYetTracked() : []);
     return staged.filter((file) => !tracked.has(file));
@@ -162,10 +160,17 @@ export class Workspace {
 
   /** Moves the change onto another commit. Conflicted files hold both sides, in markers. */
   async rebase(change: Change, onto: string): Promise<{ change: Change; conflicts: string[] }> {
-    this.#isJustScanned = false;
+    const wasExact = this.#takeScan(change.commit);
     await remove(this.#baseFile);
     const { tree, conflicts } = await this.#tree.merge(change, onto, this.#spared, this.#shared.source.paths);
-    return { change: await this.#tree.commit(tree, onto, unfinished), conflicts };
+    const staysExact = wasExact && conflicts.length === 0;
+    const [rebased] = await Promise.all([
+      this.#tree.commit(tree, onto, unfinished),
+      // Git wrote all that differs, but the new commit may no longer ignore a file that is lying here.
+      staysExact && this.#tree.clean(this.#spared),
+    ]);
+    this.#isJustScanned = staysExact;
+    return { change: rebased, conflicts };
   }
 
   /** Puts these files as they are in the commit `from`, and removes those that it lacks. */
@@ -190,6 +195,13 @@ export class Workspace {
     // Many hooks fail because they reformatted a file, and pass when run again.
     const isMended = outcome.rejection !== undefined && tree !== staged && !signal?.aborted;
     return isMended && mayRetry ? this.#underHooks(base, tree, message, signal, false) : { ...outcome, tree };
+  }
+
+  /** Whether the files are known to be the commit's. That is not known again until the next scan. */
+  #takeScan(commit: string): boolean {
+    const isExact = this.#isJustScanned && this.#tree.wasExactly(commit, this.#shared.source.paths);
+    this.#isJustScanned = false;
+    return isExact;
   }
 
   /** Names the base while the files are whole, and are work on it. */

@@ -141,6 +141,32 @@ describe("a workspace", () => {
     assert.deepEqual([git(workspace.root, "rev-parse", "HEAD"), statusOf(root)], [onto, ""]);
   });
 
+  for (const [how, theirs] of Object.entries({
+    "other files": {},
+    "the same file": { "b.txt": "0\n1\n2\n3\n" },
+  })) {
+    it(`holds only the commit after a rebase onto one that changes ${how} and ignores less`, async () => {
+      const root = projectWith({ ".gitignore": "stray\n", "b.txt": "1\n2\n3\n" });
+      const { workspace, base } = await begin(root);
+      write(workspace.root, { "b.txt": "1\n2\n3\n4\n", stray: "" });
+      const { change } = await workspace.commit(base, "feat: four");
+      const onto = commitFiles(root, { ".gitignore": "", "new.txt": "new\n", ...theirs });
+
+      await workspace.checkout((await workspace.rebase(change, onto)).change.commit);
+
+      assert.equal(statusOf(workspace.root), "");
+      assert.equal(read(workspace.root, "new.txt"), "new\n");
+    });
+  }
+
+  it("keeps the commit that it holds through the user's `git gc --prune=now`", async () => {
+    const root = projectWith();
+    const { workspace, change } = await begin(root);
+    await workspace.checkout((await change({ "a.txt": "new\n" })).commit);
+    git(root, "gc", "--quiet", "--prune=now");
+    assert.equal(git(workspace.root, "show", "HEAD:a.txt"), "new");
+  });
+
   it("restores files to their old form until the next checkout", async () => {
     const { workspace, base, change } = await begin(projectWith());
     const work = await change({ "a.txt": "new\n", "c.txt": "c\n" });

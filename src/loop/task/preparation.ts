@@ -14,9 +14,10 @@ export async function prepare(
   writeBrief: (room: number) => Promise<string>,
 ): Promise<Briefing & { setup: Promise<void> }> {
   const { loop, site, work } = job;
-  await site.workspace.checkout(work.change.base, work.change.commit);
+  const { base, commit } = work.change;
+  const [tracked] = await Promise.all([pathsAt(loop.repo, commit), site.workspace.checkout(base, commit)]);
   job.takeHints();
-  const written = (await namesUntrackedFile(job)) ? [] : [await writeBrief(1)];
+  const written = namesUntrackedFile(job, tracked) ? [] : [await writeBrief(1)];
   const setup = setUp(job);
   setup.catch((error: unknown) => loop.run.fail(error));
   return {
@@ -34,12 +35,10 @@ async function setUp(job: Job): Promise<void> {
 }
 
 /** Setup may build or remove a file that no commit holds, as one that is here or in the user's checkout. */
-async function namesUntrackedFile({ loop, site, tasks, work }: Job): Promise<boolean> {
-  const present = tasks
+function namesUntrackedFile({ loop, site, tasks }: Job, tracked: readonly string[]): boolean {
+  return tasks
     .flatMap(({ files }) => files)
     .filter((file) => [site, loop.checkout].some(({ cwd }) => existsSync(resolve(cwd, file))))
-    .flatMap((file) => pathWithin(site.root, resolve(site.cwd, file)) ?? []);
-  if (present.length === 0) return false;
-  const tracked = await pathsAt(loop.repo, work.change.commit);
-  return present.some((path) => !isAmong(path, tracked));
+    .flatMap((file) => pathWithin(site.root, resolve(site.cwd, file)) ?? [])
+    .some((path) => !isAmong(path, tracked));
 }
