@@ -43,6 +43,7 @@ export class CopilotConversation implements Conversation {
   /** Holds a session that is not to be kept. The others lie with the user's Copilot sessions. */
   readonly #folder: string | undefined;
   #session: CopilotSession | undefined;
+  #client: CopilotClient | undefined;
   #turn: Turn | undefined;
   #lastTurnOver: Promise<unknown> | undefined;
   /** Messages that may not have reached the disk. A new runtime is sent them again. */
@@ -101,6 +102,8 @@ export class CopilotConversation implements Conversation {
 
   async #run(added: string[]): Promise<Ending> {
     const { signal } = this.#setup;
+    // One that was opened ahead of its brief may have outlived its runtime.
+    if (this.#client && !(await this.#connection.isCurrent(this.#client))) this.#session = undefined;
     this.#unsaved = [...this.#unsaved, ...added];
     const prompts = this.#session ? added : this.#unsaved;
     if (signal.aborted) return { kind: "aborted" };
@@ -132,6 +135,7 @@ export class CopilotConversation implements Conversation {
     session.rpc.tools.initializeAndValidate().catch(() => {});
     session.on("assistant.turn_start", () => this.#save(client));
     this.#session = session;
+    this.#client = client;
     return session;
   }
 

@@ -50,6 +50,8 @@ export interface SandboxOptions {
 }
 
 export interface Sandbox extends Shell {
+  /** Works out now how to confine commands to this reach, which the first of them would otherwise wait for. */
+  warmUp(reach: Reach): Promise<void>;
   allowHost(host: string): void;
   /** The hosts that commands asked for and that are not allowed. */
   refusedHosts(): string[];

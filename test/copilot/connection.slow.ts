@@ -102,6 +102,15 @@ describe("the runtime's process", () => {
     await assert.rejects(talk(backend), { name: "UserError", message: /runtime did not start/ });
   });
 
+  it("carries a conversation that was opened before it was replaced, with no outage", async () => {
+    const { backend } = await scripted(() => call("done"));
+    const waiting = await backend.open(setupWith());
+    await killRuntime();
+    await talk(backend);
+    assert.deepEqual(await waiting.send("Go."), { kind: "finished" });
+    await waiting.close();
+  });
+
   it("keeps the brief when it is killed during the first request", async () => {
     const { backend, requests } = await scripted(async () => {
       if (requests.length === 1) await killRuntime();

@@ -4,7 +4,7 @@ import type { Loop } from "../loop.ts";
 import { inWorkspace } from "./workspace-site.ts";
 
 /** Whatever was just begun gets the machine to itself for this long. If it ends sooner, a spare would have saved nothing. */
-const HEAD_START_MS = 300;
+export const HEAD_START_MS = 300;
 
 interface Demand {
   plan: Plan;

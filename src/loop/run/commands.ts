@@ -96,6 +96,10 @@ export class Commands {
       await this.#decisions.set({ commandPolicy: answer });
   }
 
+  async warmUp({ reach }: Site): Promise<void> {
+    await this.#sandbox?.warmUp(reach);
+  }
+
   /** Runs a command that needs no approval. Its output ends with how it failed, and where the rest is. */
   async run(command: string, site: Site, timeoutMs: number, shell = this.shell): Promise<CommandResult> {
     const logFile = join(site.logDir, `${++this.#count}.log`);

@@ -6,13 +6,24 @@ import { messageFor } from "./commit-message.ts";
 import { execute } from "./execute.ts";
 import type { Job, Result } from "./job.ts";
 import { queueToLand } from "./land.ts";
-import { review, summonFirst } from "./review.ts";
+import { review } from "./review.ts";
+import type { Summoned } from "./reviewer.ts";
 import { checkFirst } from "./stacking.ts";
+import { warmUpGates } from "./warm-up.ts";
 
 /** One attempt at a task, from wherever its work was left. Done is whatever gets through all of this. */
 export async function attempt(job: Job): Promise<Result | Objection> {
-  const report = job.work.report ?? (await executeOnNewest(job));
-  if ("gate" in report) return report;
+  const executing = Promise.resolve(job.work.report ?? executeOnNewest(job));
+  const reviewer = await warmUpGates(job, executing);
+  try {
+    const report = await executing;
+    return "gate" in report ? report : await actOn(job, report, reviewer);
+  } finally {
+    await reviewer?.close();
+  }
+}
+
+async function actOn(job: Job, report: Report, reviewer: Summoned | undefined): Promise<Result | Objection> {
   const leak = await secretInReport(report);
   if (leak) return leak;
   if (report.status === "blocked") return { kind: "blocked", reason: report.summary };
@@ -22,13 +33,12 @@ export async function attempt(job: Job): Promise<Result | Objection> {
   return (
     (await commit(job, report)) ??
     (await guard(job.loop.repo, await job.candidate(), report, job.work.inherited)) ??
-    (await judgeAndLand(job))
+    (await judgeAndLand(job, reviewer))
   );
 }
 
-async function judgeAndLand(job: Job): Promise<Result | Objection> {
+async function judgeAndLand(job: Job, reviewer: Summoned | undefined): Promise<Result | Objection> {
   const { queue } = job.loop;
-  const reviewer = await summonFirst(job);
   const position = queue.reserve();
   try {
     const began = performance.now();
@@ -42,7 +52,6 @@ async function judgeAndLand(job: Job): Promise<Result | Objection> {
     );
   } finally {
     queue.cancel(position);
-    await reviewer?.close();
   }
 }
 

@@ -45,10 +45,10 @@ export async function execute(job: Job): Promise<Report | Objection> {
 
 /** The plan's own commands need no approval, and nor do those that Setup has run here. */
 export function commandTool({ loop, plan, tasks, site }: Job): ToolDefinition {
-  const checks = [...loop.checks.standing.checks(plan), ...tasks.flatMap((task) => task.checks)];
-  return runCommandTool((...call) =>
-    loop.commands.forModel(site, [...loop.setup.commandsIn(site), ...checks])(...call),
-  );
+  return runCommandTool((...call) => {
+    const checks = [...loop.checks.standing.checks(plan), ...tasks.flatMap((task) => task.checks)];
+    return loop.commands.forModel(site, [...loop.setup.commandsIn(site), ...checks])(...call);
+  });
 }
 
 async function converse(job: Job, model: string): Promise<Report | Objection> {

@@ -8,7 +8,6 @@ import type { Job, Result } from "./job.ts";
 import { summon, type Summoned } from "./reviewer.ts";
 import type { Checked } from "./stacking.ts";
 
-/** Call it before the checks, so that the review can begin the moment that they pass. */
 export async function summonFirst(job: Job): Promise<Summoned | undefined> {
   const [first] = reviewersDue(job);
   return first && summon(first, job);

@@ -61,6 +61,8 @@ export async function confinedShell(options: SandboxOptions): Promise<Sandbox> {
         running.add(result);
         return result.finally(() => running.delete(result));
       },
+      warmUp: async (reach) =>
+        surroundings.jail.hold("", await boundsFor(reach, surroundings), async () => {}),
       allowHost: (host) => gateway.allow(host),
       refusedHosts: () => gateway.refused(),
       close,
