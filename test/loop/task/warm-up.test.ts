@@ -19,7 +19,7 @@ async function runWith(script: Script) {
     const conversation = await scripted.open(setup);
     if (!setup.tools.some(({ name }) => name === "submit_review")) return conversation;
     reviewers.opened++;
-    return Object.assign(conversation, { close: async () => void reviewers.closed++ });
+    return Object.assign(conversation, { close: async () => reviewers.closed++ });
   };
   await startPlan(settingsFrom({ sandbox: false, cwd }, "start"), { backend: { ...scripted, open } })
     .finished;
