@@ -8,7 +8,7 @@ import { codeOf, ifPresent, ifPresentSync, textOf } from "../shell/files.ts";
 import { messageOf, UserError } from "../user-error.ts";
 
 /** What is at the path, if anything. A link is not followed. */
-export function statsOf(path: string): Stats | undefined {
+function statsOf(path: string): Stats | undefined {
   return ifPresentSync(() => lstatSync(path, { throwIfNoEntry: false }));
 }
 

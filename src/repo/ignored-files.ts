@@ -127,15 +127,30 @@ export class IgnoredFiles {
     await this.#save({ stamp, code, paths: present });
   }
 
+  /** The files that `sweep` would remove for being new, apart from installed packages. */
+  async strays(): Promise<string[]> {
+    const { strays } = await this.#survey();
+    return filesUnder(this.#root, strays, (path) => isCache(path) || installation.test(path));
+  }
+
   /** Removes the files that are neither sealed nor caches. What was sealed and then changed goes too. */
   async sweep(): Promise<void> {
+    const { present, strays, spoiled } = await this.#survey();
+    await Promise.all(strays.map((path) => remove(join(this.#root, path))));
+    if (spoiled.length === 0) return;
+    await this.#unseal(spoiled);
+    await this.#remove([...spoiled.filter(coveredBy(present)), ...present.filter(coveredBy(spoiled))]);
+  }
+
+  /** The ignored paths now present, those that are new since the seal, and the sealed ones that were changed. */
+  async #survey(): Promise<{ present: string[]; strays: string[]; spoiled: string[] }> {
     const { paths } = this.#seal;
     const tops = [...new Set(paths.flatMap((path) => lineageOf(path)[0] ?? []))];
     const [present, { altered, added }] = await Promise.all([
       this.#files.list(),
       paths.length > 0 ? this.#sealed.compare(this.#files.spared(), tops) : { altered: [], added: [] },
     ]);
-    const [isSealed, isPresent, isCopied] = [coveredBy(paths), coveredBy(present), coveredBy(this.copied)];
+    const [isSealed, isCopied] = [coveredBy(paths), coveredBy(this.copied)];
     const holdsSealed = new Set(paths.flatMap(lineageOf));
     const isKnown = (path: string): boolean => isSealed(path) || holdsSealed.has(path);
     const addedFiles = await filesUnder(
@@ -144,16 +159,11 @@ export class IgnoredFiles {
       isCache,
     );
     const isStray = (path: string): boolean => isOwnBytecode(path) || !(isKnown(path) || isCache(path));
-    const strays = [...present.filter(isStray), ...addedFiles];
-    await Promise.all(strays.map((path) => remove(join(this.#root, path))));
-
     const tampered = addedFiles.filter((path) => installation.test(path) || isCopied(path));
     const touched = new Set([...altered, ...tampered].filter(isSealed).flatMap(lineageOf));
     // An installation goes as a whole, even where git lists it piece by piece.
     const spoiled = paths.filter((path) => touched.has(installation.exec(path)?.[0] ?? path));
-    if (spoiled.length === 0) return;
-    await this.#unseal(spoiled);
-    await this.#remove([...spoiled.filter(isPresent), ...present.filter(coveredBy(spoiled))]);
+    return { present, strays: [...present.filter(isStray), ...addedFiles], spoiled };
   }
 
   /** Those that are no copy, installation or cache. */

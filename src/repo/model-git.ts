@@ -80,7 +80,7 @@ export async function writeModelGit(
 }
 
 /** The site with the index that a model and the hooks stage into. Undefined unless that is still an ordinary file. */
-export function withModelIndex(site: GitSite): (GitSite & { index: string }) | undefined {
+export function withModelIndex(site: GitSite): GitSite | undefined {
   const index = join(site.root, ".git", "index");
   return isPlainFile(index) ? { ...site, index } : undefined;
 }

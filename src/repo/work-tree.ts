@@ -1,12 +1,12 @@
 import { basename, dirname, join } from "node:path";
 import type { Change } from "./change.ts";
-import { coveredBy, emptyFolder, makeWayFor, realFolder, remove, statsOf } from "./disk.ts";
+import { coveredBy, emptyFolder, makeWayFor, realFolder, remove } from "./disk.ts";
 import { workspaceSite } from "./drivers.ts";
 import { GitCutShort } from "./git-watch.ts";
 import { git, gitList, type GitSite, tryGit } from "./git.ts";
 import { excluding } from "./loose-files.ts";
 import { mergeFully, mergeTrivially } from "./merge.ts";
-import { copyIndex, gitTemplateOf, withModelIndex, writeModelGit } from "./model-git.ts";
+import { copyIndex, gitTemplateOf, writeModelGit } from "./model-git.ts";
 import { nulSeparated } from "./path-lists.ts";
 import type { Repo } from "./repo.ts";
 import { messageText, treeEntries, updateIndex, withIndexOf } from "./trees.ts";
@@ -32,8 +32,6 @@ export class WorkTree {
   /** The commit whose tree the index holds, when that is known. */
   #indexed: string | undefined;
   #keptHead: string | undefined;
-  /** When the index in the folder's `.git` was last changed by us. */
-  #givenAt: number | undefined;
   /** Where the files may differ from what was last staged. A removal or a new folder may leave an empty folder. */
   #inDoubt: string[] = [];
 
@@ -92,15 +90,7 @@ export class WorkTree {
   ): Promise<void> {
     const gitDir = join(this.root, ".git");
     await writeModelGit(gitDir, await gitTemplateOf(this.#repo), head);
-    const index = join(gitDir, "index");
-    copyIndex(staged === "all" ? this.site.index : await this.#indexAt(head.commit), index);
-    this.#givenAt = statsOf(index)?.ctimeMs;
-  }
-
-  /** The site with the index in the folder's `.git`, if something else has written to that since it was renewed. */
-  withTouchedIndex(): GitSite | undefined {
-    const theirs = withModelIndex(this.site);
-    return theirs && statsOf(theirs.index)?.ctimeMs !== this.#givenAt ? theirs : undefined;
+    copyIndex(staged === "all" ? this.site.index : await this.#indexAt(head.commit), join(gitDir, "index"));
   }
 
   /** A task is checked out on one base many times, so that base's index is kept. */

@@ -19,6 +19,7 @@ import { hasHooks, hookFilesOf, type Hooks, litterAmong, prepareHooks, runHooks 
 import { IgnoredFiles } from "./ignored-files.ts";
 import { pin } from "./kept-work.ts";
 import { ignoredLeaves, ignoredYetTracked } from "./loose-files.ts";
+import { forcedIn, movedAway } from "./out-of-sight.ts";
 import type { PlanSource } from "./plan-source.ts";
 import { Submodules } from "./submodules.ts";
 import { indexEntries, treeOf } from "./trees.ts";
@@ -119,12 +120,14 @@ export class Workspace {
     return ignoredYetTracked(this.#tree.site);
   }
 
-  /** The new files that git ignores, and that were added to the workspace's own index all the same, as by `git mv`. */
-  async forcedIn(): Promise<string[]> {
-    const theirs = this.#tree.withTouchedIndex();
-    const staged = theirs ? await ignoredYetTracked(theirs) : [];
-    const tracked = new Set(staged.length > 0 ? await this.ignoredYetTracked() : []);
-    return staged.filter((file) => !tracked.has(file));
+  /** The files that commands have put where git ignores them since `start` was checked out, and that should land. */
+  async outOfSight(start: string): Promise<string[]> {
+    const files = { tree: this.#tree, ignored: this.ignored, spared: this.#spared };
+    const lists = await Promise.all([
+      forcedIn(this.#tree),
+      movedAway(this.#shared.source.repo, start, files),
+    ]);
+    return lists.flat();
   }
 
   /** What was done to a submodule, which no commit on `base` can hold. */

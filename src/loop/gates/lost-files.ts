@@ -6,10 +6,20 @@ import { pathWithin } from "../../shell/paths.ts";
 import { isEnvFile } from "../../shell/secrets.ts";
 import type { WorkspaceSite } from "../project/workspace-site.ts";
 
+/** What an Executor has done so far. */
+export interface Deeds {
+  /** The commit whose files it began with. */
+  start: string;
+  /** By its file tools. */
+  created: ReadonlySet<string>;
+  /** Whether it may have run a program, which could do anything. */
+  ranProgram: boolean;
+}
+
 /** New files that git ignores would be swept without a word, so the Executor is told while it still has them. */
 export async function lostFiles(
   { status }: Report,
-  created: ReadonlySet<string>,
+  { start, created, ranProgram }: Deeds,
   site: WorkspaceSite,
 ): Promise<string[]> {
   if (status === "blocked") return [];
@@ -20,7 +30,7 @@ export async function lostFiles(
   const { workspace } = site;
   const ignored = await Promise.all([
     workspace.ignored.among(meant(created)),
-    workspace.forcedIn().then(meant),
+    ranProgram ? workspace.outOfSight(start).then(meant) : [],
   ]);
   return [...new Set(ignored.flat())].map(
     (path) =>

@@ -44,8 +44,9 @@ export async function execute(job: Job): Promise<Report | Objection> {
 }
 
 /** The plan's own commands need no approval, and nor do those that Setup has run here. */
-export function commandTool({ loop, plan, tasks, site }: Job): ToolDefinition {
+export function commandTool({ loop, plan, tasks, site }: Job, onRun?: () => void): ToolDefinition {
   return runCommandTool((...call) => {
+    onRun?.();
     const checks = [...loop.checks.standing.checks(plan), ...tasks.flatMap((task) => task.checks)];
     return loop.commands.forModel(site, [...loop.setup.commandsIn(site), ...checks])(...call);
   });
@@ -99,19 +100,21 @@ async function carryOut(job: Job, model: string, ask: Ask, signal: AbortSignal):
 
 function assignment(job: Job, model: string, folder: Folder, ask: Ask): Assignment<Report> {
   const { run, roles, checkout, commands } = job.loop;
+  const serverTools = run.furtherTools.lend(roles.executor, job.site);
   const created = new Set<string>();
+  const deeds = { start: job.work.change.commit, created, ranProgram: serverTools !== undefined };
   return {
     model,
     instructions: (room) => instructionsFor(roles.executor, checkout, room, job.plan),
     tools: [
       ...readingTools(folder),
       ...writingTools({ ...folder, created }),
-      commandTool(job),
+      commandTool(job, () => (deeds.ranProgram = true)),
       fetchUrlTool(commands.mayReach(job.task.key)),
       askUserTool(ask),
     ],
-    serverTools: run.furtherTools.lend(roles.executor, job.site),
-    terminal: { ...finishTask, faults: (report) => lostFiles(report, created, job.site) },
+    serverTools,
+    terminal: { ...finishTask, faults: (report) => lostFiles(report, deeds, job.site) },
     sheds: true,
     ask,
     news: () => (job.hints.length > 0 ? `A hint from the user:\n${bullets(job.takeHints())}` : undefined),
