@@ -69,6 +69,7 @@ async function start(options: EditorOptions, onClose: Launch["onClose"]) {
   });
   const page = await connecting(() => launch({ profile, folder, vsix, trusted, onClose }));
   const workbench = workbenchVerbs(page, ask);
+  const reload = () => connecting(() => workbench.runCommand("Developer: Reload Window"));
   const configure = (key: string, value: unknown) => ask("configure", key, value);
 
   return {
@@ -82,13 +83,17 @@ async function start(options: EditorOptions, onClose: Launch["onClose"]) {
     invokeTool: (name: string, input: object = {}) => ask<string>("invokeTool", name, input),
     openFile: (path: string) => ask("openFile", resolve(folder ?? "", path)),
     activeFile: () => ask<{ path: string; line: number; text: string } | undefined>("activeFile"),
-    /** The extension host may end before it has answered. */
-    openFolder: (path: string) => connecting(() => ask("openFolder", path).catch(() => {})),
+    async openFolder(path: string) {
+      // The extension host may end before it has answered.
+      await connecting(() => ask("openFolder", path).catch(() => {}));
+      // With or without our extension, code-server shows about one new workspace file in four as empty until it is reloaded.
+      if ((await ask("countFolders")) === 0) await reload();
+    },
     diagnostics: () => ask<string[]>("diagnostics"),
     clipboard: () => ask<string>("clipboard"),
     vitals: () => ask<Vitals>("vitals"),
     ownActivationMs: () => ask<number>("ownActivationMs", "copilot-ralph.copilot-ralph"),
-    reload: () => connecting(() => workbench.runCommand("Developer: Reload Window")),
+    reload,
     async setTheme(theme: keyof typeof themes) {
       await configure("workbench.colorTheme", themes[theme].name);
       await page.locator(`.monaco-workbench.${themes[theme].className}`).waitFor();

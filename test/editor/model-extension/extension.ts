@@ -22,6 +22,7 @@ export function activate(context: vscode.ExtensionContext) {
     hasCommand: async (id: string) => (await vscode.commands.getCommands()).includes(id),
     listModels: async () => (await vscode.lm.selectChatModels()).map((model) => model.id),
     openFolder: (path: string) => vscode.commands.executeCommand("vscode.openFolder", vscode.Uri.file(path)),
+    countFolders: () => vscode.workspace.workspaceFolders?.length ?? 0,
     diagnostics: () =>
       vscode.languages
         .getDiagnostics()
