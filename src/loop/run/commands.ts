@@ -45,9 +45,11 @@ export class Commands {
 
   static async #open(run: Run, decisions: Decisions, repo: Repo | undefined): Promise<Commands> {
     const { cwd, sandbox: wanted, allowAllCommands } = run.settings;
-    await guardProjectSecrets(cwd);
-    // The classic loop runs where there is no git, and so no git settings.
-    const hidden = await guardGitCredentials(cwd, repo).catch(() => []);
+    const [hidden] = await Promise.all([
+      // The classic loop runs where there is no git, and so no git settings.
+      guardGitCredentials(cwd, repo).catch(() => []),
+      guardProjectSecrets(cwd),
+    ]);
     if (!wanted || allowAllCommands)
       return new Commands(run, decisions, { unavailable: "The sandbox is turned off." });
     const repository = repo && [repo.root, repo.commonDir];
