@@ -91,7 +91,7 @@ export class Supervisor<Result> {
     this.#sender = new Sender(this.#access);
     this.#toolbox = new Toolbox(assignment, this.#access, this.#sender, this.#limits, this.#log);
     this.#unused = this.#open(assignment.sessionId);
-    // It is for `carryOut` to throw.
+    // `carryOut` tries again, and throws.
     this.#unused.catch(() => {});
   }
 
@@ -131,7 +131,9 @@ export class Supervisor<Result> {
     const opening = brief + this.#log.recap(MAX_RECAP_CHARS * this.#room, unseen);
     this.#log.began();
     this.#replies = 0;
-    const conversation = await (this.#unused ?? this.#open());
+    // What kept the first from opening may have passed since.
+    const conversation = await (this.#unused?.catch(() => this.#open(this.#assignment.sessionId)) ??
+      this.#open());
     this.#unused = undefined;
     return this.#talk(conversation, opening).finally(() => conversation.close());
   }

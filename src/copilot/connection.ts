@@ -21,6 +21,11 @@ export class Connection {
     this.#path = path && resolve(path);
   }
 
+  /** The one that was last started, unless it has been closed. */
+  get runtime(): RuntimeProcess | undefined {
+    return this.#runtime;
+  }
+
   /** Starts the runtime unless it is running, and does not wait for it. */
   start(): RuntimeProcess {
     return (this.#runtime ??= spawnRuntime(this.provider, this.#path));

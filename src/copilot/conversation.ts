@@ -7,6 +7,7 @@ import { makeTempFolder } from "../shell/temp-folder.ts";
 import { messageOf, UserError } from "../user-error.ts";
 import type { Connection } from "./connection.ts";
 import { NoAnswer, withDeadline } from "./deadline.ts";
+import type { RuntimeProcess } from "./runtime-process.ts";
 import { Turn } from "./turn.ts";
 
 /** Everything that the runtime would add to a request, run or keep of its own accord. */
@@ -43,7 +44,8 @@ export class CopilotConversation implements Conversation {
   /** Holds a session that is not to be kept. The others lie with the user's Copilot sessions. */
   readonly #folder: string | undefined;
   #session: CopilotSession | undefined;
-  #client: CopilotClient | undefined;
+  /** The one that holds the session. */
+  #runtime: RuntimeProcess | undefined;
   #turn: Turn | undefined;
   #lastTurnOver: Promise<unknown> | undefined;
   /** Messages that may not have reached the disk. A new runtime is sent them again. */
@@ -103,7 +105,7 @@ export class CopilotConversation implements Conversation {
   async #run(added: string[]): Promise<Ending> {
     const { signal } = this.#setup;
     // One that was opened ahead of its brief may have outlived its runtime.
-    if (this.#client && !(await this.#connection.isCurrent(this.#client))) this.#session = undefined;
+    if (this.#runtime !== this.#connection.runtime) this.#session = undefined;
     this.#unsaved = [...this.#unsaved, ...added];
     const prompts = this.#session ? added : this.#unsaved;
     if (signal.aborted) return { kind: "aborted" };
@@ -135,7 +137,7 @@ export class CopilotConversation implements Conversation {
     session.rpc.tools.initializeAndValidate().catch(() => {});
     session.on("assistant.turn_start", () => this.#save(client));
     this.#session = session;
-    this.#client = client;
+    this.#runtime = this.#connection.runtime;
     return session;
   }
 

@@ -23,7 +23,7 @@ export async function forcedIn({ site }: WorkTree): Promise<string[]> {
   return staged.filter((file) => !tracked.has(file));
 }
 
-/** The files that were moved there since `start` was checked out. */
+/** The files that seem to have been moved there since `start` was checked out. A build's copy of a deleted file does too. */
 export async function movedAway(
   repo: Repo,
   start: string,
@@ -32,7 +32,7 @@ export async function movedAway(
   const isAnyGone = (await gitList(tree.site, ["ls-files", "-z", "--deleted"])).length > 0;
   const strays = new Set(isAnyGone ? await ignored.strays() : []);
   if (strays.size === 0) return [];
-  // A file that is in plain sight under a new name has not been lost to its copy in a build folder.
+  // New files in plain sight compete, so that a rename there is not put down to a worse match in a build folder.
   const moved = await renamesAmong(repo, tree.site, start, [...(await tree.untracked(spared)), ...strays]);
   return moved.filter((path) => strays.has(path)).map((path) => join(tree.root, path));
 }

@@ -120,14 +120,14 @@ export class Workspace {
     return ignoredYetTracked(this.#tree.site);
   }
 
-  /** The files that commands have put where git ignores them since `start` was checked out, and that should land. */
-  async outOfSight(start: string): Promise<string[]> {
+  /** The files that commands have put where git ignores them since `start` was checked out, and that may be meant to land. */
+  async outOfSight(start: string): Promise<{ forced: string[]; moved: string[] }> {
     const files = { tree: this.#tree, ignored: this.ignored, spared: this.#spared };
-    const lists = await Promise.all([
+    const [forced, moved] = await Promise.all([
       forcedIn(this.#tree),
       movedAway(this.#shared.source.repo, start, files),
     ]);
-    return lists.flat();
+    return { forced, moved };
   }
 
   /** What was done to a submodule, which no commit on `base` can hold. */

@@ -14,12 +14,14 @@ export interface Deeds {
   created: ReadonlySet<string>;
   /** Whether it may have run a program, which could do anything. */
   ranProgram: boolean;
+  /** The seeming moves that it has been asked about. Each is a guess, so it is asked once. */
+  asked: Set<string>;
 }
 
 /** New files that git ignores would be swept without a word, so the Executor is told while it still has them. */
 export async function lostFiles(
   { status }: Report,
-  { start, created, ranProgram }: Deeds,
+  { start, created, ranProgram, asked }: Deeds,
   site: WorkspaceSite,
 ): Promise<string[]> {
   if (status === "blocked") return [];
@@ -28,12 +30,22 @@ export async function lostFiles(
       .filter((file) => existsSync(file) && !isEnvFile(basename(file)))
       .flatMap((file) => pathWithin(site.root, file) ?? []);
   const { workspace } = site;
-  const ignored = await Promise.all([
+  const [written, { forced, moved }] = await Promise.all([
     workspace.ignored.among(meant(created)),
-    ranProgram ? workspace.outOfSight(start).then(meant) : [],
+    ranProgram ? workspace.outOfSight(start) : { forced: [], moved: [] },
   ]);
-  return [...new Set(ignored.flat())].map(
-    (path) =>
-      `git ignores ${spelled(site, join(site.root, path))}, so it will not land. Move it or mend .gitignore, or delete it if nothing needs it.`,
-  );
+  const lost = new Set([...written, ...meant(forced)]);
+  const doubtful = meant(moved).filter((path) => !lost.has(path) && !asked.has(path));
+  for (const path of doubtful) asked.add(path);
+  const fault = (path: string, remedy: string): string =>
+    `git ignores ${spelled(site, join(site.root, path))}, so it will not land. ${remedy}`;
+  return [
+    ...[...lost].map((path) => fault(path, "Move it or mend .gitignore, or delete it if nothing needs it.")),
+    ...doubtful.map((path) =>
+      fault(
+        path,
+        "It looks like a file that is now gone. If it is only build output or a backup, just call again.",
+      ),
+    ),
+  ];
 }

@@ -8,7 +8,7 @@ import type { ToolDefinition } from "../../agent/tools/tool.ts";
 import { readingTools, writingTools } from "../../agent/tools/toolsets.ts";
 import { clip } from "../../shell/clip.ts";
 import { mask } from "../../shell/secrets.ts";
-import { lostFiles } from "../gates/lost-files.ts";
+import { type Deeds, lostFiles } from "../gates/lost-files.ts";
 import { type Objection, objection } from "../gates/objection.ts";
 import { instructionsFor } from "../project/instructions.ts";
 import { bullets } from "../prompt-parts.ts";
@@ -102,7 +102,12 @@ function assignment(job: Job, model: string, folder: Folder, ask: Ask): Assignme
   const { run, roles, checkout, commands } = job.loop;
   const serverTools = run.furtherTools.lend(roles.executor, job.site);
   const created = new Set<string>();
-  const deeds = { start: job.work.change.commit, created, ranProgram: serverTools !== undefined };
+  const deeds: Deeds = {
+    start: job.work.change.commit,
+    created,
+    ranProgram: serverTools !== undefined,
+    asked: new Set(),
+  };
   return {
     model,
     instructions: (room) => instructionsFor(roles.executor, checkout, room, job.plan),

@@ -22,12 +22,12 @@ export async function review(
   checked: Checked,
   first: Summoned | undefined,
 ): Promise<Result | Objection | undefined> {
-  for (const [at, reviewer] of reviewersDue(job).entries()) {
+  for (const reviewer of reviewersDue(job)) {
     job.step("reviewing");
     const ask = async (summoned?: Summoned): Promise<Verdict | undefined> =>
       (summoned ?? (await summon(reviewer, job))).verdictOn(checked);
     // Silence is nothing that an Executor could mend, so it is the Reviewer that gets another go.
-    const verdict = (await ask(at === 0 ? first : undefined)) ?? (await ask());
+    const verdict = (await ask(first?.role === reviewer ? first : undefined)) ?? (await ask());
     if (!verdict)
       return {
         kind: "blocked",

@@ -23,6 +23,7 @@ import type { Checked } from "./stacking.ts";
 
 /** A Reviewer whose conversation is open, and who has yet to be shown the change. */
 export interface Summoned {
+  role: Role;
   /** Undefined when it gives none. */
   verdictOn(checked: Checked): Promise<Verdict | undefined>;
   close(): Promise<void>;
@@ -43,6 +44,7 @@ export async function summon(reviewer: Role, job: Job): Promise<Summoned> {
     site.signal,
   );
   return {
+    role: reviewer,
     async verdictOn(checked) {
       const conclusion = await standby.carryOut(briefingOn(checked, job, companions));
       return conclusion.kind === "finished" ? conclusion.result : undefined;

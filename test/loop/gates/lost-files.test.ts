@@ -28,6 +28,16 @@ describe("a new file that git ignores", () => {
     assert.equal(git(cwd, "ls-files", "src"), "src/lib/new.js\nsrc/lib/same.js");
   });
 
+  it("holds nothing back for long when it is only a build's copy of a deleted file", async () => {
+    const cwd = projectWith(["A-1"], { ".gitignore": "lib/\n", "src/a.js": "1\n", "src/b.js": "2\n" });
+    const script = withLenientReviewer(({ step }) =>
+      step === 0 ? [runCommand("cp -r src lib; rm src/a.js"), finish()] : [finish()],
+    );
+    const { requests } = await run(cwd, script, { attempts: 1, allowAllCommands: true });
+    assert.match(requests[1]?.results.join() ?? "", /lib\/a\.js.*just call again/);
+    assert.equal(git(cwd, "ls-files", "src", "lib"), "src/b.js");
+  });
+
   const code = Array.from({ length: 20 }, (_, line) => `export const line${line} = ${line};\n`).join("");
   for (const [what, command, named] of [
     ["moved there", "mkdir lib; mv src/a.js lib", ["lib/a.js"]],

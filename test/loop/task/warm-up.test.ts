@@ -8,7 +8,7 @@ import { scriptedBackend } from "../../support/scripted-backend.ts";
 import { until } from "../../support/until.ts";
 
 /** Runs one task whose Executor answers only when a Reviewer's conversation has been opened. */
-async function runWith(script: Script) {
+async function runWith(script: Script, failures = 0) {
   const cwd = projectWith(["A-1"]);
   const reviewers = { opened: 0, closed: 0 };
   const scripted = scriptedBackend(async (seen) => {
@@ -18,7 +18,7 @@ async function runWith(script: Script) {
   const open: Backend["open"] = async (setup) => {
     const conversation = await scripted.open(setup);
     if (!setup.tools.some(({ name }) => name === "submit_review")) return conversation;
-    reviewers.opened++;
+    if (++reviewers.opened <= failures) throw new Error("Not now.");
     return Object.assign(conversation, { close: async () => reviewers.closed++ });
   };
   await startPlan(settingsFrom({ sandbox: false, cwd }, "start"), { backend: { ...scripted, open } })
@@ -34,6 +34,11 @@ describe("the Reviewer's conversation", () => {
       opened: 1,
       closed: 1,
     });
+  });
+
+  it("is opened again for the review if it could not be opened early", async () => {
+    const { landed, opened } = await runWith(diligent, 1);
+    assert.deepEqual({ landed, opened }, { landed: ["A-1"], opened: 2 });
   });
 
   it("is closed without a request when there is nothing to review", async () => {
