@@ -73,8 +73,8 @@ export async function choosePlan(
   choose?: (plans: PlanLocation[]) => Promise<PlanLocation | undefined>,
 ): Promise<PlanLocation> {
   const folder = resolve(cwd, named ?? ".");
-  if (named !== undefined && !(await stat(folder).catch(() => undefined))?.isDirectory())
-    return planAt(cwd, named);
+  const isFolder = named !== DEFAULT_PLAN && (await stat(folder).catch(() => undefined))?.isDirectory();
+  if (named !== undefined && !isFolder) return planAt(cwd, named);
   if (namesIn(folder).includes(DEFAULT_PLAN)) return planAt(cwd, join(folder, DEFAULT_PLAN));
 
   const plans = findPlans(folder).map(({ path }) => planAt(cwd, path));

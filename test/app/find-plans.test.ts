@@ -47,6 +47,10 @@ describe("finding plans", () => {
     await assert.rejects(choosePlan(`${cwd}/own`, undefined), /copilot-ralph plan/);
   });
 
+  it("takes a folder named PRD.md for the plan, so that reading it tells what is wrong", async () => {
+    assert.equal((await choosePlan(folderWith({ "PRD.md/a": "" }), "PRD.md")).name, "PRD.md");
+  });
+
   it("says what to do when there is none", async () => {
     await assert.rejects(choosePlan(folderWith(), undefined), /no PRD\.md.*Have the Planner write one/);
   });

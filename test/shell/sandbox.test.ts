@@ -36,6 +36,29 @@ describe("a sandbox that cannot be had", () => {
   });
 });
 
+describe("a socket of the machine that vanishes while a sandbox starts", () => {
+  it("does not fail the command, which runs once", async function () {
+    const real = which.sync("bwrap", { nothrow: true });
+    if (!real) this.skip();
+    const checkout = folderWith();
+    const socket = join(checkout, "socket");
+    const programs = folderWith({ bwrap: `#!/bin/sh\nrm -f ${quote(socket)}\nexec ${quote(real)} "$@"` });
+    execFileSync("chmod", ["+x", "bwrap"], { cwd: programs });
+    const sandbox = await withVariables({ PATH: `${programs}:${process.env.PATH}` }, () =>
+      openSandbox({ allowedHosts: [], cwd: checkout }),
+    );
+    if ("unavailable" in sandbox) this.skip();
+    const server = createServer().listen(socket);
+    await once(server, "listening");
+    const cwd = folderWith();
+    const { output } = await sandbox.run(command("echo ran >> log; cat log", { cwd })).finally(() => {
+      server.close();
+      return sandbox.close();
+    });
+    assert.equal(output, "ran\n");
+  });
+});
+
 describe("a command in the sandbox", () => {
   const home = folderWith({
     ".ssh/id": "private-key",

@@ -19,6 +19,9 @@ import type { Bounds, Jail } from "./jail.ts";
 import { type NpmrcStandIn, writeNpmrc } from "./npmrc.ts";
 import { seatbelt } from "./seatbelt.ts";
 
+/** All that bubblewrap prints when it has nothing to mount on. */
+const FAILED_MOUNT = /^bwrap: Can't .+: (Read-only file system|No such file or directory)\n?$/;
+
 /** What holds for every command of one sandbox. */
 interface Surroundings {
   jail: Jail;
@@ -73,7 +76,14 @@ export async function confinedShell(options: SandboxOptions): Promise<Sandbox> {
   }
 }
 
-async function run(command: Command, surroundings: Surroundings): Promise<CommandResult> {
+/** A path to hide, such as another program's socket, may vanish before it is hidden. The command has then not begun. */
+async function run(command: Command, surroundings: Surroundings, tries = 3): Promise<CommandResult> {
+  const result = await runOnce(command, surroundings);
+  const lostPath = result.exitCode === 1 && FAILED_MOUNT.test(result.output);
+  return lostPath && tries > 1 ? run(command, surroundings, tries - 1) : result;
+}
+
+async function runOnce(command: Command, surroundings: Surroundings): Promise<CommandResult> {
   checkRunnable(command);
   await mkdir(command.reach.tempDir, { recursive: true });
   const { jail, npmrc, hidden } = surroundings;
